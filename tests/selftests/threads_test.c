@@ -160,11 +160,15 @@ CASE(holders_that_exit_do_no_harm)
 static _Noreturn void churn(void)
 {
 	for (;;) {
+		const uint64_t since_ns = monotonic_ns();
+		uint64_t life_us;
 		pid_t writer;
 
 		reap(start("keep_read"));
+		life_us = (monotonic_ns() - since_ns) / 1000;
 		writer = start("use_write");
-		usleep(5000);
+		/* So that one is waiting most of the time, however slowly tasks come and go. */
+		usleep(10 * life_us);
 		stop(writer);
 		reap(start("drop_read"));
 	}
