@@ -40,6 +40,18 @@ as_root() {
 	fi
 }
 
+# Background jobs ignore Ctrl-C, and would leave their guests running.
+kill_descendants() {
+	local child
+
+	for child in $(pgrep -P "$1"); do
+		# Stopped first, or it would go on to its next test.
+		kill -STOP "$child" 2> /dev/null || continue
+		kill_descendants "$child"
+		kill -KILL "$child"
+	done
+}
+
 # A fresh machine has no package lists, and stale ones name files that are gone.
 retry_after_apt_update() {
 	"$@" && return
