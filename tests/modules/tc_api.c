@@ -5,6 +5,7 @@
  */
 #include <linux/delay.h>
 #include <linux/file.h>
+#include <linux/irq_work.h>
 #include <linux/kmemleak.h>
 #include <linux/tracechan.h>
 #include <asm/apic.h>
@@ -274,7 +275,7 @@ static noinline void call_all(u64 mask, unsigned int level, ...)
 	tchan_log(&api, mask, level, "%u evaluations while on", evaluations);
 }
 
-static void in_hardirq_handler(void *unused)
+static void in_hardirq_handler(struct irq_work *work)
 {
 	call_all(ON, TCHAN_INFO);
 	/* Stays on the stack. */
@@ -292,6 +293,9 @@ static int in_nmi_handler(unsigned int type, struct pt_regs *regs)
 
 static void tour_contexts(void)
 {
+	/* Not an SMP function call, which an idle CPU may run in its idle task. */
+	static struct irq_work work = IRQ_WORK_INIT_HARD(in_hardirq_handler);
+
 	evaluations = 0;
 	call_all(OFF, TCHAN_INFO);
 	tchan_freeze(&api, OFF, "%d", E(1));
@@ -302,7 +306,10 @@ static void tour_contexts(void)
 	set("level", "info");
 	say("%u evaluations while off", evaluations);
 
-	smp_call_function_single(1, in_hardirq_handler, NULL, true);
+	move_to(1);
+	irq_work_queue(&work);
+	irq_work_sync(&work);
+	move_to(0);
 	evaluations = 0;
 	WRITE_ONCE(nmi_wanted, true);
 	apic->send_IPI_mask(cpumask_of(1), NMI_VECTOR);
