@@ -55,7 +55,10 @@ CASE(frozen_recorder_counts_refusals_in_place)
 	say("nic", "one");
 	tracectl("freeze");
 	EXPECT_STREQ("1", file_value(SYSFS "/frozen"));
+	/* A read in the middle of the three would report them in two parts. */
+	job_pause(&stream);
 	driver("fill nic 0 3");
+	job_resume(&stream);
 	/* Not refused, since it would not have been kept. */
 	driver("log nic 0x1 3 gated");
 	stream_await(&stream, NULL, "\"refused\"");
@@ -67,6 +70,23 @@ CASE(frozen_recorder_counts_refusals_in_place)
 	say("nic", "two");
 	EXPECT_EQ(0, job_interrupt(&stream));
 	EXPECT_STREQ(whole, story(stream.out));
+}
+
+CASE(stream_counts_each_refusal_once_as_they_grow)
+{
+	struct job stream = {};
+
+	cpu_pin(1);
+	stream_start(&stream, NULL, ARGS("stream", "--json"));
+	tracectl("freeze");
+	driver("fill nic 0 1");
+	stream_await(&stream, NULL, "\"refused\"");
+	job_pause(&stream);
+	driver("fill nic 1 2");
+	job_resume(&stream);
+	EXPECT_EQ(0, job_interrupt(&stream));
+	EXPECT_STREQ("<frozen>|<refused 1>|<refused 2>", story(stream.out));
+	EXPECT_STREQ("<frozen>|<refused 3>", dump_story("nic"));
 }
 
 CASE(refusals_stay_between_their_neighbours)
