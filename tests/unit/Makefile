@@ -8,7 +8,7 @@ CFLAGS ?= -O1 -g
 packages := cmocka libdw libisal json-c libkmod libnl-genl-3.0 libsystemd
 format := ../../kmod/format
 tool := ../../tools/tracectl
-tool_parts := $(filter-out main cmd_%,$(basename $(notdir $(wildcard $(tool)/*.c))))
+tool_parts := $(filter-out main,$(basename $(notdir $(wildcard $(tool)/*.c))))
 sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 objects := $(patsubst %.c,%.o,$(wildcard *.c)) $(tool_parts:%=tool-%.o) \
