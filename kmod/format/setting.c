@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Levels, sizes and names. Masks are in mask.c. */
+#include "amount.h"
 #include "setting.h"
-#include "word.h"
 
 #define LEVELS	"off (0), err (3), warn (4), notice (5), info (6), debug (7), verbose (8)"
 
@@ -84,69 +84,42 @@ int tchan_parse_on_check(const char *input, enum tchan_on_check *action, struct 
 	return tchan_word_refuse(word, "is not one of record, freeze, warn and panic", why);
 }
 
-int tchan_parse_duration(const char *input, u64 *ns, struct tchan_text *why)
+static int parse_amount(struct tchan_word word, enum tchan_measure measure, u64 *value,
+			struct tchan_text *why)
 {
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	const struct tchan_word whole = tchan_word_of(input);
-	struct tchan_word rest = whole;
-	u64 number, factor = 1;
-	unsigned int i;
+	struct tchan_amount amount;
+	const char *cause = tchan_amount_parse(word, measure, &amount);
 
-	if (!tchan_word_take_number(&rest, &number)) {
-		rest = tchan_word_trim(rest);
-		for (i = 0; i < ARRAY_SIZE(units); i++, factor *= 1000) {
-			if ((tchan_word_empty(rest) || tchan_word_is(rest, units[i])) &&
-			    number <= U64_MAX / factor) {
-				*ns = number * factor;
-				return 0;
-			}
-		}
-	}
-	return tchan_word_refuse(whole, "is not a whole number of ns, us, ms or s", why);
+	/* Whoever types 0.5 does not mean half a nanosecond, or half a byte. */
+	if (!cause && !tchan_amount_has_unit(&amount) &&
+	    !tchan_word_empty(amount.terms[0].fraction))
+		cause = "has a fraction, and so needs a unit";
+	if (!cause)
+		cause = tchan_amount_value(&amount, value);
+	return cause ? tchan_word_refuse(word, cause, why) : 0;
 }
 
-/* The power of two that @unit stands for, or -1. */
-static int unit_shift(struct tchan_word unit)
+int tchan_parse_duration(const char *input, u64 *ns, struct tchan_text *why)
 {
-	static const char *const units[][3] = {
-		{ "", "b", "bytes" },
-		{ "k", "kb", "kib" },
-		{ "m", "mb", "mib" },
-		{ "g", "gb", "gib" },
-	};
-	unsigned int power, i;
-
-	for (power = 0; power < ARRAY_SIZE(units); power++) {
-		for (i = 0; i < ARRAY_SIZE(units[0]); i++) {
-			if (tchan_word_is(unit, units[power][i]))
-				return (int)power * 10;
-		}
-	}
-	return -1;
+	return parse_amount(tchan_word_of(input), TCHAN_MEASURE_TIME, ns, why);
 }
 
 int tchan_parse_size(const char *input, u64 *bytes, struct tchan_text *why)
 {
-	struct tchan_word word = tchan_word_of(input), unit = word;
-	const char *cause;
+	struct tchan_word word = tchan_word_of(input), rest = word;
+	const char *cause = NULL;
 	u64 number;
-	int shift;
 
 	if (tchan_word_empty(word)) {
 		tchan_text_string(why, "the size is empty; write one such as 64K");
 		return -EINVAL;
 	}
-	cause = tchan_word_take_number(&unit, &number);
+	/* Sizes also stand on the kernel's command line, where a leading 0 means octal. */
+	if (*word.start == '0')
+		cause = tchan_word_take_number(&rest, &number);
 	if (cause)
 		return tchan_word_refuse(word, cause, why);
-	shift = unit_shift(tchan_word_trim(unit));
-	if (shift < 0)
-		return tchan_word_refuse(word, "is not a whole number with an optional K, M or G",
-					 why);
-	if (number > U64_MAX >> shift)
-		return tchan_word_refuse(word, "is wider than 64 bits", why);
-	*bytes = number << shift;
-	return 0;
+	return parse_amount(word, TCHAN_MEASURE_SIZE, bytes, why);
 }
 
 static bool is_lower(char c)

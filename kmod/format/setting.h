@@ -34,10 +34,10 @@ int tchan_parse_level(const char *input, enum tchan_level *level, struct tchan_t
 int tchan_parse_on_check(const char *input, enum tchan_on_check *action, struct tchan_text *why);
 const char *tchan_on_check_name(enum tchan_on_check action);
 
-/* Bytes, with an optional K, M or G in any case, and B or iB after it. */
+/* A size in the grammar of amount.h, such as 64K or 1.5 MiB. Without a unit, it is in bytes. */
 int tchan_parse_size(const char *input, u64 *bytes, struct tchan_text *why);
 
-/* Whole nanoseconds, or with us, ms or s in any case. */
+/* A duration in that grammar, such as 1.5ms or 1h30m. Without a unit, it is in nanoseconds. */
 int tchan_parse_duration(const char *input, u64 *ns, struct tchan_text *why);
 
 /* "off" for anything that is not a level from TCHAN_ERR to TCHAN_VERBOSE. */

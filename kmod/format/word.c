@@ -10,7 +10,7 @@ static char lower(char c)
 	return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
 }
 
-static unsigned int digit_value(char c)
+unsigned int tchan_digit_value(char c)
 {
 	if (tchan_is_digit(c))
 		return c - '0';
@@ -50,7 +50,7 @@ bool tchan_word_is(struct tchan_word word, const char *name)
 
 bool tchan_word_looks_hex(struct tchan_word word)
 {
-	while (word.start < word.end && digit_value(*word.start) != NOT_A_DIGIT)
+	while (word.start < word.end && tchan_digit_value(*word.start) != NOT_A_DIGIT)
 		word.start++;
 	return tchan_word_empty(word);
 }
@@ -58,36 +58,51 @@ bool tchan_word_looks_hex(struct tchan_word word)
 static bool take_prefix(struct tchan_word *word, char letter, unsigned int base)
 {
 	if (word->end - word->start < 3 || word->start[0] != '0' ||
-	    lower(word->start[1]) != letter || digit_value(word->start[2]) >= base)
+	    lower(word->start[1]) != letter || tchan_digit_value(word->start[2]) >= base)
 		return false;
 	word->start += 2;
 	return true;
 }
 
-const char *tchan_word_take_number(struct tchan_word *word, u64 *value)
+unsigned int tchan_word_take_base(struct tchan_word *word)
 {
-	unsigned int base = 10;
-	const char *first;
-
 	if (take_prefix(word, 'x', 16))
-		base = 16;
-	else if (take_prefix(word, 'b', 2))
-		base = 2;
+		return 16;
+	return take_prefix(word, 'b', 2) ? 2 : 10;
+}
 
-	*value = 0;
-	for (first = word->start; word->start < word->end; word->start++) {
-		unsigned int digit = digit_value(*word->start);
+struct tchan_word tchan_word_take_digits(struct tchan_word *word, unsigned int base)
+{
+	const char *first = word->start;
 
-		if (digit >= base)
-			break;
+	while (word->start < word->end && tchan_digit_value(*word->start) < base)
+		word->start++;
+	return (struct tchan_word){ first, word->start };
+}
+
+bool tchan_digits_value(struct tchan_word digits, unsigned int base, u64 *value)
+{
+	for (*value = 0; digits.start < digits.end; digits.start++) {
+		unsigned int digit = tchan_digit_value(*digits.start);
+
 		if (*value > (U64_MAX - digit) / base)
-			return "is wider than 64 bits";
+			return false;
 		*value = *value * base + digit;
 	}
-	if (word->start == first)
+	return true;
+}
+
+const char *tchan_word_take_number(struct tchan_word *word, u64 *value)
+{
+	const unsigned int base = tchan_word_take_base(word);
+	const struct tchan_word digits = tchan_word_take_digits(word, base);
+
+	if (!tchan_digits_value(digits, base, value))
+		return TCHAN_TOO_WIDE;
+	if (tchan_word_empty(digits))
 		return "is not a number";
 	/* One digit means the same in every base. */
-	if (base == 10 && *first == '0' && *value > 9)
+	if (base == 10 && *digits.start == '0' && *value > 9)
 		return "is ambiguous: octal, decimal or hex? Drop the leading 0, or write 0x";
 	return NULL;
 }

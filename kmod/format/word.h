@@ -8,6 +8,8 @@
 
 #include "text.h"
 
+#define TCHAN_TOO_WIDE	"is wider than 64 bits"
+
 struct tchan_word {
 	const char *start;
 	const char *end;
@@ -49,6 +51,18 @@ bool tchan_word_is(struct tchan_word word, const char *name);
 
 /* Whether it has only hex digits. */
 bool tchan_word_looks_hex(struct tchan_word word);
+
+/* The value of a hex digit in either case, or 16 for any other character. */
+unsigned int tchan_digit_value(char c);
+
+/* Takes any 0x or 0b that a digit follows from the start of @word. Returns 16, 2 or 10. */
+unsigned int tchan_word_take_base(struct tchan_word *word);
+
+/* Takes the digits from the start of @word, and returns them. There may be none. */
+struct tchan_word tchan_word_take_digits(struct tchan_word *word, unsigned int base);
+
+/* Returns false if the number does not fit. */
+bool tchan_digits_value(struct tchan_word digits, unsigned int base, u64 *value);
 
 /*
  * Takes a decimal, 0x or 0b number from the start of @word and leaves the rest.

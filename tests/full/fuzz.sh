@@ -12,7 +12,7 @@ corpus=${TC_BUILD%/*/*/*}/corpus
 declare -A covers=(
 	[image]='kmod/format/(catalog|chunk|decoder|event|fields|framing|ledger|merge|stacks|store)\.c'
 	[render]='kmod/format/(conversion|render)\.c'
-	[setting]='kmod/format/(mask|setting)\.c'
+	[setting]='kmod/format/(amount|mask|setting)\.c'
 	[filter]='tracectl/(groups|moment|number|where)\.c'
 )
 

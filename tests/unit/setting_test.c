@@ -129,10 +129,13 @@ UNIT_TEST(size_forms)
 	} good[] = {
 		{ "4096\n", 4096 }, { "0B", 0 }, { "64k", 64 << 10 }, { "64 KiB\r\n", 64 << 10 },
 		{ "2Mb", 2 << 20 }, { "8G", 8ULL << 30 }, { "0x1000", 4096 },
+		{ "1.5M", 3 << 19 }, { ".5 KiB", 512 }, { "0.1k", 102 }, { "1T", 1ULL << 40 },
+		{ "0b11k", 3072 }, { "15.999999999999999999999999E", U64_MAX },
 	};
 	static const char *const bad[][2] = {
 		{ "", "empty" }, { "K", "not a number" }, { "-1", "not a number" },
-		{ "1.5M", "whole number" }, { "1T", "K, M or G" }, { "010", "ambiguous" },
+		{ "1.5", "needs a unit" }, { "1X", "K, M or G" }, { "010", "ambiguous" },
+		{ "1M1K", "K, M or G" }, { "0x1.8M", "K, M or G" }, { ".M", "not a number" },
 		{ "17179869184G", "wider than 64 bits" },
 	};
 	struct tchan_text why = unit_text();
@@ -145,6 +148,38 @@ UNIT_TEST(size_forms)
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		why = unit_text();
 		assert_int_equal(tchan_parse_size(bad[i][0], &bytes, &why), -EINVAL);
+		assert_non_null(strstr(unit_string(&why), bad[i][1]));
+	}
+}
+
+UNIT_TEST(duration_forms)
+{
+	static const struct {
+		const char *input;
+		u64 ns;
+	} good[] = {
+		{ "250\n", 250 }, { "0x10 US", 16000 }, { "1.5ms", 1500000 }, { "2µs", 2000 },
+		{ "1h05m", 3900000000000 }, { "1 day .5 seconds", 86400500000000 },
+		{ "0.0000000019s", 1 }, { "18446744073709551615ns", U64_MAX },
+	};
+	static const char *const bad[][2] = {
+		{ "", "not a number" }, { "-1s", "not a number" }, { "0.5", "needs a unit" },
+		{ "1h30", "unit" }, { "1 2s", "unit" }, { "1K", "unit" },
+		{ "213504d", "wider than 64 bits" }, { "213503d 24h", "wider than 64 bits" },
+		{ "1s1s1s1s1s1s1s1s", "too many" },
+	};
+	u64 ns;
+
+	for (size_t i = 0; i < ARRAY_SIZE(good); i++) {
+		struct tchan_text why = unit_text();
+
+		assert_int_equal(tchan_parse_duration(good[i].input, &ns, &why), 0);
+		assert_int_equal(ns, good[i].ns);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		struct tchan_text why = unit_text();
+
+		assert_int_equal(tchan_parse_duration(bad[i][0], &ns, &why), -EINVAL);
 		assert_non_null(strstr(unit_string(&why), bad[i][1]));
 	}
 }

@@ -4,96 +4,72 @@
 #include "message.h"
 #include "number.h"
 
-static const char too_long[] = "has too many digits";
-
-/* Returns what the unit multiplies by, or 0 if @name is none. */
-static u64 find_unit(const char *name, enum unit *unit)
+/* Returns false if the result does not fit. */
+static bool append_digits(u128 *value, unsigned int base, struct tchan_word digits)
 {
-	static const struct {
-		const char *name;
-		enum unit unit;
-		u64 factor;
-	} units[] = {
-		{ "", UNIT_NONE, 1 },
-		{ "%", UNIT_PERCENT, 1 },
-		{ "b", UNIT_BYTES, 1 },
-		{ "bytes", UNIT_BYTES, 1 },
-		{ "ns", UNIT_TIME, 1 },
-		{ "us", UNIT_TIME, 1000 },
-		{ "\xc2\xb5s", UNIT_TIME, 1000 },
-		{ "ms", UNIT_TIME, 1000000 },
-		{ "s", UNIT_TIME, 1000000000 },
-	};
-	static const char prefixes[] = "kmgtpe";
-	const char *prefix;
-
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		if (!strcmp(name, units[i].name)) {
-			*unit = units[i].unit;
-			return units[i].factor;
-		}
-	}
-	prefix = strchr(prefixes, *name++);
-	if (!prefix || (*name && strcmp(name, "b") && strcmp(name, "ib")))
-		return 0;
-	*unit = *name ? UNIT_BYTES : UNIT_MULTIPLE;
-	return 1ULL << 10 * (prefix - prefixes + 1);
+	for (const char *digit = digits.start; digit != digits.end; digit++)
+		if (__builtin_mul_overflow(*value, base, value) ||
+		    __builtin_add_overflow(*value, tchan_digit_value(*digit), value))
+			return false;
+	return true;
 }
 
-/* False if the result does not fit. */
-static bool append_digit(u128 *value, unsigned int base, unsigned int digit)
+/* Adds @term to @sum without rounding. Returns false if the result does not fit. */
+static bool add_term(struct number *sum, const struct tchan_term *term)
 {
-	return !__builtin_mul_overflow(*value, base, value) &&
-	       !__builtin_add_overflow(*value, digit, value);
+	u128 numerator = 0, denominator = 1;
+
+	for (size_t i = 0; i < tchan_word_length(term->fraction); i++)
+		if (__builtin_mul_overflow(denominator, 10, &denominator))
+			return false;
+	return append_digits(&numerator, term->base, term->whole) &&
+	       append_digits(&numerator, term->base, term->fraction) &&
+	       !__builtin_mul_overflow(numerator, term->factor, &numerator) &&
+	       !__builtin_mul_overflow(numerator, sum->denominator, &numerator) &&
+	       !__builtin_mul_overflow(sum->numerator, denominator, &sum->numerator) &&
+	       !__builtin_add_overflow(sum->numerator, numerator, &sum->numerator) &&
+	       !__builtin_mul_overflow(sum->denominator, denominator, &sum->denominator);
 }
 
-static const char *take_digits(const char **cursor, struct number *number)
+static enum unit unit_of(const struct tchan_amount *amount, enum tchan_measure measure)
 {
-	static const char digits[] = "0123456789abcdef";
-	const unsigned int base = strncmp(*cursor, "0x", 2) ? 10 : 16;
-	bool point = false, any = false;
+	const struct tchan_term *term = &amount->terms[0];
 
-	for (*cursor += base == 16 ? 2 : 0;; ++*cursor) {
-		const char *digit = memchr(digits, **cursor, base);
-
-		if (**cursor == '.' && base == 10 && !point) {
-			point = true;
-			continue;
-		}
-		if (!digit)
-			return any ? NULL : "is not a number";
-		any = true;
-		if (!append_digit(&number->numerator, base, digit - digits) ||
-		    (point && !append_digit(&number->denominator, base, 0)))
-			return too_long;
-	}
+	if (!tchan_amount_has_unit(amount))
+		return UNIT_NONE;
+	if (measure == TCHAN_MEASURE_TIME)
+		return UNIT_TIME;
+	return term->factor > 1 && tchan_word_length(term->unit) == 1 ? UNIT_MULTIPLE : UNIT_BYTES;
 }
 
-/* @text is in lower case, without spaces. */
-static const char *parse_plain(const char *text, struct number *number, enum unit *unit)
+/* @word is in lower case, without spaces or a sign. */
+static const char *parse_plain(struct tchan_word word, enum tchan_measure measure,
+			       struct number *number, enum unit *unit)
 {
-	const char *cause;
-	u64 factor;
+	const bool percent = !tchan_word_empty(word) && word.end[-1] == '%';
+	struct tchan_amount amount;
 
-	*number = (struct number){ .negative = *text == '-', .denominator = 1 };
-	text += *text == '-' || *text == '+';
-	number->numerator = tchan_errno_number((struct tchan_word){ text, strchr(text, 0) });
+	number->numerator = tchan_errno_number(word);
 	if (number->numerator) {
 		number->negative = true;
 		*unit = UNIT_ERRNO;
 		return NULL;
 	}
-	cause = take_digits(&text, number);
-	if (cause)
-		return cause;
-	factor = find_unit(text, unit);
-	if (!factor)
-		return "has an unknown unit; use K, M, G, B, KiB, MiB, GiB, ns, us, ms, s or %";
-	return __builtin_mul_overflow(number->numerator, factor, &number->numerator) ? too_long :
-										       NULL;
+	if (!tchan_is_digit(word.start[*word.start == '.']))
+		return "is not a number";
+	word.end -= percent;
+	if (tchan_amount_parse(word, measure, &amount) ||
+	    (percent && tchan_amount_has_unit(&amount)))
+		return "has an unknown unit; use K, M, G, B, KiB, MiB, ns, us, ms, s, m, h or %";
+	*unit = percent ? UNIT_PERCENT : unit_of(&amount, measure);
+	for (unsigned int i = 0; i < amount.nr_terms; i++)
+		if (!add_term(number, &amount.terms[i]))
+			return "has too many digits";
+	return NULL;
 }
 
-const char *number_parse(const char *text, struct number *number, enum unit *unit)
+const char *number_parse(const char *text, enum tchan_measure measure, struct number *number,
+			 enum unit *unit)
 {
 	char *plain = need(calloc(1, strlen(text) + 1)), *end = plain;
 	const char *cause;
@@ -101,7 +77,9 @@ const char *number_parse(const char *text, struct number *number, enum unit *uni
 	for (; *text; text++)
 		if (!tchan_is_space(*text))
 			*end++ = tolower((unsigned char)*text);
-	cause = parse_plain(plain, number, unit);
+	*number = (struct number){ .negative = *plain == '-', .denominator = 1 };
+	cause = parse_plain((struct tchan_word){ plain + (*plain == '-' || *plain == '+'), end },
+			    measure, number, unit);
 	free(plain);
 	return cause;
 }

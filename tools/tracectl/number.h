@@ -3,7 +3,7 @@
 #ifndef TRACECTL_NUMBER_H
 #define TRACECTL_NUMBER_H
 
-#include "format/platform.h"
+#include "format/amount.h"
 
 #define u128	unsigned __int128
 
@@ -24,7 +24,8 @@ struct number {
 };
 
 /* Spaces and letter case do not matter. Returns NULL, or what is wrong with @text. */
-const char *number_parse(const char *text, struct number *number, enum unit *unit);
+const char *number_parse(const char *text, enum tchan_measure measure, struct number *number,
+			 enum unit *unit);
 
 /* Below 0, 0 or above 0, as @a is less than, equal to or more than @b. */
 int number_compare(struct number a, struct number b);

@@ -10,15 +10,21 @@
 
 enum { LESS = 1, EQUAL = 2, MORE = 4 };
 
+/* A value as a number. @cause says why it is none, or is NULL. */
+struct operand {
+	const char *cause;
+	struct number number;
+	enum unit unit;
+};
+
 /**
  * struct condition - NAME OP VALUE
  * @expression: as it was typed
  * @name: points into that
  * @outcomes: those of the comparison that the operator accepts
  * @text: the value, for a field that is a string
- * @is_number: it can be read as @number, in @unit
- * @number: the value, for any other field
- * @unit: what was written after it
+ * @duration: the value, for a field that is a duration, where 1m is a minute
+ * @quantity: the value, for any other field
  * @found: some record had the field
  * @misfit: what such a field held that the value made no sense for, or NULL
  */
@@ -27,9 +33,8 @@ struct condition {
 	struct tchan_word name;
 	unsigned int outcomes;
 	char *text;
-	bool is_number;
-	struct number number;
-	enum unit unit;
+	struct operand duration;
+	struct operand quantity;
 	bool found;
 	const char *misfit;
 };
@@ -69,9 +74,17 @@ static _Noreturn void refuse(const char *expression, const char *cause)
 	fail_usage("--where '%s': %s", expression, cause);
 }
 
+static struct operand operand_of(const char *text, enum tchan_measure measure)
+{
+	struct operand operand = {};
+
+	operand.cause = number_parse(text, measure, &operand.number, &operand.unit);
+	return operand;
+}
+
 void where_add(struct where *where, const char *expression)
 {
-	const char *cursor = strpbrk(expression, OPERATOR_CHARS), *cause;
+	const char *cursor = strpbrk(expression, OPERATOR_CHARS);
 	struct condition *condition;
 	struct tchan_word value;
 
@@ -96,10 +109,11 @@ void where_add(struct where *where, const char *expression)
 
 	value = tchan_word_of(cursor);
 	condition->text = need(strndup(value.start, tchan_word_length(value)));
-	cause = number_parse(condition->text, &condition->number, &condition->unit);
-	condition->is_number = !cause;
-	if (cause && is_ordering(condition))
-		fail_usage("--where '%s': '%s' %s", expression, condition->text, cause);
+	condition->duration = operand_of(condition->text, TCHAN_MEASURE_TIME);
+	condition->quantity = operand_of(condition->text, TCHAN_MEASURE_SIZE);
+	if (condition->duration.cause && condition->quantity.cause && is_ordering(condition))
+		fail_usage("--where '%s': '%s' %s", expression, condition->text,
+			   condition->quantity.cause);
 }
 
 static bool is_gap(char c)
@@ -135,7 +149,8 @@ static bool string_equals(const char *pattern, struct tchan_word word)
 	return equal;
 }
 
-static bool fits(const struct condition *condition, enum tchan_value_kind kind)
+static bool fits(const struct condition *condition, const struct operand *operand,
+		 enum tchan_value_kind kind)
 {
 	static const unsigned int kinds_of_unit[] = {
 		[UNIT_NONE] = ~0U,
@@ -148,7 +163,7 @@ static bool fits(const struct condition *condition, enum tchan_value_kind kind)
 
 	if (kind == TCHAN_VALUE_STRING)
 		return !is_ordering(condition);
-	return condition->is_number && kinds_of_unit[condition->unit] & 1U << kind;
+	return !operand->cause && kinds_of_unit[operand->unit] & 1U << kind;
 }
 
 static bool field_holds(struct condition *condition, const struct tchan_field *field)
@@ -164,6 +179,8 @@ static bool field_holds(struct condition *condition, const struct tchan_field *f
 		[TCHAN_VALUE_HEX] = "a hex number",
 		[TCHAN_VALUE_ERRNO] = "an errno",
 	};
+	const struct operand *operand = field->kind == TCHAN_VALUE_DURATION ?
+					&condition->duration : &condition->quantity;
 	struct number number = { field->negative, field->magnitude, 1 };
 	bool share;
 	int order;
@@ -171,7 +188,7 @@ static bool field_holds(struct condition *condition, const struct tchan_field *f
 	condition->found = true;
 	if (field->kind == TCHAN_VALUE_UNKNOWN)
 		return false;
-	if (!fits(condition, field->kind)) {
+	if (!fits(condition, operand, field->kind)) {
 		condition->misfit = contents[field->kind];
 		return false;
 	}
@@ -179,14 +196,14 @@ static bool field_holds(struct condition *condition, const struct tchan_field *f
 		return condition->outcomes &
 		       (string_equals(condition->text, field->string) ? EQUAL : LESS);
 
-	share = condition->unit == UNIT_PERCENT && field->kind != TCHAN_VALUE_PERCENT;
+	share = operand->unit == UNIT_PERCENT && field->kind != TCHAN_VALUE_PERCENT;
 	if (share)
 		number.numerator *= 100;
 	if (share || field->kind == TCHAN_VALUE_RATIO)
 		number.denominator = field->total;
 	if (!number.denominator)
 		return false;
-	order = number_compare(number, condition->number);
+	order = number_compare(number, operand->number);
 	return condition->outcomes & (order < 0 ? LESS : order > 0 ? MORE : EQUAL);
 }
 
