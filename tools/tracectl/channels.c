@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "channels.h"
+#include "container.h"
 #include "format/setting.h"
 #include "kernel.h"
 #include "suggest.h"
@@ -77,13 +78,29 @@ static void take_channel(const struct reply *reply, void *channels)
 			take_group(channel, attr);
 }
 
+int channels_try_kernel(struct channels *channels)
+{
+	int err;
+
+	*channels = (struct channels){};
+	err = kernel_try(kernel_request(TCHAN_CMD_CHANNEL_GET, true), take_channel, channels);
+	if (err)
+		channels_free(channels);
+	else
+		*channels = sorted(*channels);
+	return err;
+}
+
 struct channels channels_of_kernel(void)
 {
-	struct channels channels = {};
+	struct channels channels;
+	const int err = channels_try_kernel(&channels);
 
-	kernel_call(kernel_request(TCHAN_CMD_CHANNEL_GET, true), take_channel, &channels,
-		    "list the channels");
-	return sorted(channels);
+	if (err == -EPERM)
+		container_require_host_user();
+	if (err)
+		kernel_fail(err, "list the channels");
+	return channels;
 }
 
 struct channels channels_of_image(const struct tchan_decoder *decoder)
@@ -156,14 +173,19 @@ static bool find(const struct channels *channels, const char *pattern, struct tc
 	return false;
 }
 
-void channels_require(const struct channels *channels, const struct words *patterns)
+void channels_require_one(const struct channels *channels, const char *pattern, const char *what)
 {
 	char room[HINT_SIZE];
 	struct tchan_text hint = TCHAN_TEXT(room);
 
+	if (!find(channels, pattern, &hint))
+		fail("no %s '%s'; %.*s", what, pattern, (int)hint.length, room);
+}
+
+void channels_require(const struct channels *channels, const struct words *patterns)
+{
 	for (size_t i = 0; i < patterns->count; i++)
-		if (!find(channels, patterns->items[i], &hint))
-			fail("no channel '%s'; %.*s", patterns->items[i], (int)hint.length, room);
+		channels_require_one(channels, patterns->items[i], "channel");
 }
 
 bool channels_await(const struct channels *channels, const struct words *patterns)

@@ -29,6 +29,9 @@ struct channels {
 	size_t count;
 };
 
+/* Returns 0, or -errno with nothing to free. */
+int channels_try_kernel(struct channels *channels);
+
 struct channels channels_of_kernel(void);
 struct channels channels_of_image(const struct tchan_decoder *decoder);
 void channels_free(struct channels *channels);
@@ -43,6 +46,9 @@ bool patterns_select(const struct words *patterns, const char *name);
 
 /* Fails, with a suggestion, unless each of @patterns matches a channel. */
 void channels_require(const struct channels *channels, const struct words *patterns);
+
+/* The same for one @pattern, which the message says is no @what. */
+void channels_require_one(const struct channels *channels, const char *pattern, const char *what);
 
 /* Notes each of @patterns that matches no channel yet. True if there is one. */
 bool channels_await(const struct channels *channels, const struct words *patterns);

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing the events to show. */
 #include <stdint.h>
+#include <sys/param.h>
+#include <unistd.h>
 
+#include "container.h"
 #include "filter.h"
 #include "format/setting.h"
 #include "message.h"
 
 #define SEPARATORS ", \t\r\n"
+/* No thread id reaches this. */
+#define PID_MAX_LIMIT (4U << 20)
 
 enum { OPTION_GROUP = 0x100, OPTION_LEVEL, OPTION_CPU, OPTION_PID, OPTION_WHERE, OPTION_GREP };
 
@@ -189,6 +194,7 @@ static bool passes_at_any_time(struct filter *filter, const struct tchan_event *
 	if (!ranges_hold(&filter->pids, event->pid) &&
 	    !(event->has_about && ranges_hold(&filter->pids, event->about_pid)))
 		return false;
+	filter->pid_found = true;
 	if (!event->site)
 		return true;
 	if (filter->level && event->level > filter->level)
@@ -203,6 +209,28 @@ bool filter_passes(struct filter *filter, const struct tchan_event *event)
 
 	return window_is_set(&filter->window) ? window_holds(&filter->window, event,
 							     passed) : passed;
+}
+
+void filter_require_host_pids(const struct filter *filter)
+{
+	if (!filter->pids.count || !container_has_own(NAMESPACE_PID))
+		return;
+	for (size_t i = 0; i < filter->pids.count; i++) {
+		const struct range *range = &filter->pids.items[i];
+
+		for (u32 pid = MAX(range->first, 1); pid <= MIN(range->last, PID_MAX_LIMIT); pid++)
+			if (getpgid((pid_t)pid) >= 0)
+				fail("--pid: %u is a task of this PID namespace, but %s", pid,
+				     "records have the host's ids; run tracectl on the host");
+	}
+}
+
+void filter_warn(const struct filter *filter)
+{
+	where_warn(&filter->where);
+	if (filter->pids.count && !filter->pid_found && container_has_own(NAMESPACE_PID))
+		note("warning: --pid matched no record; %s",
+		     "records have the host's ids, and not those of this PID namespace");
 }
 
 void filter_free(struct filter *filter)

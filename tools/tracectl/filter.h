@@ -38,6 +38,7 @@ struct verdict {
  * @level: the highest to pass, or 0
  * @cpus: of --cpu
  * @pids: of --pid
+ * @pid_found: some record passed @pids
  * @where: of --where
  * @grep: of --grep, or NULL
  * @window: of --since, --until and --tail
@@ -49,6 +50,7 @@ struct filter {
 	enum tchan_level level;
 	struct ranges cpus;
 	struct ranges pids;
+	bool pid_found;
 	struct where where;
 	regex_t *grep;
 	struct window window;
@@ -65,6 +67,13 @@ enum tchan_level level_from_option(const char *option, const char *arg);
 bool filter_needs_records(const struct filter *filter);
 
 bool filter_passes(struct filter *filter, const struct tchan_event *event);
+
+/* For the running recorder: fails if --pid names a task by its id in a PID namespace. */
+void filter_require_host_pids(const struct filter *filter);
+
+/* After the last event: warns of the conditions that could not have matched. */
+void filter_warn(const struct filter *filter);
+
 void filter_free(struct filter *filter);
 
 #endif /* TRACECTL_FILTER_H */

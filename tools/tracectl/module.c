@@ -5,6 +5,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
+#include "container.h"
 #include "message.h"
 #include "module.h"
 
@@ -16,6 +17,7 @@ static _Noreturn void explain(int err)
 
 	if (err > 0)
 		fail("the tracechan module is blacklisted; load it with 'sudo modprobe tracechan'");
+	container_require_host_user();
 	if (err == -ENOENT) {
 		uname(&host);
 		fail("the tracechan module is not loaded, nor installed for kernel %s; %s",
@@ -29,13 +31,57 @@ static _Noreturn void explain(int err)
 	     strerror(-err));
 }
 
-void module_load(void)
+static struct kmod_ctx *quiet_context(void)
 {
 	struct kmod_ctx *context = need(kmod_new(NULL, NULL));
+
+	kmod_set_log_priority(context, LOG_CRIT);
+	return context;
+}
+
+bool module_is_loaded(void)
+{
+	struct kmod_list *loaded = NULL, *entry;
+	struct kmod_ctx *context;
+	bool found = false;
+
+	if (!access("/sys/module/" MODULE_NAME "/initstate", F_OK))
+		return true;
+	/* A container may have /proc/modules and no sysfs. */
+	context = quiet_context();
+	kmod_module_new_from_loaded(context, &loaded);
+	kmod_list_foreach(entry, loaded) {
+		struct kmod_module *module = kmod_module_get_module(entry);
+
+		found |= !strcmp(kmod_module_get_name(module), MODULE_NAME);
+		kmod_module_unref(module);
+	}
+	kmod_module_unref_list(loaded);
+	kmod_unref(context);
+	return found;
+}
+
+char *module_options(void)
+{
+	struct kmod_ctx *context = quiet_context();
+	struct kmod_module *module = NULL;
+	const char *options = NULL;
+	char *copy;
+
+	if (!kmod_module_new_from_name(context, MODULE_NAME, &module))
+		options = kmod_module_get_options(module);
+	copy = need(strdup(options ?: ""));
+	kmod_module_unref(module);
+	kmod_unref(context);
+	return copy;
+}
+
+void module_load(void)
+{
+	struct kmod_ctx *context = quiet_context();
 	struct kmod_list *found = NULL;
 	int err = -ENOENT;
 
-	kmod_set_log_priority(context, LOG_CRIT);
 	if (!kmod_module_new_from_lookup(context, MODULE_NAME, &found) && found) {
 		struct kmod_module *module = kmod_module_get_module(found);
 
@@ -45,6 +91,7 @@ void module_load(void)
 	}
 	kmod_module_unref_list(found);
 	kmod_unref(context);
-	if (err)
+	/* A container cannot see the file of a module that the host has loaded. */
+	if (err && !module_is_loaded())
 		explain(err);
 }

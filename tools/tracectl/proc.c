@@ -3,16 +3,13 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "container.h"
 #include "message.h"
 #include "proc.h"
 #include "proc_stack.h"
-
-/* PROC_PID_INIT_INO */
-#define HOST_PID_NAMESPACE	0xeffffffcU
 
 #define STACK_PATIENCE_S	3
 
@@ -40,9 +37,7 @@ struct scan {
 
 void proc_require_host(void)
 {
-	struct stat status;
-
-	if (!stat("/proc/self/ns/pid", &status) && status.st_ino != HOST_PID_NAMESPACE)
+	if (container_has_own(NAMESPACE_PID))
 		fail("cannot list the tasks from inside a PID namespace; run this on the host");
 	if (access("/proc/self/task", F_OK))
 		fail("cannot list the tasks: /proc is not mounted");

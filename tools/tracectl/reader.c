@@ -270,7 +270,7 @@ void reader_finish(struct reader *reader)
 		finish_decoding(reader);
 	reader->sink->close(reader->sink);
 	output_close();
-	where_warn(&reader->filter.where);
+	filter_warn(&reader->filter);
 	if (reader->decoder)
 		tchan_decoder_free(reader->decoder);
 	filter_free(&reader->filter);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "container.h"
 #include "format/chunk.h"
 #include "output.h"
 #include "progress.h"
@@ -59,14 +60,17 @@ void source_open(struct reader *reader, enum tchan_source source, bool history)
 		[TCHAN_SOURCE_PREVIOUS] = "read the previous run",
 		[TCHAN_SOURCE_KEPT] = "read the kept run",
 	};
-	struct nl_msg *request = kernel_request(TCHAN_CMD_OPEN, false);
+	struct nl_msg *request;
 
+	container_require_host_user();
+	request = kernel_request(TCHAN_CMD_OPEN, false);
 	reader->origin = "the recorder";
 	reader->live = source == TCHAN_SOURCE_LIVE;
 	/* An earlier run is fetched whole: only its image can tell what a wrong name meant. */
 	if (reader->live) {
 		kernel_put_patterns(request, &reader->filter.channels);
 		check_live_names(reader);
+		filter_require_host_pids(&reader->filter);
 	}
 	kernel_put(request, TCHAN_A_SOURCE, &(u32){ source }, sizeof(u32));
 	if (history)
