@@ -119,7 +119,6 @@ UNIT_TEST(placement_finds_a_reservation)
 		{ "ro memmap=16M$0x20000000\n", 0x20000000 },
 		{ "memmap=4K$0x5000,1G@4G,16384k$512m quiet", 0x20000000 },
 		{ "memmap=exactmap \"memmap=0x1000000$0x20000000\"", 0x20000000 },
-		{ "memmap=16M$0x20000000 memmap=16M$0x21000000", 0x21000000 },	/* in use */
 		{ "memmap=1M$0x20000000", 0 },
 		{ "memmap=16M!0x20000000", 0 },
 		{ "memmap=16Mx20000000", 0 },		/* GRUB took the $0 */
@@ -133,15 +132,54 @@ UNIT_TEST(placement_finds_a_reservation)
 	struct memory_map map = MAP(vm_ram,
 		"00100000-1fffffff : System RAM\n"
 		"20000000-22ffffff : Reserved\n"
-		"  21000000-21ffffff : tracechan\n"
 		"  22000000-2203ffff : ramoops:dmesg(0/3)\n"
 		"23000000-3ffdffff : System RAM\n"
 		"b0000000-bfffffff : Reserved\n");
 
+	/* Whichever range the options name, only a good one is taken. */
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		static const u64 starts[] = { 0x20000000, 0x22000000, 0x30000000, 0xb0000000 };
+		char options[64];
+
 		map.cmdline = cases[i].cmdline;
-		assert_int_equal(placement_existing(&map, 16 * MIB, 0x21000000).start,
-				 cases[i].start);
+		map.options = options;
+		for (size_t n = 0; n < ARRAY_SIZE(starts); n++) {
+			const u64 start = starts[n];
+			const bool is_good = start == cases[i].start;
+
+			snprintf(options, sizeof(options), "mem_address=%#llx mem_size=16M", start);
+			assert_int_equal(placement_own(&map).start, (is_good ? start : 0));
+		}
 	}
 	assert_int_equal(chosen(&map, 272 * MIB), 0);
+}
+
+#define TWO_RESERVED	"00100000-1fffffff : System RAM\n20000000-21ffffff : Reserved\n"
+
+UNIT_TEST(placement_reuses_a_reservation_only_on_evidence)
+{
+	static const struct {
+		const char *options;
+		struct span own;
+	} cases[] = {
+		{ "", {} },
+		{ "max_mem=16M enable=nic=all", {} },
+		{ "mem_address=0x10000000 mem_size=16M", {} },
+		{ "mem_address=0x20000000 mem_size=32M", {} },
+		{ "mem_address=0x20000000", {} },
+		{ "mem_size=16M mem_address=0x21000000", { 0x21000000, 16 * MIB } },
+		{ "mem_address=0x21000000 mem-address=\"0x20100000\" mem_size=1.5M",
+		  { 0x20100000, 3 * MIB / 2 } },
+	};
+	struct memory_map map = MAP(vm_ram, TWO_RESERVED);
+
+	map.cmdline = "memmap=16M$0x20000000 memmap=16M$0x21000000";
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		map.options = cases[i].options;
+		assert_int_equal(placement_own(&map).start, cases[i].own.start);
+		assert_int_equal(placement_own(&map).size, cases[i].own.size);
+	}
+	/* The range in use comes before the one that the options name. */
+	map.iomem = TWO_RESERVED "  21000000-21ffffff : tracechan\n";
+	assert_int_equal(placement_own(&map).start, 0x21000000);
 }

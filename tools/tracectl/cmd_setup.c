@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "format/setting.h"
+#include "container.h"
 #include "jsonl.h"
 #include "kernel.h"
 #include "machine.h"
+#include "module.h"
 #include "output.h"
 
-/* A smaller reservation is more likely to fence off bad RAM than to be meant for us. */
-#define EXISTING_MIN	(16 * MIB)
+#define SIZE_TEXT	24
 
 enum { OPTION_JSON = 0x100, OPTION_SIZE };
 
@@ -22,8 +22,9 @@ enum { OPTION_JSON = 0x100, OPTION_SIZE };
  * @loaded: the module is
  * @recorder: its state, or zeros
  * @region: the proposal; only its size, without @has_memmap
+ * @reservation: what the boot parameter reserves, which may be more than @region
  * @reserved: the running kernel has reserved @region
- * @replaces: it has reserved a smaller one
+ * @replaces: it has reserved a smaller one, for tracechan alone
  * @size: of @region, as text
  * @parameter: for the kernel's command line
  * @grub: the same, for between double quotes in /etc/default/grub
@@ -36,9 +37,10 @@ struct setup {
 	bool loaded;
 	struct recorder recorder;
 	struct span region;
+	struct span reservation;
 	bool reserved;
 	bool replaces;
-	char size[24];
+	char size[SIZE_TEXT];
 	char parameter[64];
 	char grub[64];
 	char modprobe[96];
@@ -46,16 +48,15 @@ struct setup {
 
 static void place(struct setup *setup)
 {
-	const struct recorder *recorder = &setup->recorder;
-	u64 least = setup->wanted ?: recorder->region_size ?: EXISTING_MIN;
 	struct memory_map map = machine_map();
-	struct span region = placement_existing(&map, least, recorder->region_address);
+	struct span region = placement_own(&map);
 
-	setup->reserved = region.size;
+	setup->reservation = placement_reservation(&map, region);
+	setup->reserved = region.size && region.size >= setup->wanted;
 	if (!setup->reserved) {
-		setup->replaces = placement_existing(&map, recorder->region_size ?: EXISTING_MIN,
-						     0).size;
+		setup->replaces = region.size && region.size == setup->reservation.size;
 		region = placement_choose(&map, setup->region.size);
+		setup->reservation = region;
 	}
 	machine_map_free(&map);
 	if (!region.size)
@@ -64,18 +65,24 @@ static void place(struct setup *setup)
 	setup->region = region;
 }
 
+static void write_size(char text[SIZE_TEXT], u64 size)
+{
+	snprintf(text, SIZE_TEXT, "%llu%c", size >> (size % MIB ? 10 : 20), size % MIB ? 'K' : 'M');
+}
+
 static void write_lines(struct setup *setup)
 {
-	u64 address = setup->region.start, size = setup->region.size;
+	const u64 address = setup->reservation.start;
+	char size[SIZE_TEXT];
 
-	snprintf(setup->size, sizeof(setup->size), "%llu%c", size >> (size % MIB ? 10 : 20),
-		 size % MIB ? 'K' : 'M');
-	snprintf(setup->parameter, sizeof(setup->parameter), "memmap=%s$%#llx", setup->size,
-		 address);
+	write_size(size, setup->reservation.size);
+	write_size(setup->size, setup->region.size);
+	snprintf(setup->parameter, sizeof(setup->parameter), "memmap=%s$%#llx", size, address);
 	/* The shell makes \$ of \\\$, and GRUB makes $ of that. */
-	snprintf(setup->grub, sizeof(setup->grub), "memmap=%s\\\\\\$%#llx", setup->size, address);
+	snprintf(setup->grub, sizeof(setup->grub), "memmap=%s\\\\\\$%#llx", size, address);
 	snprintf(setup->modprobe, sizeof(setup->modprobe),
-		 "options tracechan mem_address=%#llx mem_size=%s", address, setup->size);
+		 "options tracechan mem_address=%#llx mem_size=%s", setup->region.start,
+		 setup->size);
 }
 
 static void print_json(const struct setup *setup)
@@ -111,8 +118,7 @@ static void print_state(const struct setup *setup)
 static void print_steps(const struct setup *setup)
 {
 	if (setup->reserved)
-		output_printf("1. Keep this boot parameter, which the running kernel has.\n"
-			      "   Do not use the range if it is there to fence off faulty RAM.\n");
+		output_printf("1. Keep this boot parameter, which the running kernel has:\n");
 	else
 		output_printf("1. Reserve %s at %#llx with this boot parameter%s:\n", setup->size,
 			      setup->region.start,
@@ -146,12 +152,8 @@ static void print_by_name(const struct setup *setup)
 
 static u64 parse_size(const char *arg)
 {
-	char room[TCHAN_WHY_SIZE];
-	struct tchan_text why = TCHAN_TEXT(room);
-	u64 size;
+	const u64 size = command_size("--size", arg);
 
-	if (tchan_parse_size(arg, &size, &why))
-		fail_usage("--size: %.*s", (int)why.length, room);
 	if (size < REGION_MIN || size > REGION_MAX)
 		fail_usage("--size '%s': the region must be from 1M to 4G", arg);
 	return ALIGN(size, REGION_PAGE);
@@ -186,7 +188,8 @@ void cmd_setup(int argc, char **argv)
 	struct setup setup = {};
 
 	command_parse(&argp, argc, argv, 0, &setup);
-	setup.loaded = kernel_has_module();
+	container_require_host_user();
+	setup.loaded = module_is_loaded();
 	if (setup.loaded)
 		setup.recorder = kernel_recorder();
 	setup.region.size = setup.wanted ?: placement_default_size(sysconf(_SC_NPROCESSORS_ONLN));

@@ -7,6 +7,7 @@
 
 #include "machine.h"
 #include "message.h"
+#include "module.h"
 
 #define FIRMWARE_MAP	"/sys/firmware/memmap"
 #define BOOT_PARAMS	"/sys/kernel/boot_params/data"
@@ -103,6 +104,7 @@ struct memory_map machine_map(void)
 	struct memory_map map = {
 		.iomem = read_text("/proc", "iomem"),
 		.cmdline = read_text("/proc", "cmdline"),
+		.options = module_options(),
 	};
 
 	if (strstr(map.iomem, "00000000-00000000 : System RAM"))
@@ -117,4 +119,5 @@ void machine_map_free(struct memory_map *map)
 	free((void *)map->firmware);
 	free((void *)map->iomem);
 	free((void *)map->cmdline);
+	free((void *)map->options);
 }

@@ -5,8 +5,10 @@
  * RAM, and allocate all else downwards from some ceiling. So the choice is the
  * lowest range that is well clear of the kernel.
  */
+#include <stdio.h>
 #include <sys/param.h>
 
+#include "format/setting.h"
 #include "placement.h"
 
 #define ALIGNMENT	(16 * MIB)
@@ -200,24 +202,60 @@ static bool is_free_reservation(const struct memory_map *map, struct span span)
 	return reserved;
 }
 
-struct span placement_existing(const struct memory_map *map, u64 size, u64 preferred)
+struct span placement_reservation(const struct memory_map *map, struct span span)
 {
 	const char *cursor = map->cmdline, *item;
-	struct span found = {};
 
 	while ((item = next_parameter(&cursor, "memmap="))) {
 		do {
-			struct span span = { .size = take_size(&item) };
+			struct span reserved = { .size = take_size(&item) };
 
 			if (*item == '$') {
 				item++;
-				span.start = take_size(&item);
-				if (span.size >= size && is_free_reservation(map, span) &&
-				    (!found.size || span.start == preferred))
-					found = span;
+				reserved.start = take_size(&item);
+				if (holds(reserved, span))
+					return reserved;
 			}
 			item += strcspn(item, "," SPACE);
 		} while (*item++ == ',');
 	}
-	return found;
+	return (struct span){};
+}
+
+/* The last value counts, and the kernel takes a dash in a parameter's name for an underscore. */
+static const char *memory_option(const struct memory_map *map, const char *name)
+{
+	const char *cursor = map->options, *option, *value = "";
+
+	while ((option = next_parameter(&cursor, "mem")))
+		if ((*option == '_' || *option == '-') && starts_with(option + 1, name))
+			value = option + 1 + strlen(name);
+	return value + (*value == '"');
+}
+
+static struct span named_by_options(const struct memory_map *map)
+{
+	const char *size = memory_option(map, "size=");
+	struct span span = { .start = strtoull(memory_option(map, "address="), NULL, 0) };
+	char text[64];
+
+	snprintf(text, sizeof(text), "%.*s", (int)strcspn(size, SPACE), size);
+	if (tchan_parse_size(text, &span.size, &(struct tchan_text){}))
+		span.size = 0;
+	return span;
+}
+
+struct span placement_own(const struct memory_map *map)
+{
+	struct span own = named_by_options(map);
+	const char *cursor = map->iomem;
+	struct resource resource;
+
+	while (next_resource(&cursor, &resource))
+		if (starts_with(resource.name, "tracechan"))
+			own = resource.span;
+	if (own.size < REGION_MIN || !placement_reservation(map, own).size ||
+	    !is_free_reservation(map, own))
+		return (struct span){};
+	return own;
 }

@@ -25,6 +25,7 @@ struct span {
  * @nr_firmware: how many ranges
  * @iomem: the text of /proc/iomem
  * @cmdline: the text of /proc/cmdline
+ * @options: tracechan's own, from modprobe.d and the kernel's command line
  * @initrd: where the boot loader put it
  */
 struct memory_map {
@@ -32,6 +33,7 @@ struct memory_map {
 	size_t nr_firmware;
 	const char *iomem;
 	const char *cmdline;
+	const char *options;
 	struct span initrd;
 };
 
@@ -41,9 +43,13 @@ u64 placement_default_size(unsigned int cpus);
 struct span placement_choose(const struct memory_map *map, u64 size);
 
 /*
- * A range of at least @size bytes that a memmap= has reserved and nothing else uses:
- * the one at @preferred, or else the first. Its size is 0 if there is none.
+ * The reserved range that is known to be tracechan's: the one that the module uses, or else
+ * the one that its options name. Any other may fence off faulty RAM, or belong to a driver
+ * that is not loaded now. Its size is 0 if there is none.
  */
-struct span placement_existing(const struct memory_map *map, u64 size, u64 preferred);
+struct span placement_own(const struct memory_map *map);
+
+/* The memmap= range that holds @span. Its size is 0 if there is none. */
+struct span placement_reservation(const struct memory_map *map, struct span span);
 
 #endif /* TRACECTL_PLACEMENT_H */
