@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <time.h>
 
+#include "container.h"
 #include "layout.h"
 #include "output.h"
 #include "series.h"
@@ -54,12 +55,7 @@ static void catch_signals(void)
 
 static bool is_past_window(const struct window *window)
 {
-	struct timespec now;
-
-	if (!window->until.kind)
-		return false;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec > window->until_ns;
+	return window->until.kind && container_host_now_ns() > window->until_ns;
 }
 
 /* The next image's start is in hand before the last one is ended, so each file has one. */
@@ -180,6 +176,7 @@ void cmd_stream(int argc, char **argv)
 	reader_start(reader);
 	file_series_prune(&stream.files);
 	reader_drain(reader);
+	window_require_open(window);
 
 	err = follow(&stream);
 	source_end(reader);

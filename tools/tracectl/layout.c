@@ -48,8 +48,7 @@ struct origin {
  * @channel_width: the widest so far
  * @groups_width: likewise, within reason
  * @run: for its clocks
- * @has_reference: a line has been printed
- * @reference_ns: what a relative time counts from
+ * @reference: what a relative time counts from
  * @origins: a cache; empty where the channel is NULL
  * @scratch: room for a message
  */
@@ -59,14 +58,14 @@ struct layout {
 	size_t channel_width;
 	size_t groups_width;
 	struct tchan_run run;
-	bool has_reference;
-	u64 reference_ns;
+	struct instant reference;
 	struct origin origins[NR_ORIGINS];
 	char scratch[TCHAN_MESSAGE_MAX];
 };
 
 static size_t color_choice, time_choice;
 static bool has_time;
+static struct instant chosen_origin;
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
@@ -102,6 +101,16 @@ bool layout_has_time(void)
 bool layout_shows_dmesg_time(void)
 {
 	return time_choice == TIME_DMESG;
+}
+
+bool layout_shows_relative_time(void)
+{
+	return time_choice == TIME_RELATIVE;
+}
+
+void layout_set_origin(const struct instant *origin)
+{
+	chosen_origin = *origin;
 }
 
 struct layout *layout_new(void)
@@ -163,6 +172,32 @@ static void add_wall_time(u64 wall_ns, struct tchan_text *line)
 	tchan_text_string(line, "] ");
 }
 
+/* Joined files can be out of order, and then a line is earlier than its reference. */
+static void add_difference(__int128 ns, struct tchan_text *line)
+{
+	char seconds[32], text[64];
+
+	if (ns >= 0) {
+		tchan_text_time(line, ns);
+		return;
+	}
+	snprintf(seconds, sizeof(seconds), "-%llu", (u64)(-ns / NS_PER_SECOND));
+	snprintf(text, sizeof(text), "[%5s.%09llu] ", seconds, (u64)(-ns % NS_PER_SECOND));
+	tchan_text_string(line, text);
+}
+
+static void add_relative_time(struct layout *layout, u64 time_ns, struct tchan_text *line)
+{
+	struct instant *reference = &layout->reference;
+
+	if (!reference->is_set)
+		*reference = chosen_origin.is_set ? chosen_origin :
+						    instant_of(&layout->run, time_ns);
+	add_difference(time_ns - instant_in(reference, &layout->run), line);
+	if (time_choice == TIME_DELTA)
+		*reference = instant_of(&layout->run, time_ns);
+}
+
 static void add_time(struct layout *layout, u64 time_ns, struct tchan_text *line)
 {
 	if (time_choice == TIME_WALL) {
@@ -172,11 +207,8 @@ static void add_time(struct layout *layout, u64 time_ns, struct tchan_text *line
 	if (time_choice == TIME_DMESG) {
 		time_ns = MAX((s64)(time_ns + layout->run.dmesg_offset_ns), 0);
 	} else if (time_choice != TIME_MONOTONIC) {
-		const u64 from_ns = layout->has_reference ? layout->reference_ns : time_ns;
-
-		layout->reference_ns = time_choice == TIME_DELTA ? time_ns : from_ns;
-		layout->has_reference = true;
-		time_ns -= MIN(from_ns, time_ns);
+		add_relative_time(layout, time_ns, line);
+		return;
 	}
 	tchan_text_time(line, time_ns);
 }

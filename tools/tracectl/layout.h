@@ -6,13 +6,18 @@
 #include <argp.h>
 
 #include "format/event.h"
+#include "instant.h"
 
 /* --color and --time. It has no input. */
 extern const struct argp layout_argp;
 
-/* Whether --time was given, and whether it asked for the clock of the kernel log. */
+/* Whether --time was given, and which clock it asked for. */
 bool layout_has_time(void);
 bool layout_shows_dmesg_time(void);
+bool layout_shows_relative_time(void);
+
+/* Makes relative times count from @origin instead of from the first line. */
+void layout_set_origin(const struct instant *origin);
 
 struct layout *layout_new(void);
 void layout_free(struct layout *layout);

@@ -253,6 +253,7 @@ static void finish_decoding(struct reader *reader)
 	if (reader->damaged && !reader->sink->event)
 		note("warning: %llu damaged bytes of %s were left out",
 		     reader->damaged, reader->origin);
+	window_require_open(&reader->filter.window);
 	if (reader->live)
 		return;
 

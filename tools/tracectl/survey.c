@@ -1,14 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
+#include "container.h"
 #include "spool.h"
 #include "survey.h"
 
 struct tally {
 	struct sink sink;
 	u64 passed;
+	struct tchan_run run;
 	u64 last_ns;
+	struct instant end;
 };
+
+/* Files can be joined in any order, and the history ends with the latest record of all. */
+static void finish_run(struct tally *tally)
+{
+	if (tally->last_ns &&
+	    (!tally->end.is_set || tally->last_ns > instant_in(&tally->end, &tally->run)))
+		tally->end = instant_of(&tally->run, tally->last_ns);
+	tally->last_ns = 0;
+}
+
+static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
+{
+	struct tally *tally = (struct tally *)sink;
+
+	if (another)
+		finish_run(tally);
+	tally->run = *run;
+}
 
 static void take_hidden(struct sink *sink, const struct tchan_event *event)
 {
@@ -27,7 +48,8 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 /* Reads @fd from @offset, or if it is -1 the reader's input. */
 static struct tally look_ahead(const struct reader *reader, int fd, off_t offset)
 {
-	struct tally tally = { .sink.event = take_event, .sink.hidden = take_hidden };
+	struct tally tally = { .sink = { .run = take_run, .event = take_event,
+					 .hidden = take_hidden } };
 	struct reader scout = { .filter = reader->filter, .origin = reader->origin };
 	ssize_t size = 0;
 
@@ -44,19 +66,18 @@ static struct tally look_ahead(const struct reader *reader, int fd, off_t offset
 	if (size < 0)
 		fail("cannot read %s: %m", reader->origin);
 	reader_abandon(&scout);
+	finish_run(&tally);
 	return tally;
 }
 
 static void survey(struct reader *reader, int fd, off_t offset)
 {
 	struct window *window = &reader->filter.window;
-	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
 	if (reader->live)
-		window->end_ns = now.tv_sec * 1000000000ULL + now.tv_nsec;
+		window->now_ns = container_host_now_ns();
 	else if (window_needs_end(window))
-		window->end_ns = look_ahead(reader, fd, offset).last_ns;
+		window->end = look_ahead(reader, fd, offset).end;
 	if (window->has_tail) {
 		const u64 passed = look_ahead(reader, fd, offset).passed;
 

@@ -6,6 +6,7 @@
 #include <argp.h>
 
 #include "format/event.h"
+#include "instant.h"
 #include "moment.h"
 
 /**
@@ -14,8 +15,12 @@
  * @until: likewise
  * @has_tail: likewise
  * @tail: likewise
- * @end_ns: of the history; to be set if window_needs_end()
+ * @now_ns: the end of a history that is still being written
+ * @end: the end of any other history; one of the two is to be set if window_needs_end()
  * @skip: how many of the records that pass all else come before the tail
+ * @run: the current run
+ * @origin: the first line that there would be without the window, for --time relative
+ * @has_been_open: in some run, @since was not after @until
  * @since_ns: @since, in the current run
  * @until_ns: likewise
  * @rings_past: a tree of the rings that have had an event after @until_ns
@@ -25,8 +30,12 @@ struct window {
 	struct moment until;
 	bool has_tail;
 	u64 tail;
-	u64 end_ns;
+	u64 now_ns;
+	struct instant end;
 	u64 skip;
+	struct tchan_run run;
+	struct instant origin;
+	bool has_been_open;
 	u64 since_ns;
 	u64 until_ns;
 	void *rings_past;
@@ -50,6 +59,9 @@ void window_take_run(struct window *window, const struct tchan_run *run);
 
 /* Takes each event in order. Only a record that has @passed all other filters counts. */
 bool window_holds(struct window *window, const struct tchan_event *event, bool passed);
+
+/* Once the runs are known: it is a usage error if --since was after --until in all of them. */
+void window_require_open(const struct window *window);
 
 void window_free(struct window *window);
 
