@@ -7,6 +7,7 @@
 #include "layout.h"
 #include "output.h"
 #include "series.h"
+#include "silence.h"
 #include "source.h"
 #include "survey.h"
 
@@ -21,6 +22,7 @@ struct stream {
 	bool journal;
 	u64 file_size;
 	struct file_series files;
+	struct silence silence;
 };
 
 static volatile sig_atomic_t stopping;
@@ -87,8 +89,10 @@ static int follow(struct stream *stream)
 		const bool last = stopping || is_past_window(&reader->filter.window);
 		const bool full = stream->file_size && output_size() >= stream->file_size &&
 				  output_size() - size_at_start >= stream->file_size / 8;
-		const int err = full && !last ? rotate(stream) : source_read(reader, false);
+		int err;
 
+		silence_explain(&stream->silence, &reader->filter, last);
+		err = full && !last ? rotate(stream) : source_read(reader, false);
 		if (err || last)
 			return err;
 		reader_drain(reader);
@@ -164,6 +168,7 @@ void cmd_stream(int argc, char **argv)
 	catch_signals();
 	source_open(reader, TCHAN_SOURCE_LIVE, stream.all || window->since.kind ||
 		    window->has_tail);
+	silence_explain(&stream.silence, &reader->filter, true);
 	/* The start of the image, without which no output would be valid. */
 	err = source_read(reader, false);
 	if (err)
