@@ -10,6 +10,11 @@
 #define CHECKS_PER_BYTE	16
 #define DEBT_MAX	(4UL << 20)
 
+/* To get at a misaligned chunk, the caller has to move its input, which adds to the debt. */
+#define MOVE_COST	TCHAN_FEED_MIN
+
+#define CHECKED_FROM	offsetof(struct tchan_chunk, type)
+
 struct window {
 	const void *data;
 	size_t size;
@@ -30,26 +35,44 @@ static bool afford(struct window *window, size_t offset, size_t bytes)
 	return true;
 }
 
-static enum tchan_found probe(struct window *window, size_t offset)
+/* A copy, since a file that was cut off leaves whatever is joined to it at any alignment. */
+static struct tchan_chunk head_at(const struct window *window, size_t offset)
+{
+	struct tchan_chunk head;
+
+	memcpy(&head, window->data + offset, sizeof(head));
+	return head;
+}
+
+/* Whether the bytes at @offset begin like a chunk, as far as there are any. */
+static bool has_sync(const struct window *window, size_t offset)
 {
 	const u32 sync = TCHAN_CHUNK_SYNC;
-	const struct tchan_chunk *chunk;
+	const u8 *bytes = window->data + offset;
+
+	return *bytes == (u8)sync &&
+	       !memcmp(bytes, &sync, tchan_min(window->size - offset, sizeof(sync)));
+}
+
+static enum tchan_found probe(struct window *window, size_t offset)
+{
+	struct tchan_chunk head;
 	size_t room;
 
 	if (offset >= window->size)
 		return TCHAN_FOUND_PARTIAL;
-	chunk = window->data + offset;
 	room = window->size - offset;
-	if (room < sizeof(*chunk)) {
-		if (window->last && memcmp(chunk, &sync, tchan_min(room, sizeof(sync))) != 0)
-			return TCHAN_FOUND_DAMAGE;
-		return TCHAN_FOUND_PARTIAL;
-	}
-	if (chunk->sync != sync || !size_plausible(chunk))
+	if (room < sizeof(head))
+		return window->last && !has_sync(window, offset) ? TCHAN_FOUND_DAMAGE :
+								   TCHAN_FOUND_PARTIAL;
+	head = head_at(window, offset);
+	if (head.sync != TCHAN_CHUNK_SYNC || !size_plausible(&head))
 		return TCHAN_FOUND_DAMAGE;
-	if (chunk->size > room)
+	if (head.size > room)
 		return TCHAN_FOUND_PARTIAL;
-	if (afford(window, offset, chunk->size) && tchan_chunk_intact(chunk, room))
+	if (afford(window, offset, head.size) &&
+	    head.check == tchan_crc(TCHAN_CRC_SEED, window->data + offset + CHECKED_FROM,
+				    head.size - CHECKED_FROM))
 		return TCHAN_FOUND_CHUNK;
 	return TCHAN_FOUND_DAMAGE;
 }
@@ -59,10 +82,17 @@ static size_t scan(struct window *window)
 {
 	size_t offset, cut_off = window->size;
 
-	for (offset = 0; offset < window->size; offset += TCHAN_CHUNK_ALIGN) {
-		enum tchan_found kind = probe(window, offset);
+	for (offset = 0; offset < window->size; offset++) {
+		enum tchan_found kind;
 
-		if (kind == TCHAN_FOUND_CHUNK || (kind == TCHAN_FOUND_PARTIAL && !window->last))
+		/* The last bytes wait, so that the caller has some to offer at the end. */
+		if (!window->last && window->size - offset < sizeof(struct tchan_chunk))
+			return offset;
+		kind = has_sync(window, offset) ? probe(window, offset) : TCHAN_FOUND_DAMAGE;
+		if (kind == TCHAN_FOUND_CHUNK &&
+		    (!(offset % TCHAN_CHUNK_ALIGN) || afford(window, offset, MOVE_COST)))
+			return offset;
+		if (kind == TCHAN_FOUND_PARTIAL && !window->last)
 			return offset;
 		if (kind == TCHAN_FOUND_PARTIAL)
 			cut_off = tchan_min(cut_off, offset);
@@ -72,10 +102,27 @@ static size_t scan(struct window *window)
 	return cut_off;
 }
 
+/* Whether an image begins at @offset, and its chunks lead without a gap to the one at @end. */
+static bool image_reaches(struct window *window, size_t offset, size_t end)
+{
+	const size_t start = offset;
+
+	while (offset < end && probe(window, offset) == TCHAN_FOUND_CHUNK) {
+		const struct tchan_chunk head = head_at(window, offset);
+		const bool is_start = head.type == TCHAN_CHUNK_START;
+
+		if (offset == start ? !is_start : is_start)
+			return false;
+		offset += head.size;
+	}
+	return offset == end;
+}
+
 /*
  * The length of a damaged chunk, or 0 to wait for more. Traced bytes may look
  * like a chunk, so its own size is trusted if a chunk follows there, unless the
- * check proves that the size is what was damaged.
+ * check proves that the size is what was damaged, or the chunk that follows
+ * belongs to an image that was joined on where this one was cut off.
  */
 static size_t skip_chunk(struct window *window)
 {
@@ -94,7 +141,7 @@ static size_t skip_chunk(struct window *window)
 	if (found >= sizeof(*chunk) && found < chunk->size &&
 	    tchan_chunk_check(chunk, found) == chunk->check)
 		return found;
-	return chunk->size;
+	return image_reaches(window, found, chunk->size) ? found : chunk->size;
 }
 
 enum tchan_found tchan_framing_next(struct tchan_framing *framing, const void *data, size_t size,

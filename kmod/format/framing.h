@@ -24,7 +24,10 @@ struct tchan_framing {
 	bool adrift;
 };
 
-/* Says what @data starts with, and gives its @length: 0 if it needs more bytes. */
+/*
+ * Says what @data starts with, and gives its @length: 0 if it needs more bytes. @data is
+ * 8-byte aligned. Damage can be of any length, so the caller may have to move the rest.
+ */
 enum tchan_found tchan_framing_next(struct tchan_framing *framing, const void *data, size_t size,
 				    bool last, size_t *length);
 

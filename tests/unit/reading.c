@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <assert.h>
 #include <sanitizer/asan_interface.h>
+#include <stdint.h>
 
 #include "reading.h"
 
@@ -50,6 +51,21 @@ static void drain(struct reading *reading)
 		keep(reading, event);
 }
 
+/* The decoder wants its input aligned, and damage can be of any length. */
+static long feed(struct reading *reading, const u8 *bytes, size_t size, bool last)
+{
+	void *copy;
+	long taken;
+
+	if (!size || !((uintptr_t)bytes % TCHAN_CHUNK_ALIGN))
+		return tchan_decoder_feed(reading->decoder, bytes, size, last);
+	copy = malloc(size);
+	assert(copy);
+	taken = tchan_decoder_feed(reading->decoder, memcpy(copy, bytes, size), size, last);
+	free(copy);
+	return taken;
+}
+
 void reading_feed(struct reading *reading, const struct image *image, bool last)
 {
 	size_t step = reading->step ? reading->step : image->size, done = 0, arrived = 0;
@@ -68,8 +84,8 @@ void reading_feed(struct reading *reading, const struct image *image, bool last)
 			ASAN_UNPOISON_MEMORY_REGION(image->data + arrived, more);
 			arrived += more;
 		}
-		taken = tchan_decoder_feed(reading->decoder, image->data + done, arrived - done,
-					   last && arrived == image->size);
+		taken = feed(reading, image->data + done, arrived - done,
+			     last && arrived == image->size);
 		if (taken < 0) {
 			reading->error = taken;
 			break;
@@ -79,6 +95,7 @@ void reading_feed(struct reading *reading, const struct image *image, bool last)
 		       done == image->size);
 		ASAN_POISON_MEMORY_REGION(image->data + done, taken);
 		done += taken;
+		reading->moves += taken % TCHAN_CHUNK_ALIGN != 0;
 		drain(reading);
 	} while (done < image->size);
 	ASAN_UNPOISON_MEMORY_REGION(image->data, image->capacity);

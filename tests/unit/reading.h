@@ -15,6 +15,7 @@
  * @records: how many were delivered
  * @lost: the sum of the losses
  * @damage: the number of events of damage
+ * @moves: how often damage left the input misaligned, so that a reader had to move it
  * @error: the first that the decoder returned
  * @whole: what tchan_decoder_finish() said
  */
@@ -26,6 +27,7 @@ struct reading {
 	u64 records;
 	u64 lost;
 	u64 damage;
+	u64 moves;
 	long error;
 	bool whole;
 };
