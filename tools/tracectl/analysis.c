@@ -3,13 +3,20 @@
 #include <sys/stat.h>
 
 #include "analysis.h"
+#include "module.h"
 #include "source.h"
+
+/* Rotation and compression add to the end of a file's name. */
+static bool has_image_suffix(const char *name)
+{
+	return tchan_glob("*.tchan", name) || tchan_glob("*.tchan.*", name);
+}
 
 static void take_path(struct analysis *analysis)
 {
 	struct words *words = &analysis->reader.filter.channels;
 	const char *first = words->count ? words->items[0] : "";
-	const bool is_path = !strcmp(first, "-") || strchr(first, '/');
+	const bool is_path = !strcmp(first, "-") || strchr(first, '/') || has_image_suffix(first);
 	struct stat status;
 
 	if (analysis->source != TCHAN_SOURCE_LIVE) {
@@ -22,6 +29,8 @@ static void take_path(struct analysis *analysis)
 		analysis->path = first;
 		words->items++;
 		words->count--;
+	} else if (words->count) {
+		analysis->maybe_path = first;
 	}
 }
 
@@ -50,8 +59,25 @@ static const struct argp analysis_argp = { .parser = parse_option, .children = c
 
 const struct argp_child analysis_children[] = { { .argp = &analysis_argp }, {} };
 
+/* The word may be a mistyped file, which is no reason to load the module. */
+static void require_channel(const char *word)
+{
+	struct channels channels;
+
+	if (!module_is_loaded())
+		fail("no file '%s', and no such channel, since the module is not loaded", word);
+	if (channels_try_kernel(&channels)) {
+		note("no file '%s', so it is taken for a channel", word);
+		return;
+	}
+	channels_require_one(&channels, word, "file or channel");
+	channels_free(&channels);
+}
+
 void analysis_run(struct analysis *analysis, struct sink *sink)
 {
+	if (analysis->maybe_path)
+		require_channel(analysis->maybe_path);
 	analysis->reader.sink = sink;
 	if (analysis->path)
 		source_run_file(&analysis->reader, analysis->path);

@@ -6,14 +6,19 @@
 #include "reader.h"
 
 #define ANALYSIS_ARGS	"[FILE] [CHANNEL...]"
-#define ANALYSIS_HELP	"The first word is a FILE if it is -, has a / or exists. Without one,\n" \
-			"the running recorder is read. CHANNEL may be a glob."
+#define ANALYSIS_HELP	"The first word is a FILE if it is -, has a /, is named *.tchan\n" \
+			"or exists. Without one, the running recorder is read.\n" \
+			"CHANNEL may be a glob."
 
-/* Starts as all zeros. @path is NULL unless a file is read. */
+/*
+ * Starts as all zeros. @path is NULL unless a file is read. @maybe_path is the first
+ * word, if that was taken for a channel only because there is no such file.
+ */
 struct analysis {
 	struct reader reader;
 	enum tchan_source source;
 	const char *path;
+	const char *maybe_path;
 };
 
 /* ANALYSIS_ARGS, --previous, --kept, the filters and --json. Their input is a struct analysis. */
