@@ -6,7 +6,7 @@
 #include "unit.h"
 
 #define SUMMARY_JSON \
-	"{\"type\":\"summary\",\"count\":3,\"total_ns\":60,\"mean_ns\":20,\"max_ns\":50,\"unknown_ns\":10,\"lost\":4,\"untracked\":1,\"open\":0,\"damaged\":false}\n"
+	"{\"type\":\"summary\",\"count\":3,\"total_ns\":60,\"mean_ns\":20,\"max_ns\":50,\"unknown_ns\":10,\"lost\":4,\"untracked\":1,\"open\":0,\"oldest_open_ns\":0,\"damaged\":false}\n"
 
 #define FIELD(kind, name)	TCHAN_FIELD_START TCHAN_FIELD_##kind name
 #define HEAD(name)		name FIELD(STRING, "lock") FIELD(COUNT, "seq")

@@ -73,6 +73,7 @@ struct blame_node {
  * @lost: records that are missing or cannot be read
  * @untracked: waits that the recorder could not follow
  * @open: waits that had not ended
+ * @oldest_open_ns: the age of the oldest of them, when its run ended or was dumped
  * @stackless: records whose stack did not fit in the table
  * @damaged: more may be missing, uncounted
  */
@@ -85,6 +86,7 @@ struct blame {
 	u64 lost;
 	u64 untracked;
 	u64 open;
+	u64 oldest_open_ns;
 	u64 stackless;
 	bool damaged;
 };

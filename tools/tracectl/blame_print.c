@@ -118,14 +118,14 @@ static void print_gaps(const struct blame *blame, __printf(1, 2) void (*say)(con
 		say("%llu wait%s untracked, and not counted%s", blame->untracked,
 		    plural(blame->untracked), end);
 	if (blame->open)
-		say("%llu wait%s still open, and not counted; see 'tracectl threads'%s",
-		    blame->open,
-		    plural(blame->open), end);
+		say("%llu wait%s still open, the oldest for %s, and not counted; %s%s", blame->open,
+		    plural(blame->open), human_duration(blame->oldest_open_ns).text,
+		    "see 'tracectl threads'", end);
 	if (blame->stackless)
 		say("the stack table was full for %llu record%s; see 'tracectl clear --stacks'%s",
 		    blame->stackless, plural(blame->stackless), end);
 	if (blame->damaged)
-		say("the input is damaged, so more may be missing%s", end);
+		say("the input is damaged or cut off, so more may be missing%s", end);
 }
 
 static void print_text(struct blame *blame)
@@ -239,6 +239,7 @@ static void print_json(struct blame *blame)
 	jsonl_set_number(object, "lost", blame->lost);
 	jsonl_set_number(object, "untracked", blame->untracked);
 	jsonl_set_number(object, "open", blame->open);
+	jsonl_set_number(object, "oldest_open_ns", blame->oldest_open_ns);
 	jsonl_set_bool(object, "damaged", blame->damaged);
 	jsonl_print_last(object);
 	walk(&blame->root, (struct path){ .blame = blame }, print_node_json, NULL);

@@ -8,6 +8,7 @@
 #include "format/setting.h"
 #include "frames.h"
 #include "output.h"
+#include "scopes.h"
 #include "set.h"
 #include "sink.h"
 #include "typed_json.h"
@@ -18,18 +19,22 @@ enum { PROCESS_TASKS = 1, PROCESS_CPUS, PROCESSES_PER_RUN = 2, NR_CONTEXTS = 4 }
 /* An arrow has to start and end in a slice. */
 #define ARROW_SLICE_NS	1
 
+#define PROLOGUE	"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+#define EPILOGUE	"]}\n"
+
 struct track {
 	u64 pid;
 	u64 tid;
 	char name[sizeof("CPU 4294967295 softirq")];
 };
 
-/* @slice lacks only its duration. */
+/* @slice lacks only its duration. @certain says that no loss can have hidden its end. */
 struct open_scope {
 	const struct track *track;
 	u64 start_ns;
 	struct tchan_word name;
 	struct json_object *slice;
+	bool certain;
 };
 
 struct exporter {
@@ -37,7 +42,8 @@ struct exporter {
 	u64 first_pid;
 	u64 written;
 	u64 arrows;
-	u64 last_ns;
+	struct tchan_run run;
+	struct scopes scopes;
 	struct set tracks;
 	void *open_scopes;
 	char message[TCHAN_MESSAGE_MAX];
@@ -45,7 +51,9 @@ struct exporter {
 
 static void emit(struct exporter *exporter, struct json_object *object)
 {
-	output_printf("%s", exporter->written++ ? "," : "");
+	if (!exporter->written)
+		output_set_epilogue(EPILOGUE);
+	output_printf("%s", exporter->written++ ? "," : PROLOGUE);
 	jsonl_print_last(object);
 }
 
@@ -95,16 +103,24 @@ static int compare_tracks(const void *left, const void *right)
 }
 
 /* Every CPU's idle task has the id 0, and an interrupt's records are not its victim's. */
+static struct track track_key(const struct exporter *exporter, u32 pid, u32 cpu,
+			      enum tchan_context context)
+{
+	const bool is_task = pid && context == TCHAN_CONTEXT_TASK;
+
+	return (struct track){
+		.pid = exporter->first_pid + (is_task ? PROCESS_TASKS : PROCESS_CPUS),
+		.tid = is_task ? pid : (u64)cpu * NR_CONTEXTS + context + 1,
+	};
+}
+
 static const struct track *track_of(struct exporter *exporter, u32 pid, const char *comm, u32 cpu,
 				    enum tchan_context context)
 {
-	const bool is_task = pid && context == TCHAN_CONTEXT_TASK;
-	struct track key = {
-		.pid = exporter->first_pid + (is_task ? PROCESS_TASKS : PROCESS_CPUS),
-		.tid = is_task ? pid : (u64)cpu * NR_CONTEXTS + context + 1,
-	}, *track = set_item(&exporter->tracks, &key, sizeof(key), compare_tracks);
+	struct track key = track_key(exporter, pid, cpu, context);
+	struct track *track = set_item(&exporter->tracks, &key, sizeof(key), compare_tracks);
 
-	if (is_task)
+	if (key.pid == exporter->first_pid + PROCESS_TASKS)
 		snprintf(key.name, sizeof(key.name), "%s", comm);
 	else
 		snprintf(key.name, sizeof(key.name), "CPU %u %s", cpu,
@@ -197,6 +213,40 @@ static void take_scope(struct exporter *exporter, const struct track *track,
 	emit_slice(exporter, key.slice, event->args[TCHAN_SCOPE_DURATION_NS].value);
 }
 
+/* Returns NULL if @scope has no slice waiting. */
+static struct open_scope *slice_of(const struct exporter *exporter, const struct scope *scope)
+{
+	const struct scope_thread *thread = &scope->thread;
+	const struct track track = track_key(exporter, thread->pid, thread->cpu, thread->context);
+	const struct open_scope key = {
+		.track = &track,
+		.start_ns = scope->start_ns,
+		.name = tchan_site_name(scope->site),
+	};
+	struct open_scope **found = tfind(&key, &exporter->open_scopes, compare_scopes);
+
+	return found ? *found : NULL;
+}
+
+/* A slice has its true length even if the filters leave out its end. */
+static void take_hidden(struct sink *sink, const struct tchan_event *event)
+{
+	struct exporter *exporter = (struct exporter *)sink;
+	const struct scope *ended = scopes_take(&exporter->scopes, event, true);
+	const struct open_scope *open = ended ? slice_of(exporter, ended) : NULL;
+
+	if (open)
+		take_scope(exporter, open->track, event);
+}
+
+static void take_certainty(const struct scope *scope, void *exporter)
+{
+	struct open_scope *open = slice_of(exporter, scope);
+
+	if (open)
+		open->certain = scope->certain;
+}
+
 static void emit_unfinished(const void *node, VISIT visit, void *context)
 {
 	const struct open_scope *open = *(const struct open_scope *const *)node;
@@ -205,7 +255,9 @@ static void emit_unfinished(const void *node, VISIT visit, void *context)
 	if (visit != postorder && visit != leaf)
 		return;
 	jsonl_set_bool(args_of(open->slice), "unfinished", true);
-	emit_slice(exporter, open->slice, MAX(exporter->last_ns, open->start_ns) - open->start_ns);
+	jsonl_set_bool(args_of(open->slice), "certain", open->certain);
+	emit_slice(exporter, open->slice,
+		   scopes_age(&exporter->scopes, &exporter->run, open->start_ns));
 }
 
 /* All zeros if there is none. */
@@ -297,7 +349,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	const struct track whole = { .pid = exporter->first_pid + PROCESS_TASKS }, *track = &whole;
 	struct json_object *instant;
 
-	exporter->last_ns = MAX(exporter->last_ns, event->time_ns);
+	scopes_take(&exporter->scopes, event, false);
 	if (event->type == TCHAN_EVENT_RECORD)
 		track = track_of(exporter, event->pid, event->comm, event->cpu, event->context);
 
@@ -316,12 +368,31 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	}
 }
 
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	scopes_advance(&((struct exporter *)sink)->scopes, time_ns);
+}
+
+static void take_cut_off(struct sink *sink)
+{
+	struct exporter *exporter = (struct exporter *)sink;
+	const struct track whole = { .pid = exporter->first_pid + PROCESS_TASKS };
+	struct json_object *instant = new_event("I", &whole, exporter->scopes.last_ns, "tracechan",
+						"the image is cut off");
+
+	jsonl_set_string(args_of(instant), "type", "cut_off");
+	jsonl_set_string(instant, "s", "g");
+	emit(exporter, instant);
+	exporter->scopes.damaged = true;
+}
+
 static void finish_run(struct exporter *exporter)
 {
+	scopes_visit_open(&exporter->scopes, &exporter->run, take_certainty, exporter);
 	twalk_r(exporter->open_scopes, emit_unfinished, exporter);
 	tdestroy(exporter->open_scopes, free);
 	exporter->open_scopes = NULL;
-	exporter->last_ns = 0;
+	scopes_reset(&exporter->scopes);
 }
 
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
@@ -331,18 +402,14 @@ static void take_run(struct sink *sink, const struct tchan_run *run, bool anothe
 	if (another) {
 		finish_run(exporter);
 		exporter->first_pid += PROCESSES_PER_RUN;
-	} else if (exporter->written) {
-		return;
 	}
+	exporter->run = *run;
+	if (exporter->written && !another)
+		return;
 	emit_name(exporter, &(struct track){ .pid = exporter->first_pid + PROCESS_TASKS },
 		  "process_name", "tasks");
 	emit_name(exporter, &(struct track){ .pid = exporter->first_pid + PROCESS_CPUS },
 		  "process_name", "interrupts");
-}
-
-static void open_exporter(struct sink *sink)
-{
-	output_printf("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
 }
 
 static void close_exporter(struct sink *sink)
@@ -350,7 +417,8 @@ static void close_exporter(struct sink *sink)
 	struct exporter *exporter = (struct exporter *)sink;
 
 	finish_run(exporter);
-	output_printf("]}\n");
+	output_set_epilogue(NULL);
+	output_printf("%s" EPILOGUE, exporter->written ? "" : PROLOGUE);
 	set_free(&exporter->tracks);
 	free(exporter);
 }
@@ -359,9 +427,11 @@ struct sink *chrome_sink_new(void)
 {
 	struct exporter *exporter = need(calloc(1, sizeof(*exporter)));
 
-	exporter->sink.open = open_exporter;
 	exporter->sink.run = take_run;
 	exporter->sink.event = take_event;
+	exporter->sink.hidden = take_hidden;
+	exporter->sink.watermark = take_watermark;
+	exporter->sink.cut_off = take_cut_off;
 	exporter->sink.close = close_exporter;
 	return &exporter->sink;
 }

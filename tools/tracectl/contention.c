@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "blame.h"
+#include "format/chunk.h"
 #include "format/fields.h"
 #include "sink.h"
 
@@ -27,11 +28,17 @@ struct timeline {
 	struct buffer holds;
 };
 
+/*
+ * @open_waits is a tree of the struct tchan_wait_def that no record has ended yet.
+ * @end_ns is the latest time that their run is known to reach.
+ */
 struct contention {
 	struct sink sink;
 	struct blame blame;
 	struct set timelines;
 	u64 nr_waits;
+	void *open_waits;
+	u64 end_ns;
 };
 
 /* The fields of any record of the channel. */
@@ -186,6 +193,29 @@ static void add_span(struct blame *blame, struct buffer *spans, struct span span
 	buffer_append(spans, &span, sizeof(span));
 }
 
+static int compare_waits(const void *left, const void *right)
+{
+	const struct tchan_wait_def *a = left, *b = right;
+
+	return order(a->start_ns, b->start_ns) ?: order(a->pid, b->pid);
+}
+
+/* A stream's file goes on after it has listed the open waits. */
+static void close_wait(struct contention *contention, const struct tchan_event *event)
+{
+	const struct tchan_wait_def key = {
+		.start_ns = values_of(event).span.from_ns,
+		.pid = event->pid,
+	};
+	void **found = tfind(&key, &contention->open_waits, compare_waits), *wait;
+
+	if (!found)
+		return;
+	wait = *found;
+	tdelete(&key, &contention->open_waits, compare_waits);
+	free(wait);
+}
+
 /* The filters choose among waits. A hold counts whoever recorded it. */
 static void take_record(struct contention *contention, const struct tchan_event *event, bool chosen)
 {
@@ -196,6 +226,8 @@ static void take_record(struct contention *contention, const struct tchan_event 
 	struct timeline *timeline, key = {};
 	struct values values;
 
+	if (contention->open_waits && tchan_word_is(name, "wait end"))
+		close_wait(contention, event);
 	blame->untracked += chosen && tchan_word_is(name, "wait untracked");
 	if (!is_wait && !is_hold && !tchan_word_is(name, "uncontended"))
 		return;
@@ -223,6 +255,8 @@ static void take(struct sink *sink, const struct tchan_event *event, bool chosen
 
 	if (event->type == TCHAN_EVENT_DAMAGE)
 		contention->blame.damaged = true;
+	else
+		contention->end_ns = MAX(contention->end_ns, event->time_ns);
 	if (!event->channel || strcmp(event->channel->name, LOCKS_CHANNEL))
 		return;
 	if (event->type == TCHAN_EVENT_LOST)
@@ -245,14 +279,52 @@ static void take_hidden(struct sink *sink, const struct tchan_event *event)
 
 static void take_chunk(struct sink *sink, const struct tchan_chunk *chunk)
 {
-	((struct contention *)sink)->blame.open += chunk->type == TCHAN_CHUNK_WAIT;
+	struct contention *contention = (struct contention *)sink;
+	const struct tchan_wait_def *wait = (const void *)(chunk + 1);
+
+	if (chunk->type != TCHAN_CHUNK_WAIT || tchan_chunk_body_size(chunk) < sizeof(*wait) ||
+	    tfind(wait, &contention->open_waits, compare_waits))
+		return;
+	need(tsearch(memcpy(need(malloc(sizeof(*wait))), wait, sizeof(*wait)),
+		     &contention->open_waits, compare_waits));
+}
+
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	struct contention *contention = (struct contention *)sink;
+
+	contention->end_ns = MAX(contention->end_ns, time_ns);
+}
+
+static void count_open_wait(const void *node, VISIT visit, void *context)
+{
+	const struct tchan_wait_def *wait = *(const struct tchan_wait_def *const *)node;
+	struct contention *contention = context;
+	struct blame *blame = &contention->blame;
+
+	if (visit != postorder && visit != leaf)
+		return;
+	blame->open++;
+	if (contention->end_ns > wait->start_ns)
+		blame->oldest_open_ns = MAX(blame->oldest_open_ns,
+					    contention->end_ns - wait->start_ns);
+}
+
+static void finish_run(struct contention *contention)
+{
+	settle_all(contention);
+	twalk_r(contention->open_waits, count_open_wait, contention);
+	tdestroy(contention->open_waits, free);
+	contention->open_waits = NULL;
+	contention->end_ns = 0;
 }
 
 /* Another run has another clock. */
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
 	if (another)
-		settle_all((struct contention *)sink);
+		finish_run((struct contention *)sink);
+	take_watermark(sink, run->end_ns);
 }
 
 static void take_cut_off(struct sink *sink)
@@ -264,7 +336,7 @@ static void close_contention(struct sink *sink)
 {
 	struct contention *contention = (struct contention *)sink;
 
-	settle_all(contention);
+	finish_run(contention);
 	blame_print(&contention->blame);
 	set_free(&contention->timelines);
 	blame_free(&contention->blame);
@@ -280,6 +352,7 @@ struct sink *contention_sink_new(const struct blame_options *options)
 		.run = take_run,
 		.event = take_event,
 		.hidden = take_hidden,
+		.watermark = take_watermark,
 		.cut_off = take_cut_off,
 		.close = close_contention,
 	};

@@ -36,6 +36,7 @@ struct copier {
 	void *rings;
 	u64 lost;
 	u64 idle_watermarks;
+	struct buffer skipped_watermark;
 };
 
 static int compare_keys(const void *a, const void *b)
@@ -141,13 +142,23 @@ static void copy_chunk(struct sink *sink, const struct tchan_chunk *chunk)
 		count_loss(copier, chunk);
 		break;
 	case TCHAN_CHUNK_WATERMARK:
+		copier->skipped_watermark.length = 0;
 		if (copier->idle_watermarks++ < IDLE_WATERMARKS)
 			output_write(chunk, chunk->size);
+		else
+			buffer_append(&copier->skipped_watermark, chunk, chunk->size);
 		return;
+	case TCHAN_CHUNK_END:
+		/* The last one says when the image was taken. */
+		if (copier->skipped_watermark.length)
+			output_write(copier->skipped_watermark.data,
+				     copier->skipped_watermark.length);
+		break;
 	default:
 		break;
 	}
 	copier->idle_watermarks = 0;
+	copier->skipped_watermark.length = 0;
 	output_write(chunk, chunk->size);
 }
 
@@ -160,6 +171,7 @@ static void copy_close(struct sink *sink)
 		note("%llu %s lost; 'tracectl report' shows where", copier->lost,
 		     copier->lost == 1 ? "record was" : "records were");
 	forget_image(copier);
+	free(copier->skipped_watermark.data);
 	free(copier);
 }
 

@@ -23,9 +23,11 @@ static char pending[OUTPUT_RESERVE_MAX + 64 * 1024];
 static size_t nr_pending;
 static u64 nr_written;
 static struct buffer *diversion;
+static const char *epilogue;
 
 static _Noreturn void fail_to_write(void)
 {
+	epilogue = NULL;
 	if (errno == EPIPE)
 		exit(EXIT_SUCCESS);
 	if (errno == ENOSPC || errno == EDQUOT)
@@ -102,7 +104,8 @@ u64 output_size(void)
 	return nr_written + nr_pending;
 }
 
-static void write_all(const char *data, size_t size)
+/* Returns false, with errno set, if it cannot. */
+static bool try_to_write(const char *data, size_t size)
 {
 	if (size && progress_is_shown() && isatty(fd))
 		progress_hide();
@@ -116,9 +119,31 @@ static void write_all(const char *data, size_t size)
 		} else if (errno == EAGAIN) {
 			poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1);
 		} else if (errno != EINTR) {
-			fail_to_write();
+			return false;
 		}
 	}
+	return true;
+}
+
+static void write_all(const char *data, size_t size)
+{
+	if (!try_to_write(data, size))
+		fail_to_write();
+}
+
+static void write_epilogue(void)
+{
+	if (epilogue && try_to_write(pending, nr_pending))
+		try_to_write(epilogue, strlen(epilogue));
+}
+
+void output_set_epilogue(const char *text)
+{
+	static bool registered;
+
+	if (!registered)
+		registered = !atexit(write_epilogue);
+	epilogue = text;
 }
 
 void output_flush(void)

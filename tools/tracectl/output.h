@@ -33,6 +33,9 @@ __printf(1, 2) void output_printf(const char *format, ...);
 void output_escaped(const char *string);
 void output_flush(void);
 
+/* Until it is called with NULL, a process that fails still ends its output with @text. */
+void output_set_epilogue(const char *text);
+
 /* Until it is called with NULL, output is appended to @buffer instead. */
 void output_divert(struct buffer *buffer);
 

@@ -2,6 +2,7 @@
 /* The sink that prints events as text or JSON. */
 #include <linkhash.h>
 
+#include "cut_off.h"
 #include "format/setting.h"
 #include "format/summary.h"
 #include "frames.h"
@@ -207,7 +208,12 @@ static void take_hidden(struct sink *sink, const struct tchan_event *event)
 
 static void take_cut_off(struct sink *sink)
 {
-	((struct printer *)sink)->scopes.damaged = true;
+	struct printer *printer = (struct printer *)sink;
+
+	printer->scopes.damaged = true;
+	/* Lines of text claim nothing about the end, and a person sees the warning. */
+	if (printer->log)
+		cut_off_print(true);
 }
 
 static void finish_run(struct printer *printer)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The path that all records take: a source's bytes, the decoder, the filter, a sink. */
+#include <stdint.h>
+
+#include "compression.h"
 #include "format/chunk.h"
 #include "frames.h"
 #include "layout.h"
@@ -127,8 +130,6 @@ void reader_start(struct reader *reader)
 		output_open(reader->output, !reader->follow);
 	if (!reader->sink)
 		reader->sink = choose_sink(reader);
-	if (reader->sink->open)
-		reader->sink->open(reader->sink);
 	if (reader->sink->event || !reader->live)
 		reader->decoder = need(tchan_decoder_new());
 }
@@ -150,6 +151,13 @@ static _Noreturn void refuse(const struct reader *reader, long err)
 	}
 }
 
+static void tell_cut_off(struct reader *reader)
+{
+	if (reader->cut_off && reader->sink->cut_off)
+		reader->sink->cut_off(reader->sink);
+	reader->cut_off = false;
+}
+
 /* Tells the sink of the run and of new channels. This waits for an event, to have them all. */
 static void introduce(struct reader *reader)
 {
@@ -157,8 +165,13 @@ static void introduce(struct reader *reader)
 	const struct tchan_channel_info *channel;
 	struct sink *sink = reader->sink;
 
-	if (run && sink->run) {
-		sink->run(sink, run, reader->has_run && !tchan_same_run(run, &reader->run));
+	if (run) {
+		const bool another = reader->has_run && !tchan_same_run(run, &reader->run);
+
+		if (another)
+			tell_cut_off(reader);
+		if (sink->run)
+			sink->run(sink, run, another);
 		reader->run = *run;
 		reader->has_run = true;
 	}
@@ -188,6 +201,26 @@ static void deliver_events(struct reader *reader)
 	}
 }
 
+/* Follows the chunks that say where an image begins, how far it has got, and where it ends. */
+static void follow_image(struct reader *reader, const struct tchan_chunk *chunk)
+{
+	const u64 *watermark_ns = (const void *)(chunk + 1);
+
+	if (chunk->type == TCHAN_CHUNK_START) {
+		reader->cut_off |= reader->in_image;
+		reader->joined_after_cut |= reader->in_image;
+		reader->in_image = true;
+	} else if (chunk->type == TCHAN_CHUNK_END) {
+		reader->in_image = false;
+		/* A run may have no event, and another may follow it in the file. */
+		introduce(reader);
+	} else if (chunk->type == TCHAN_CHUNK_WATERMARK && reader->sink->watermark &&
+		   tchan_chunk_body_size(chunk) && *watermark_ns < INT64_MAX) {
+		introduce(reader);
+		reader->sink->watermark(reader->sink, *watermark_ns);
+	}
+}
+
 /* Passes on the chunk or the damage at @chunk. Returns its size, or 0 if it needs more. */
 static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_t room, bool last)
 {
@@ -206,11 +239,16 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 		refuse(reader, taken);
 	if (tchan_decoder_run(reader->decoder))
 		window_take_run(&reader->filter.window, tchan_decoder_run(reader->decoder));
-	if (sink->chunk && tchan_chunk_intact(chunk, taken))
+	if (sink->chunk && tchan_chunk_intact(chunk, taken)) {
+		/* An open wait can come before its run's first event. */
+		if (chunk->type == TCHAN_CHUNK_WAIT)
+			introduce(reader);
 		sink->chunk(sink, chunk);
-	/* A run may have no event, and another may follow it in the file. */
-	if ((size_t)taken == sizeof(*chunk) && chunk->type == TCHAN_CHUNK_END)
-		introduce(reader);
+	}
+	/* Those chunks are short, so the check costs little. */
+	if ((size_t)taken <= tchan_chunk_size(sizeof(u64)) && tchan_chunk_intact(chunk, taken))
+		follow_image(reader, chunk);
+	reader->has_begun |= taken > 0;
 	deliver_events(reader);
 	return taken;
 }
@@ -220,6 +258,8 @@ static void take_input(struct reader *reader, bool last)
 	struct buffer *input = &reader->input;
 	size_t at = 0, taken = 1;
 
+	if (!reader->has_begun && !reader->live)
+		compression_refuse(input, reader->origin);
 	while (taken && at < input->length) {
 		taken = take(reader, (const void *)(input->data + at), input->length - at, last);
 		at += taken;
@@ -245,9 +285,12 @@ static void finish_decoding(struct reader *reader)
 
 	deliver_events(reader);
 	introduce(reader);
+	reader->cut_off |= !whole;
+	tell_cut_off(reader);
 	output_flush();
-	if (!whole && reader->sink->cut_off)
-		reader->sink->cut_off(reader->sink);
+	if (reader->joined_after_cut)
+		note("warning: an image in %s is cut off where the next begins; %s", reader->origin,
+		     "its later records are missing");
 	if (!whole)
 		note("warning: %s is cut off; later records are missing", reader->origin);
 	if (reader->damaged && !reader->sink->event)

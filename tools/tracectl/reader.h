@@ -20,7 +20,11 @@
  * @decoder: NULL where chunks go from the kernel straight to a file
  * @sink: chosen by the options, unless the command has set one
  * @damaged: bytes that were no chunk
- * @has_run: the sink has been given a run
+ * @has_begun: the decoder has taken some bytes
+ * @in_image: an image has started, and not ended
+ * @joined_after_cut: an image started before the one ahead of it had ended
+ * @cut_off: an image lacks its end, and the sink has yet to be told
+ * @has_run: there has been a run
  * @run: the last one
  * @nr_channels: how many of the decoder's it has been offered
  */
@@ -36,6 +40,10 @@ struct reader {
 	struct tchan_decoder *decoder;
 	struct sink *sink;
 	u64 damaged;
+	bool has_begun;
+	bool in_image;
+	bool joined_after_cut;
+	bool cut_off;
 	bool has_run;
 	struct tchan_run run;
 	size_t nr_channels;

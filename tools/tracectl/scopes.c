@@ -140,7 +140,9 @@ static void doubt_node(const void *node, VISIT visit, void *loss)
 
 const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event, bool hidden)
 {
-	scopes->last_ns = tchan_max(scopes->last_ns, event->time_ns);
+	/* Damage has no time of its own. */
+	if (event->type != TCHAN_EVENT_DAMAGE)
+		scopes_advance(scopes, event->time_ns);
 	if (event->type == TCHAN_EVENT_LOST)
 		twalk_r(scopes->threads, doubt_node, (void *)event);
 	else if (event->type == TCHAN_EVENT_DAMAGE)
@@ -158,9 +160,9 @@ const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event 
  * Recovered memory does not say which channels a last freeze refused, and after a
  * reset even their sum may be out of date. A panic's freeze is the end itself.
  */
-static bool freeze_may_hide(const struct tchan_run *run, const struct scope *scope)
+bool freeze_may_hide(const struct tchan_run *run, u64 since_ns)
 {
-	return run_has_ended(run) && run->frozen_ns > scope->start_ns &&
+	return run_has_ended(run) && run->frozen_ns > since_ns &&
 	       run->frozen != TCHAN_FROZEN_PANIC &&
 	       (run->frozen_refusals || run->ending == TCHAN_ENDING_RESET);
 }
@@ -183,7 +185,9 @@ static void visit_node(const void *node, VISIT visit, void *context)
 		struct scope scope = nest->open[depth];
 
 		scope.depth = depth;
-		scope.certain &= !walk->scopes->damaged && !freeze_may_hide(walk->run, &scope);
+		scope.age_ns = scopes_age(walk->scopes, walk->run, scope.start_ns);
+		scope.certain &= !walk->scopes->damaged &&
+				 !freeze_may_hide(walk->run, scope.start_ns);
 		walk->visit(&scope, walk->context);
 	}
 }

@@ -24,6 +24,7 @@ struct scope_thread {
  * @site: of the beginning, likewise
  * @start_ns: as both of its records have it
  * @depth: how many open scopes are around it
+ * @age_ns: how long it has been open; only scopes_visit_open() sets this
  * @certain: no loss since could hide its end
  */
 struct scope {
@@ -33,13 +34,14 @@ struct scope {
 	const struct tchan_site_info *site;
 	u64 start_ns;
 	unsigned int depth;
+	u64 age_ns;
 	bool certain;
 };
 
 /**
  * struct scopes - starts as all zeros
  * @threads: a tree of those that have a scope open
- * @last_ns: the time of the latest event
+ * @last_ns: the latest time that the history is known to reach
  * @damaged: records may be missing from any channel, at any time
  * @forgotten: scopes that were too deep
  * @closed: the result of scopes_take()
@@ -64,6 +66,21 @@ struct scopes {
  */
 const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event,
 				bool hidden);
+
+/* The run was still going at @time_ns, though it may have recorded nothing for a while. */
+static inline void scopes_advance(struct scopes *scopes, u64 time_ns)
+{
+	scopes->last_ns = tchan_max(scopes->last_ns, time_ns);
+}
+
+/* How long something that began at @start_ns had lasted when @run ended, or was dumped. */
+static inline u64 scopes_age(const struct scopes *scopes, const struct tchan_run *run, u64 start_ns)
+{
+	return tchan_max(tchan_max(scopes->last_ns, run->end_ns), start_ns) - start_ns;
+}
+
+/* Whether @run's last freeze may have refused records after @since_ns without a sign of loss. */
+bool freeze_may_hide(const struct tchan_run *run, u64 since_ns);
 
 typedef void scope_fn(const struct scope *scope, void *context);
 

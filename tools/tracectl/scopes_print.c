@@ -5,12 +5,7 @@
 #include "output.h"
 #include "scopes.h"
 
-static u64 age(const struct scope *scope, const u64 *end_ns)
-{
-	return tchan_max(*end_ns, scope->start_ns) - scope->start_ns;
-}
-
-static void print_json(const struct scope *scope, void *end_ns)
+static void print_json(const struct scope *scope, void *unused)
 {
 	const struct tchan_word name = tchan_site_name(scope->site);
 	struct json_object *object = jsonl_new("open_scope");
@@ -22,7 +17,7 @@ static void print_json(const struct scope *scope, void *end_ns)
 	jsonl_set_number(object, "start_ns", scope->start_ns);
 	jsonl_set_number(object, "depth", scope->depth);
 	jsonl_set_bool(object, "certain", scope->certain);
-	jsonl_set_number(object, "age_ns", age(scope, end_ns));
+	jsonl_set_number(object, "age_ns", scope->age_ns);
 	jsonl_set_string(object, "context", tchan_context_name(scope->thread.context));
 	if (scope->thread.pinned)
 		jsonl_set_number(object, "cpu", scope->thread.cpu);
@@ -40,7 +35,7 @@ static void print_thread(const struct scope *scope)
 	output_printf(":\n");
 }
 
-static void print_text(const struct scope *scope, void *end_ns)
+static void print_text(const struct scope *scope, void *unused)
 {
 	const struct tchan_word word = tchan_site_name(scope->site);
 	char *name = need(strndup(word.start, tchan_word_length(word)));
@@ -51,20 +46,18 @@ static void print_text(const struct scope *scope, void *end_ns)
 	output_escaped(scope->channel->name);
 	output_printf(": ");
 	output_escaped(name);
-	output_printf(", open for %s%s\n", human_duration(age(scope, end_ns)).text,
+	output_printf(", open for %s%s\n", human_duration(scope->age_ns).text,
 		      scope->certain ? "" : " (uncertain: its end may be among lost records)");
 	free(name);
 }
 
 void scopes_print(const struct scopes *scopes, const struct tchan_run *run, bool json)
 {
-	u64 end_ns = tchan_max(scopes->last_ns, run->end_ns);
-
 	if (!scopes->threads)
 		return;
 	if (!json)
 		output_printf("\n== scopes still open, as far as the history reaches ==\n");
-	scopes_visit_open(scopes, run, json ? print_json : print_text, &end_ns);
+	scopes_visit_open(scopes, run, json ? print_json : print_text, NULL);
 	if (scopes->forgotten)
 		note("warning: %llu scopes were nested over %d deep, and are not listed as open",
 		     scopes->forgotten, SCOPES_MAX_DEPTH);

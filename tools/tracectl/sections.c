@@ -2,6 +2,7 @@
 /* The sink of --by-channel: a run's ending, then each channel's events in a section of its own. */
 #include <search.h>
 
+#include "cut_off.h"
 #include "heading.h"
 #include "output.h"
 #include "scopes.h"
@@ -46,6 +47,7 @@ struct section {
  * @frozen: as of the last event
  * @thaws: how many there have been
  * @damaged: some damage was skipped, which may have been any channel's
+ * @cut_off: an image of the run lacks its end, which counts as damage
  * @complete: the latest of the sections' marks
  * @gone: how many sections have no mark, since their records did not survive
  */
@@ -58,6 +60,7 @@ struct report {
 	bool frozen;
 	u64 thaws;
 	bool damaged;
+	bool cut_off;
 	struct mark complete;
 	u64 gone;
 };
@@ -154,9 +157,18 @@ static void take_hidden(struct sink *sink, const struct tchan_event *event)
 	scopes_take(&((struct sorter *)sink)->report.scopes, event, true);
 }
 
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	scopes_advance(&((struct sorter *)sink)->report.scopes, time_ns);
+}
+
 static void take_cut_off(struct sink *sink)
 {
-	((struct sorter *)sink)->report.scopes.damaged = true;
+	struct report *report = &((struct sorter *)sink)->report;
+
+	report->scopes.damaged = true;
+	report->damaged = true;
+	report->cut_off = true;
 }
 
 static bool is_gone(const struct report *report, const struct section *section)
@@ -205,6 +217,8 @@ static void print_head(struct sorter *sorter)
 		print_since(sorter, &report->complete);
 	}
 	spool_output(&report->spool, &report->notices, 0, report->notices.length);
+	if (report->cut_off)
+		cut_off_print(sorter->json);
 }
 
 static void print_title(const struct sorter *sorter, const struct section *section)
@@ -306,6 +320,7 @@ struct sink *sections_sink_new(bool json, bool all_cpus)
 	sorter->sink.channel = take_channel;
 	sorter->sink.event = take_event;
 	sorter->sink.hidden = take_hidden;
+	sorter->sink.watermark = take_watermark;
 	sorter->sink.cut_off = take_cut_off;
 	sorter->sink.close = close_sorter;
 	sorter->json = json;

@@ -8,23 +8,24 @@
 
 /**
  * struct sink - the first member of each kind of sink
- * @open: gives any first output; may be NULL
  * @chunk: takes each undamaged chunk, unfiltered; may be NULL
  * @run: takes the run's latest state, before its events and again among them.
  *	@another says that it is not the run of the last call. May be NULL.
  * @channel: takes each selected channel once, after its run; may be NULL
  * @event: takes each event that passes the filter; may be NULL
  * @hidden: takes each event that does not; may be NULL
- * @cut_off: is told, after the events, that the input lacks its end; may be NULL
+ * @watermark: is told that the run was still going at @time_ns. The last such time is
+ *	when a live image was taken. May be NULL.
+ * @cut_off: is told, after a run's events, that an image of it lacks its end; may be NULL
  * @close: gives any last output, and frees the sink
  */
 struct sink {
-	void (*open)(struct sink *sink);
 	void (*chunk)(struct sink *sink, const struct tchan_chunk *chunk);
 	void (*run)(struct sink *sink, const struct tchan_run *run, bool another);
 	void (*channel)(struct sink *sink, const struct tchan_channel_info *channel);
 	void (*event)(struct sink *sink, const struct tchan_event *event);
 	void (*hidden)(struct sink *sink, const struct tchan_event *event);
+	void (*watermark)(struct sink *sink, u64 time_ns);
 	void (*cut_off)(struct sink *sink);
 	void (*close)(struct sink *sink);
 };

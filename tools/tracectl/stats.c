@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink of "tracectl stats". It goes by names, so that a reloaded driver or another run adds. */
+#include "scopes.h"
 #include "set.h"
 #include "sink.h"
 #include "stats.h"
@@ -11,6 +12,8 @@ struct collector {
 	size_t budget;
 	struct set series;
 	struct set tallies;
+	struct tchan_run run;
+	struct scopes scopes;
 	struct stats stats;
 };
 
@@ -88,6 +91,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 {
 	struct collector *collector = (struct collector *)sink;
 
+	scopes_take(&collector->scopes, event, false);
 	if (event->site)
 		take_record(collector, event);
 	else if (event->type == TCHAN_EVENT_RECORD)
@@ -98,11 +102,55 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 		collector->stats.damaged = true;
 }
 
+static void take_hidden(struct sink *sink, const struct tchan_event *event)
+{
+	scopes_take(&((struct collector *)sink)->scopes, event, true);
+}
+
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	scopes_advance(&((struct collector *)sink)->scopes, time_ns);
+}
+
+static void take_cut_off(struct sink *sink)
+{
+	struct collector *collector = (struct collector *)sink;
+
+	collector->stats.cut_off = true;
+	collector->scopes.damaged = true;
+}
+
+static void count_open_scope(const struct scope *scope, void *context)
+{
+	struct stats *stats = context;
+
+	if (!scope->certain)
+		return;
+	stats->open_scopes++;
+	stats->oldest_open_ns = MAX(stats->oldest_open_ns, scope->age_ns);
+}
+
+static void finish_run(struct collector *collector)
+{
+	scopes_visit_open(&collector->scopes, &collector->run, count_open_scope, &collector->stats);
+	scopes_reset(&collector->scopes);
+}
+
+static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
+{
+	struct collector *collector = (struct collector *)sink;
+
+	if (another)
+		finish_run(collector);
+	collector->run = *run;
+}
+
 static void close_collector(struct sink *sink)
 {
 	struct collector *collector = (struct collector *)sink;
 	struct stats *stats = &collector->stats;
 
+	finish_run(collector);
 	stats->series = set_sorted(&collector->series, by_name, &stats->nr_series);
 	stats->tallies = set_sorted(&collector->tallies, by_noise, &stats->nr_tallies);
 	stats->nr_tallies = MIN(stats->nr_tallies, collector->top);
@@ -122,7 +170,11 @@ struct sink *stats_sink_new(bool json, size_t top)
 {
 	struct collector *collector = need(calloc(1, sizeof(*collector)));
 
+	collector->sink.run = take_run;
 	collector->sink.event = take_event;
+	collector->sink.hidden = take_hidden;
+	collector->sink.watermark = take_watermark;
+	collector->sink.cut_off = take_cut_off;
 	collector->sink.close = close_collector;
 	collector->json = json;
 	collector->top = top;

@@ -40,6 +40,9 @@ struct tally {
  * @records: that the figures cover
  * @lost: records that they do not, with those whose call site is unknown
  * @damaged: more may be missing, uncounted
+ * @cut_off: an image lacks its end, so more may be missing there
+ * @open_scopes: those that had certainly not ended, and so are in no figure
+ * @oldest_open_ns: the age of the oldest of them
  */
 struct stats {
 	struct series **series;
@@ -49,6 +52,9 @@ struct stats {
 	u64 records;
 	u64 lost;
 	bool damaged;
+	bool cut_off;
+	u64 open_scopes;
+	u64 oldest_open_ns;
 };
 
 void stats_print_text(const struct stats *stats);

@@ -139,11 +139,16 @@ static void print_sites(const struct stats *stats)
 
 void stats_print_text(const struct stats *stats)
 {
-	output_printf("%llu record%s, %llu lost%s%s.\n", stats->records,
+	output_printf("%llu record%s, %llu lost%s%s%s.\n", stats->records,
 		      stats->records == 1 ? "" : "s", stats->lost,
 		      stats->damaged ? ", and damage was skipped" : "",
-		      stats->lost || stats->damaged ?
+		      stats->cut_off ? ", and the input is cut off" : "",
+		      stats->lost || stats->damaged || stats->cut_off ?
 		      ": the figures cover only what is there" : "");
+	if (stats->open_scopes)
+		output_printf("%llu scope%s still open, the oldest for %s, and not counted.\n",
+			      stats->open_scopes, stats->open_scopes == 1 ? "" : "s",
+			      human_duration(stats->oldest_open_ns).text);
 	if (stats->nr_series)
 		print_figures(stats);
 	else
@@ -215,7 +220,10 @@ void stats_print_json(const struct stats *stats)
 
 	jsonl_set_number(object, "records", stats->records);
 	jsonl_set_number(object, "lost", stats->lost);
-	jsonl_set_bool(object, "damaged", stats->damaged);
+	jsonl_set_bool(object, "damaged", stats->damaged || stats->cut_off);
+	jsonl_set_bool(object, "cut_off", stats->cut_off);
+	jsonl_set_number(object, "open_scopes", stats->open_scopes);
+	jsonl_set_number(object, "oldest_open_ns", stats->oldest_open_ns);
 	jsonl_print_last(object);
 	for (size_t i = 0; i < stats->nr_series; i++)
 		print_series_json(stats->series[i]);
