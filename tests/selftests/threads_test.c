@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl threads, on the running kernel. */
 #include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -198,6 +199,41 @@ CASE(tasks_may_exit_while_they_are_reported)
 	}
 	EXPECT_EQ(0, waitpid(churner, NULL, WNOHANG));
 	stop(churner);
+}
+
+/* It goes to sleep on CPU 1, and is woken on CPU 0, where it also exits. */
+static pid_t sleep_and_exit_elsewhere(void)
+{
+	const cpu_set_t first_cpu = { { 1 } };
+	const pid_t pid = spawn("sleeper");
+
+	if (!pid) {
+		cpu_pin(1);
+		pause();
+		_exit(0);
+	}
+	WAIT_UNTIL(contains(file_value(text("/proc/%d/stat", pid)), ") S "));
+	if (sched_setaffinity(pid, sizeof(first_cpu), &first_cpu))
+		fail("cannot move the sleeper: %m");
+	stop(pid);
+	return pid;
+}
+
+CASE(a_sleep_whose_end_was_overwritten_is_uncertain)
+{
+	const char *said;
+	pid_t sleeper;
+
+	cpu_pin(0);
+	tracectl("set", "sched", "sleep,wake", "--size", "256K");
+	sleeper = sleep_and_exit_elsewhere();
+	for (int i = 0; i < 5000; i++)
+		usleep(50);
+	tracectl("dump", "-o", "/tmp/sched.tchan");
+
+	said = tracectl("threads", "/tmp/sched.tchan", "--pid", text("%d", sleeper));
+	EXPECT_CONTAINS(said, text("\nsleeper-%d: (uncertain", sleeper));
+	EXPECT_CONTAINS(said, "# tasks: 0, and 1 uncertain;");
 }
 
 CASE(sleepers_say_what_they_wait_on)

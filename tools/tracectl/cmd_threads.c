@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl threads */
 #include "analysis.h"
+#include "cut_off.h"
 #include "heading.h"
 #include "output.h"
 #include "proc.h"
@@ -34,6 +35,11 @@ static void take_run(struct sink *sink, const struct tchan_run *run, bool anothe
 		     ((struct request *)sink)->analysis.reader.origin);
 }
 
+static void take_cut_off(struct sink *sink)
+{
+	((struct request *)sink)->image.cut_off = true;
+}
+
 static void warn_if_locks_is_off(void)
 {
 	struct channels channels = channels_of_kernel();
@@ -61,6 +67,8 @@ static void report(struct sink *sink)
 		jsonl_print_last(heading_json(&reader->run));
 	else if (reader->has_run)
 		heading_print(&reader->run);
+	if (request->image.cut_off)
+		cut_off_print(request->view.json);
 	threads_print(threads, &request->view);
 	output_flush();
 
@@ -123,6 +131,7 @@ void cmd_threads(int argc, char **argv)
 		.sink.chunk = take_chunk,
 		.sink.run = take_run,
 		.sink.event = take_event,
+		.sink.cut_off = take_cut_off,
 		.sink.close = report,
 	};
 

@@ -47,10 +47,14 @@ struct wait {
 	struct wait *outer;
 };
 
-/* A record "sleep" that no other has ended. @start_ns is 0 if there is none. */
+/*
+ * A record "sleep" that no other has ended. @start_ns is 0 if there is none. It is
+ * @uncertain if the record of its wake-up could be missing from the history.
+ */
 struct sleep {
 	u64 start_ns;
 	u64 timeout_ns;
+	bool uncertain;
 	char state[24];
 	const struct tchan_stack_info *stack;
 };
@@ -124,6 +128,12 @@ void threads_find_deadlocks(struct threads *threads);
 static inline struct thread *thread_blocker(const struct thread *thread)
 {
 	return thread->wait ? thread->wait->lock->holder : NULL;
+}
+
+/* Whether all that is known of @thread is a sleep that may have ended. */
+static inline bool thread_is_uncertain(const struct thread *thread)
+{
+	return thread->sleep.uncertain && !*thread->state && !thread->held;
 }
 
 static inline u64 threads_age(const struct threads *threads, u64 start_ns)

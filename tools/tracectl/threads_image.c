@@ -4,6 +4,7 @@
 
 #include "format/chunk.h"
 #include "format/fields.h"
+#include "scopes.h"
 #include "threads_image.h"
 
 /* Many times what a recorder has room for. */
@@ -112,8 +113,11 @@ static void end_sleep(struct threads *threads, u32 pid)
 		thread->sleep = (struct sleep){};
 }
 
-static void take_sched_event(struct threads *threads, const struct tchan_event *event)
+static void take_sched_event(struct threads_image *image, const struct tchan_event *event)
 {
+	struct threads *threads = &image->threads;
+
+	image->has_wakes |= is_named(event, "wake");
 	if (is_named(event, "sleep") && event->pid)
 		begin_sleep(threads, event);
 	else if (is_named(event, "wake"))
@@ -126,21 +130,39 @@ void threads_image_event(struct threads_image *image, const struct tchan_event *
 {
 	advance(image, event->time_ns);
 	image->damaged |= event->type == TCHAN_EVENT_DAMAGE;
+	if (!event->channel)
+		return;
+	/* A loss, or a record that cannot be read, may be the wake-up of any sleep before it. */
+	if (!event->site && !strcmp(event->channel->name, "sched"))
+		image->complete_ns = MAX(image->complete_ns, event->time_ns);
 	if (event->type != TCHAN_EVENT_RECORD || !event->site)
 		return;
 	/* These two also write on a task's way to sleep. Any other record shows it awake. */
 	if (!strcmp(event->channel->name, "locks"))
 		take_lock_event(image, event);
 	else if (!strcmp(event->channel->name, "sched"))
-		take_sched_event(&image->threads, event);
+		take_sched_event(image, event);
 	else
 		end_sleep(&image->threads, event->pid);
 }
 
-static void settle_sleep(struct thread *thread, void *unused)
+/* The time from which a sleep without a wake-up is known to have gone on. */
+static u64 sleeps_certain_from(const struct threads_image *image, const struct tchan_run *run)
 {
+	if (image->damaged || image->cut_off || !image->has_wakes)
+		return U64_MAX;
+	if (run && freeze_may_hide(run, image->complete_ns))
+		return run->frozen_ns;
+	return image->complete_ns;
+}
+
+static void settle_sleep(struct thread *thread, void *certain_from_ns)
+{
+	struct sleep *sleep = &thread->sleep;
+
 	if (thread->wait)
-		thread->sleep = (struct sleep){};
+		*sleep = (struct sleep){};
+	sleep->uncertain = sleep->start_ns && sleep->start_ns < *(const u64 *)certain_from_ns;
 	thread->frames = frames_of(thread->sleep.stack);
 }
 
@@ -166,6 +188,6 @@ void threads_image_finish(struct threads_image *image, const struct tchan_decode
 	image->board = (struct buffer){};
 	if (run)
 		advance(image, run->end_ns);
-	threads_for_each(threads, settle_sleep, NULL);
+	threads_for_each(threads, settle_sleep, &(u64){ sleeps_certain_from(image, run) });
 	threads_find_deadlocks(threads);
 }

@@ -61,6 +61,7 @@ static struct json_object *sleep_json(const struct threads *threads, const struc
 	jsonl_set_string(object, "state", sleep->state);
 	jsonl_set_number(object, "start_ns", sleep->start_ns);
 	jsonl_set_number(object, "age_ns", threads_age(threads, sleep->start_ns));
+	jsonl_set_bool(object, "certain", !sleep->uncertain);
 	if (sleep->timeout_ns)
 		jsonl_set_number(object, "timeout_ns", sleep->timeout_ns);
 	return object;
@@ -76,6 +77,7 @@ void thread_print_json(const struct threads *threads, const struct thread *threa
 	if (*thread->state)
 		jsonl_set_bytes(object, "state", thread->state, strcspn(thread->state, " "));
 	jsonl_set_bool(object, "deadlocked", thread->deadlocked);
+	jsonl_set_bool(object, "certain", !thread_is_uncertain(thread));
 	array = add_array(object, "waits");
 	for (const struct wait *wait = thread->wait; wait; wait = wait->outer)
 		jsonl_append(array, wait_json(threads, wait));

@@ -7,6 +7,7 @@ struct printing {
 	const struct threads *threads;
 	const struct threads_view *view;
 	size_t tasks;
+	size_t uncertain;
 	size_t waiting;
 	size_t deadlocks;
 };
@@ -65,7 +66,7 @@ static void print_cause(const struct threads *threads, const struct thread *thre
 	output_escaped(sleep->state);
 	if (sleep->timeout_ns)
 		output_printf(", timeout %s", human_duration(sleep->timeout_ns).text);
-	output_printf("\n");
+	output_printf("%s\n", sleep->uncertain ? " (uncertain: it may have woken since)" : "");
 }
 
 static void print_text(const struct threads *threads, const struct thread *thread)
@@ -77,7 +78,10 @@ static void print_text(const struct threads *threads, const struct thread *threa
 	print_name(thread);
 	if (thread->process && thread->process != thread->pid)
 		output_printf(" of process %u", thread->process);
-	output_printf(":%s%s\n", *thread->state ? " " : "", thread->state);
+	if (thread_is_uncertain(thread))
+		output_printf(": (uncertain: the history may lack its wake-up or its exit)\n");
+	else
+		output_printf(":%s%s\n", *thread->state ? " " : "", thread->state);
 	for (size_t i = 0; i < frames->count; i++) {
 		frame_print_line(frames->items[i]);
 		if (!explained && frames->items[i] == frames->caller) {
@@ -95,7 +99,10 @@ static void print_text(const struct threads *threads, const struct thread *threa
 
 static void print_thread(struct printing *printing, const struct thread *thread)
 {
-	printing->tasks++;
+	if (thread_is_uncertain(thread))
+		printing->uncertain++;
+	else
+		printing->tasks++;
 	printing->waiting += !!thread->wait;
 	if (printing->view->json)
 		thread_print_json(printing->threads, thread);
@@ -180,8 +187,13 @@ void threads_print(const struct threads *threads, const struct threads_view *vie
 	threads_for_each(threads, print_if_leader, &printing);
 	if (view->json)
 		return;
-	output_printf("\n# tasks: %zu; waiting for a lock: %zu; deadlocks: %zu\n",
-		      printing.tasks, printing.waiting, printing.deadlocks);
+	output_printf("\n# tasks: %zu", printing.tasks);
+	if (printing.uncertain)
+		output_printf(", and %zu uncertain", printing.uncertain);
+	output_printf("; waiting for a lock: %zu; deadlocks: %zu\n", printing.waiting,
+		      printing.deadlocks);
 	output_printf("# Holders are known only for waits that began while 'locks' was on,\n"
-		      "# and uncontended locks not at all.\n");
+		      "# and uncontended locks not at all.\n"
+		      "# 'deadlocks' counts only cycles of locks. A cycle through any other wait,\n"
+		      "# as for a work item or a completion, is not seen.\n");
 }
