@@ -4,6 +4,7 @@
 #define _LINUX_TRACECHAN_TIMING_H
 
 #include <linux/tracechan/fields.h>
+#include <linux/tracechan/jump.h>
 
 /* The clock of the records: CLOCK_MONOTONIC, in ns. */
 u64 __tchan_now(void);
@@ -50,11 +51,12 @@ static __always_inline void __tchan_scope_end(const struct __tchan_scope *scope)
  * @...: up to 12 values for the beginning, as for tchan_decision()
  *
  * This is a declaration: the scope lasts to the end of the enclosing block,
- * however that is left. As with guard(), no goto may jump past it into the block.
+ * however that is left. A goto or case label that jumps past it does not compile.
  * The end is recorded exactly when the beginning was, whatever happens to the
  * channel's mask and level meanwhile. The task may sleep and migrate.
  */
 #define tchan_scope(chan, mask, level, name, ...)					\
+	__TCHAN_NO_JUMP_PAST								\
 	const struct __tchan_scope __UNIQUE_ID(tchan_scope) __maybe_unused		\
 	__attribute__((__cleanup__(__tchan_scope_end))) = ({				\
 		const struct tchan_channel *const __tchan_chan = (chan);		\
