@@ -2,10 +2,12 @@
 /*
  * Conversions that only the running kernel can print, and only now.
  *
- * %pK shows the real address to a privileged caller, but a record is read by
- * somebody else. It is printed as %p, also inside the format of a %pV.
+ * %pK may show the real address to a privileged caller, but a record is read by
+ * somebody else. It is printed as %p or as zeros, also inside the format of a %pV.
  */
 #include <linux/err.h>
+#include <linux/irqflags.h>
+#include <linux/preempt.h>
 #include <linux/printk.h>
 #include <linux/stdarg.h>
 #include <linux/tracechan.h>
@@ -16,6 +18,42 @@
 
 static void print_conversion(struct tchan_text *text, const struct tchan_conversion *conversion,
 			     const u64 *arg);
+
+/*
+ * The sysctl is not exported, but %pK gives it away: for an error pointer, which is
+ * never hashed, it prints that, "pK-error" or 0. It takes the second way only in an
+ * interrupt. In a task it would ask the security modules, which may take locks.
+ */
+static int read_kptr_restrict(void)
+{
+	unsigned long irq_flags;
+	char shown[32];
+
+	local_irq_save(irq_flags);
+	__preempt_count_add(HARDIRQ_OFFSET);
+	snprintf(shown, sizeof(shown), "%1pK", ERR_PTR(-1));
+	__preempt_count_sub(HARDIRQ_OFFSET);
+	local_irq_restore(irq_flags);
+	if (*shown == 'f')
+		return 0;
+	return *shown == '0' ? 2 : 1;
+}
+
+/* They are not under no_hash_pointers, which slab_debug implies. */
+static bool pointers_are_hashed(void)
+{
+	char shown[32];
+
+	snprintf(shown, sizeof(shown), "%1p", (void *)0x1234);
+	return strcmp(shown, "1234");
+}
+
+bool tchan_must_hide_pointers(void)
+{
+	const int level = read_kptr_restrict();
+
+	return level == 2 || (level == 1 && !pointers_are_hashed());
+}
 
 static unsigned int count_stars(const struct tchan_conversion *conversion)
 {
@@ -76,7 +114,9 @@ static void print_nested(struct tchan_text *text, const struct va_format *nested
 static void print_conversion(struct tchan_text *text, const struct tchan_conversion *conversion,
 			     const u64 *arg)
 {
-	const char *end = is_pointer(conversion, 'K') ? conversion->extension : conversion->end;
+	const bool restricted = is_pointer(conversion, 'K');
+	const char *end = restricted ? conversion->extension : conversion->end;
+	const u64 value = restricted && tchan_must_hide_pointers() ? 0 : *arg;
 	const size_t size = text->size - text->length + 1;
 	char *to = text->data + text->length;
 	char format[32];
@@ -90,13 +130,13 @@ static void print_conversion(struct tchan_text *text, const struct tchan_convers
 		min_t(size_t, end - conversion->start + 1, sizeof(format)));
 	switch (count_stars(conversion)) {
 	case 0:
-		advance(text, snprintf(to, size, format, *arg));
+		advance(text, snprintf(to, size, format, value));
 		break;
 	case 1:
-		advance(text, snprintf(to, size, format, (int)arg[-1], *arg));
+		advance(text, snprintf(to, size, format, (int)arg[-1], value));
 		break;
 	default:
-		advance(text, snprintf(to, size, format, (int)arg[-2], (int)arg[-1], *arg));
+		advance(text, snprintf(to, size, format, (int)arg[-2], (int)arg[-1], value));
 	}
 }
 

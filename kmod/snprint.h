@@ -12,4 +12,7 @@
 u16 tchan_snprint_argument(u8 *to, size_t room, const char *format, unsigned int index,
 			   const u64 *arg);
 
+/* Whether kptr_restrict forbids recording an address even by %p. Any context. */
+bool tchan_must_hide_pointers(void);
+
 #endif /* _TCHAN_SNPRINT_H */

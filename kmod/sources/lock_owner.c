@@ -8,6 +8,7 @@
 #include <linux/uaccess.h>
 #include <trace/events/lock.h>
 
+#include "../snprint.h"
 #include "lock_owner.h"
 
 /* The low bits of an owner word are flags. With this one, it is some past reader. */
@@ -97,6 +98,13 @@ void tchan_task_identify(struct tchan_task *to, const struct task_struct *task)
 	rcu_read_unlock();
 }
 
+static int print_anonymous(const void *lock, char *name)
+{
+	if (tchan_must_hide_pointers())
+		return scnprintf(name, TCHAN_LOCK_NAME_SIZE, "#%x", tchan_lock_id(lock));
+	return scnprintf(name, TCHAN_LOCK_NAME_SIZE, "#%1p", lock);
+}
+
 void tchan_lock_name(const void *lock, char *name)
 {
 	char *size;
@@ -106,7 +114,7 @@ void tchan_lock_name(const void *lock, char *name)
 	snprintf(name, TCHAN_LOCK_NAME_SIZE, "%pS", lock);
 	size = strstr(name, "+0x0/") ?: strchrnul(name, '/');
 	if (str_has_prefix(name, "0x"))
-		size = name + scnprintf(name, TCHAN_LOCK_NAME_SIZE, "#%1p", lock);
+		size = name + print_anonymous(lock, name);
 	memset(size, 0, name + TCHAN_LOCK_NAME_SIZE - size);
 }
 

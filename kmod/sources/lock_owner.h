@@ -38,7 +38,7 @@ const struct task_struct *tchan_lock_owner(const void *lock, enum tchan_lock_kin
 /* Sets @to to nobody if @task is NULL, or no longer exists. */
 void tchan_task_identify(struct tchan_task *to, const struct task_struct *task);
 
-/* A static lock's symbol; for any other '#' and its %p, which is stable and hides the address. */
+/* A static lock's symbol; for any other '#' and its %p, or its id where %pK would be hidden. */
 void tchan_lock_name(const void *lock, char *name);
 
 /* Tells apart static locks of one name, without giving the address away. Never 0. */

@@ -5,6 +5,8 @@
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/ioport.h>
+#include <linux/irq_work.h>
+#include <linux/mm.h>
 #include <linux/netdev_features.h>
 
 #include "oracle.h"
@@ -295,7 +297,70 @@ static int run_oversized(char *args)
 	return 0;
 }
 
+static __printf(1, 2) void log_nested(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	tchan_vlog(&formats, 0, TCHAN_INFO, format, args);
+	va_end(args);
+}
+
+static void log_restricted(const char *context)
+{
+	TCHAN_LINE(line, &formats, 0, TCHAN_INFO);
+
+	tchan_info(&formats, 0, "%s " ADDRESS " %p %pK", context, bytes, bytes, bytes);
+	log_nested("%s " ADDRESS " %p %*pK", context, bytes, bytes, -16, bytes);
+	tchan_line_add(&line, "%s " ADDRESS " %p %pK", context, bytes, bytes, bytes);
+	tchan_line_end(&line);
+}
+
+static void log_in_interrupt(struct irq_work *work)
+{
+	log_restricted("interrupt");
+}
+
+/* restricted: a context, and then one address by %px, %p and %pK, through each way to log. */
+static int run_restricted(char *args)
+{
+	static struct irq_work work = IRQ_WORK_INIT_HARD(log_in_interrupt);
+
+	log_restricted("task");
+	irq_work_queue(&work);
+	irq_work_sync(&work);
+	return 0;
+}
+
+/* The switch that slab_debug sets is read-only after the boot, so this maps it again. */
+static int set_unhashed(bool unhashed)
+{
+	const bool *flag = __symbol_get("no_hash_pointers");
+	struct page *page;
+	void *alias;
+
+	if (!flag)
+		return -ENOENT;
+	page = virt_to_page(lm_alias(flag));
+	alias = vmap(&page, 1, VM_MAP, PAGE_KERNEL);
+	if (!alias)
+		return -ENOMEM;
+	*(bool *)(alias + offset_in_page(flag)) = unhashed;
+	vunmap(alias);
+	return 0;
+}
+
+/* unhashed 0|1: whether %p shows addresses from now on. */
+static int run_unhashed(char *args)
+{
+	bool unhashed;
+
+	return kstrtobool(args, &unhashed) ?: set_unhashed(unhashed);
+}
+
 static const struct command commands[] = {
+	{ "restricted", run_restricted },
+	{ "unhashed", run_unhashed },
 	{ "whole", run_whole },
 	{ "oversized", run_oversized },
 	{}

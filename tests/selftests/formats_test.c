@@ -159,6 +159,67 @@ CASE(restricted_pointers_stay_hashed)
 	compare_json(_metadata, expected, tracectl("dump", "--json", "formats"));
 }
 
+/* With @hidden, %pK must give zeros; otherwise what %p gives. */
+static void check_restricted(struct __test_metadata *_metadata, const char *setting, bool unhashed,
+			     bool hidden)
+{
+	char address[17], plain[17], restricted[17], *lines;
+	struct json_object *event;
+	int count = 0;
+
+	file_write(KPTR_RESTRICT, setting);
+	tracectl("clear", "formats");
+	module_command("tc_formats", text("unhashed %d", unhashed));
+	module_command("tc_formats", "restricted");
+	module_command("tc_formats", "unhashed 0");
+
+	lines = tracectl("dump", "--json", "formats");
+	while ((event = event_next(&lines))) {
+		if (!event_is(event, "log"))
+			continue;
+		ASSERT_EQ(3, sscanf(json_text(event, "msg"), "%*s %16s %16s %16s", address, plain,
+				    restricted));
+		EXPECT_EQ(unhashed, !strcmp(address, plain));
+		EXPECT_STREQ(hidden ? "0000000000000000" : plain, restricted)
+			TH_LOG("kptr_restrict=%s: %s", setting, json_text(event, "msg"));
+		count++;
+	}
+	EXPECT_EQ(6, count);
+}
+
+CASE(restricted_pointers_follow_the_setting)
+{
+	module_load("tc_formats", "");
+	check_restricted(_metadata, "0", false, false);
+	check_restricted(_metadata, "1", false, false);
+	check_restricted(_metadata, "2", false, true);
+	check_restricted(_metadata, "0", true, false);
+	check_restricted(_metadata, "1", true, true);
+	check_restricted(_metadata, "2", true, true);
+}
+
+CASE(the_name_of_a_lock_is_no_restricted_address)
+{
+	const char *records;
+
+	module_load("tc_formats", "");
+	if (!module_is_loaded("tc_blame"))
+		module_load("tc_blame", "");
+	file_write(KPTR_RESTRICT, "2");
+	setting_write("locks", "mask", mutex_group());
+	module_command("tc_formats", "unhashed 1");
+	module_command("tc_blame", "contend heap 8 3000");
+	module_command("tc_formats", "unhashed 0");
+
+	records = tracectl("dump", "locks");
+	EXPECT_CONTAINS(records, "lock: #");
+	/* A hash has 32 bits. */
+	while ((records = strstr(records, "lock: #"))) {
+		records += strlen("lock: #");
+		ASSERT_GE(8U, strspn(records, "0123456789abcdef"));
+	}
+}
+
 CASE(oversized_is_a_marked_prefix)
 {
 	struct buffer expected = run_formats("oversized");
