@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/err.h>
 #include <linux/hash.h>
 #include <linux/vmalloc.h>
 
 #include "../board.h"
+#include "bounded_lock.h"
 #include "lock_table.h"
 
 #define WAYS		8
@@ -12,7 +14,11 @@
 static_assert(WAYS << LOCK_BITS == TCHAN_BOARD_LOCKS && WAYS << WAIT_BITS == TCHAN_BOARD_WAITS);
 
 struct bucket {
-	unsigned long held;
+	struct tchan_bounded_lock guard;
+	/* These three have a bit or a count for each lock, and are written without the guard. */
+	unsigned long missed;
+	unsigned long posting;	/* its place on the board is being written */
+	atomic_t abandoned[WAYS];	/* closed waits that it still counts as waiters */
 	u64 sequence;	/* outlasts an entry, so that it never falls for a lock that comes back */
 	struct tchan_lock locks[WAYS];
 } ____cacheline_aligned;
@@ -31,18 +37,82 @@ static struct bucket *bucket_of(const struct tchan_lock *lock)
 	return &table->buckets[offset / sizeof(struct bucket)];
 }
 
-static unsigned int lock_index(const struct tchan_lock *lock)
+static unsigned int way_of(const struct tchan_lock *lock)
 {
-	const struct bucket *bucket = bucket_of(lock);
-
-	return (bucket - table->buckets) * WAYS + (lock - bucket->locks);
+	return lock - bucket_of(lock)->locks;
 }
 
-static void hold_bucket(struct bucket *bucket)
+static unsigned int lock_index(const struct tchan_lock *lock)
 {
-	while (test_and_set_bit_lock(0, &bucket->held))
-		while (test_bit(0, &bucket->held))
-			cpu_relax();
+	return (bucket_of(lock) - table->buckets) * WAYS + way_of(lock);
+}
+
+/*
+ * The board takes one writer at a time, so one of two gives way. If that is the bucket's
+ * holder, the place names no holder. If not, the holder finds the lock missed, and posts again.
+ */
+static void post(const struct tchan_lock *lock, const struct tchan_hold *hold, bool has_waiters)
+{
+	struct bucket *bucket = bucket_of(lock);
+	struct tchan_lock_def def = {
+		.kind = lock->kind,
+		.holder_pid = hold->holder.pid,
+		.holder_stack = hold->stack,
+	};
+
+	memcpy(def.holder_comm, hold->holder.comm, sizeof(def.holder_comm));
+	memcpy(def.name, lock->name, sizeof(def.name));
+	if (test_and_set_bit(way_of(lock), &bucket->posting))
+		return;
+	tchan_board_post_lock(lock_index(lock), has_waiters ? &def : NULL);
+	clear_bit_unlock(way_of(lock), &bucket->posting);
+	/* Before tchan_lock_put() looks for missed locks. Pairs with mark_missed(). */
+	smp_mb__after_atomic();
+}
+
+void tchan_lock_post(const struct tchan_lock *lock)
+{
+	post(lock, &lock->hold, lock->waiters);
+}
+
+static void mark_missed(const struct tchan_lock *lock)
+{
+	set_bit(way_of(lock), &bucket_of(lock)->missed);
+	/* The mark before an attempt to post. Pairs with post(). */
+	smp_mb__after_atomic();
+}
+
+/* They may have changed hands unseen. */
+static noinline void forget_missed(struct bucket *bucket)
+{
+	const unsigned long missed = xchg(&bucket->missed, 0);
+	unsigned int way;
+
+	for_each_set_bit(way, &missed, WAYS) {
+		struct tchan_lock *lock = &bucket->locks[way];
+
+		lock->waiters -= atomic_xchg(&bucket->abandoned[way], 0);
+		lock->announced = lock->announced && lock->waiters;
+		lock->hold = (struct tchan_hold){};
+		lock->last = (struct tchan_hold){};
+		tchan_lock_post(lock);
+	}
+}
+
+static bool hold_bucket(struct bucket *bucket)
+{
+	if (!tchan_bounded_trylock(&bucket->guard))
+		return false;
+	if (unlikely(READ_ONCE(bucket->missed)))
+		forget_missed(bucket);
+	return true;
+}
+
+static void release_bucket(struct bucket *bucket)
+{
+	if (unlikely(READ_ONCE(bucket->missed)))
+		forget_missed(bucket);
+	tchan_bounded_unlock(&bucket->guard);
 }
 
 struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind)
@@ -50,7 +120,8 @@ struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind
 	struct bucket *bucket = &table->buckets[hash_ptr(address, LOCK_BITS)];
 	struct tchan_lock *lock, *idlest = NULL;
 
-	hold_bucket(bucket);
+	if (!hold_bucket(bucket))
+		return ERR_PTR(-EBUSY);
 	for (lock = bucket->locks; lock < bucket->locks + WAYS; lock++) {
 		if (lock->address == address && lock->kind == kind)
 			return lock;
@@ -58,8 +129,8 @@ struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind
 			idlest = lock;
 	}
 	if (!idlest) {
-		clear_bit_unlock(0, &bucket->held);
-		return NULL;
+		release_bucket(bucket);
+		return ERR_PTR(-ENOSPC);
 	}
 
 	*idlest = (struct tchan_lock){ .address = address, .kind = kind };
@@ -68,9 +139,21 @@ struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind
 	return idlest;
 }
 
+bool tchan_lock_try_get(struct tchan_lock *lock)
+{
+	static const struct tchan_hold nobody;
+
+	if (hold_bucket(bucket_of(lock)))
+		return true;
+	mark_missed(lock);
+	/* Now, since the bucket may never be free again. The caller's wait keeps the entry. */
+	post(lock, &nobody, true);
+	return false;
+}
+
 void tchan_lock_put(struct tchan_lock *lock)
 {
-	clear_bit_unlock(0, &bucket_of(lock)->held);
+	release_bucket(bucket_of(lock));
 }
 
 u64 tchan_lock_next_sequence(const struct tchan_lock *lock)
@@ -78,25 +161,12 @@ u64 tchan_lock_next_sequence(const struct tchan_lock *lock)
 	return ++bucket_of(lock)->sequence;
 }
 
-void tchan_lock_post(const struct tchan_lock *lock)
-{
-	struct tchan_lock_def def = {
-		.kind = lock->kind,
-		.holder_pid = lock->hold.holder.pid,
-		.holder_stack = lock->hold.stack,
-	};
-
-	memcpy(def.holder_comm, lock->hold.holder.comm, sizeof(def.holder_comm));
-	memcpy(def.name, lock->name, sizeof(def.name));
-	tchan_board_post_lock(lock_index(lock), lock->waiters ? &def : NULL);
-}
-
 static unsigned int first_way(const struct task_struct *task)
 {
 	return hash_ptr(task, WAIT_BITS) * WAYS;
 }
 
-struct tchan_wait *tchan_wait_open(struct tchan_lock *lock, const struct tchan_wait_def *def)
+struct tchan_wait *tchan_wait_open(const void *address, enum tchan_lock_kind kind)
 {
 	const unsigned int first = first_way(current);
 	unsigned int i;
@@ -106,36 +176,74 @@ struct tchan_wait *tchan_wait_open(struct tchan_lock *lock, const struct tchan_w
 
 		if (READ_ONCE(table->waiters[i]) || cmpxchg(&table->waiters[i], NULL, current))
 			continue;
+		wait->address = address;
+		WRITE_ONCE(wait->kind, kind);
 		wait->nested = 0;
-		wait->def = *def;
-		wait->def.lock = lock_index(lock);
-		WRITE_ONCE(wait->lock, lock);
-		lock->waiters++;
-		tchan_board_post_wait(i, &wait->def);
 		return wait;
 	}
 	return NULL;
 }
 
-void tchan_wait_close(struct tchan_wait *wait)
+void tchan_wait_track(struct tchan_wait *wait, struct tchan_lock *lock,
+		      const struct tchan_wait_def *def)
+{
+	wait->def = *def;
+	wait->def.lock = lock_index(lock);
+	WRITE_ONCE(wait->lock, lock);
+	lock->waiters++;
+	tchan_board_post_wait(wait - table->waits, &wait->def);
+}
+
+static void free_place(struct tchan_wait *wait)
 {
 	const unsigned int i = wait - table->waits;
 
 	tchan_board_post_wait(i, NULL);
-	wait->lock->waiters--;
 	WRITE_ONCE(wait->lock, NULL);
 	/* Done with the place before another takes it. Pairs with tchan_wait_open(). */
 	smp_store_release(&table->waiters[i], NULL);
 }
 
-static bool is_wanted(const struct tchan_lock *lock, const void *address)
+void tchan_wait_close(struct tchan_wait *wait)
 {
-	if (address)
-		return lock->address == address;
-	return lock->kind != TCHAN_LOCK_SPINLOCK && lock->kind != TCHAN_LOCK_RWLOCK;
+	if (wait->lock)
+		wait->lock->waiters--;
+	free_place(wait);
 }
 
-struct tchan_wait *tchan_wait_get(const struct task_struct *task, const void *address)
+void tchan_wait_abandon(struct tchan_wait *wait)
+{
+	const struct tchan_lock *lock = wait->lock;
+
+	free_place(wait);
+	/* Fully ordered: after the last use of the entry, and before the mark. */
+	atomic_inc_return(&bucket_of(lock)->abandoned[way_of(lock)]);
+	mark_missed(lock);
+}
+
+static bool can_sleep(const struct tchan_wait *wait)
+{
+	const enum tchan_lock_kind kind = READ_ONCE(wait->kind);
+
+	return kind != TCHAN_LOCK_SPINLOCK && kind != TCHAN_LOCK_RWLOCK;
+}
+
+struct tchan_wait *tchan_wait_find(const void *address)
+{
+	const unsigned int first = first_way(current);
+	unsigned int i;
+
+	for (i = first; i < first + WAYS; i++) {
+		struct tchan_wait *wait = &table->waits[i];
+
+		if (READ_ONCE(table->waiters[i]) == current &&
+		    (address ? wait->address == address : can_sleep(wait)))
+			return wait;
+	}
+	return NULL;
+}
+
+struct tchan_lock *tchan_lock_get_awaited(const struct task_struct *task)
 {
 	const unsigned int first = first_way(task);
 	unsigned int i;
@@ -144,17 +252,19 @@ struct tchan_wait *tchan_wait_get(const struct task_struct *task, const void *ad
 		struct tchan_wait *wait = &table->waits[i];
 		struct tchan_lock *lock;
 
-		if (READ_ONCE(table->waiters[i]) != task)
+		if (READ_ONCE(table->waiters[i]) != task || !can_sleep(wait))
 			continue;
 		lock = READ_ONCE(wait->lock);
 		if (!lock)
 			continue;
-		/* Another task's wait may have ended meanwhile. */
-		hold_bucket(bucket_of(lock));
+		if (!hold_bucket(bucket_of(lock)))
+			return NULL;
+		/* The wait may have ended meanwhile. */
 		if (READ_ONCE(wait->lock) == lock && READ_ONCE(table->waiters[i]) == task &&
-		    is_wanted(lock, address))
-			return wait;
+		    can_sleep(wait))
+			return lock;
 		tchan_lock_put(lock);
+		return NULL;
 	}
 	return NULL;
 }

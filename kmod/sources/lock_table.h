@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The waits that are open, and the locks that they are for. It is called from
- * inside the kernel's locks, so it has spinning bits of its own, which nothing
- * traces. Callers have interrupts off, and are not in an NMI.
+ * inside the kernel's locks. Callers have interrupts off, and are not in an NMI.
  *
- * A lock's bucket guards the lock and all its waits. Only one is held at a time.
+ * A wait belongs to its task, which opens, finds and closes it without any lock.
+ * A lock's entry is guarded by its bucket, of which one is held at a time. Getting
+ * a bucket can fail. A task that then cannot tell its lock what it has seen marks
+ * the lock as missed, and whoever holds the bucket next forgets the lock's holder.
  */
 #ifndef _TCHAN_LOCK_TABLE_H
 #define _TCHAN_LOCK_TABLE_H
@@ -53,20 +55,34 @@ struct tchan_lock {
 
 /**
  * struct tchan_wait - an open wait
- * @lock: its lock
+ * @address: of the lock that it is for
+ * @kind: of that lock
+ * @lock: that lock's entry, or NULL if the wait is untracked
  * @spinning: it is watching the holder, and will take the lock as soon as that lets go
  * @nested: waits for its lock's own spinlock, whose ends will look like its own
  * @def: as on the board
  */
 struct tchan_wait {
+	const void *address;
+	enum tchan_lock_kind kind;
 	struct tchan_lock *lock;
 	bool spinning;
 	unsigned int nested;
 	struct tchan_wait_def def;
 };
 
-/* The entry for @address, made if need be, with its bucket held; or NULL if there is no room. */
+/*
+ * The entry for @address, made if need be, with its bucket held. Fails with -ENOSPC
+ * if there is no room, and with -EBUSY if the bucket cannot be had.
+ */
 struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind);
+
+/* Holds the bucket of a lock that the current task waits for, or else marks it as missed. */
+bool tchan_lock_try_get(struct tchan_lock *lock);
+
+/* The lock that @task may be asleep for, with its bucket held; or NULL. */
+struct tchan_lock *tchan_lock_get_awaited(const struct task_struct *task);
+
 void tchan_lock_put(struct tchan_lock *lock);
 
 /* Rises along the records of a lock, on whichever CPUs they are written. */
@@ -75,15 +91,19 @@ u64 tchan_lock_next_sequence(const struct tchan_lock *lock);
 /* Copies the lock's holder to the board, or takes it off if it has no waiter. */
 void tchan_lock_post(const struct tchan_lock *lock);
 
-/* A wait of the current task for @lock, which is held; or NULL if there is no room. */
-struct tchan_wait *tchan_wait_open(struct tchan_lock *lock, const struct tchan_wait_def *def);
-void tchan_wait_close(struct tchan_wait *wait);
+/* A wait of the current task, untracked so far; or NULL if there is no room. */
+struct tchan_wait *tchan_wait_open(const void *address, enum tchan_lock_kind kind);
 
-/*
- * @task's wait for @address, or without one its wait that can sleep; or NULL.
- * Its lock's bucket is then held.
- */
-struct tchan_wait *tchan_wait_get(const struct task_struct *task, const void *address);
+/* Counts @wait among the waiters of @lock, which is held, and puts it on the board. */
+void tchan_wait_track(struct tchan_wait *wait, struct tchan_lock *lock,
+		      const struct tchan_wait_def *def);
+
+/* The first needs the wait's lock to be held, if it has one. The second is for when it is not. */
+void tchan_wait_close(struct tchan_wait *wait);
+void tchan_wait_abandon(struct tchan_wait *wait);
+
+/* The current task's wait for @address, or without one its wait that can sleep; or NULL. */
+struct tchan_wait *tchan_wait_find(const void *address);
 
 /* Whether @task waits for @lock, which is held. */
 bool tchan_wait_exists(const struct task_struct *task, const struct tchan_lock *lock);

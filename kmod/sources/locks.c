@@ -13,7 +13,8 @@
  * in no hold has no known holder.
  *
  * The probes run under the scheduler's and the locks' own spinlocks. Nothing that
- * they call takes a lock that is traced, so they cannot recurse.
+ * they call takes a lock that is traced, so they cannot recurse. A wait whose
+ * beginning or end cannot get at the table is recorded as untracked, once.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -114,20 +115,27 @@ static bool look_at_owner(struct tchan_lock *lock, u64 now)
 	return true;
 }
 
+#define record_untracked(kind, stack, reason, ...)					\
+	tchan_event_saved_stack(&locks, BIT_ULL(kind), TCHAN_INFO, stack, "wait untracked", \
+				TCHAN_REASON(reason), ##__VA_ARGS__)
+
 static void begin_wait(const void *address, enum tchan_lock_kind kind,
 		       const struct tchan_wait_def *def, bool spinning)
 {
-	struct tchan_lock *lock = tchan_lock_get(address, kind);
-	struct tchan_wait *wait = lock ? tchan_wait_open(lock, def) : NULL;
+	/* An untracked wait stays open too, so that it is known when it begins again. */
+	struct tchan_wait *wait = tchan_wait_open(address, kind);
+	struct tchan_lock *lock = wait ? tchan_lock_get(address, kind) : ERR_PTR(-ENOSPC);
 	/* Not the wait's start: while its stack was saved, the lock may have changed hands. */
 	const u64 now = __tchan_now();
 
-	if (!wait) {
-		/* Its end will not be recognised, so this is what counts it. */
-		tchan_event_saved_stack(&locks, BIT_ULL(kind), TCHAN_INFO, def->stack,
-					"wait untracked", TCHAN_REASON("too many waits at once"));
-		goto out;
+	if (IS_ERR(lock)) {
+		if (PTR_ERR(lock) == -EBUSY)
+			record_untracked(kind, def->stack, "table busy");
+		else
+			record_untracked(kind, def->stack, "too many waits at once");
+		return;
 	}
+	tchan_wait_track(wait, lock, def);
 	wait->spinning = spinning;
 	if (lock->waiters == 1)
 		lock->contended_ns = def->start_ns;
@@ -138,9 +146,7 @@ static void begin_wait(const void *address, enum tchan_lock_kind kind,
 		       TCHAN_STRING("mode", def->flags & TCHAN_WAIT_READ ? "read" : "exclusive"),
 		       TCHAN_COUNT("holder", lock->hold.holder.pid, ""),
 		       TCHAN_STRING("holder_comm", lock->hold.holder.comm));
-out:
-	if (lock)
-		tchan_lock_put(lock);
+	tchan_lock_put(lock);
 }
 
 /* Returns whether the current task has such a wait. */
@@ -150,9 +156,10 @@ static bool look_again(const void *address, bool spinning)
 	unsigned long irq_flags;
 
 	local_irq_save(irq_flags);
-	wait = tchan_wait_get(current, address);
-	if (wait) {
+	wait = tchan_wait_find(address);
+	if (wait)
 		wait->spinning = spinning;
+	if (wait && wait->lock && tchan_lock_try_get(wait->lock)) {
 		if (look_at_owner(wait->lock, __tchan_now()))
 			tchan_lock_post(wait->lock);
 		tchan_lock_put(wait->lock);
@@ -171,11 +178,9 @@ static bool is_inner_wait(const void *address, enum tchan_lock_kind kind)
 	if (!outer || in_nmi())
 		return false;
 	local_irq_save(irq_flags);
-	wait = tchan_wait_get(current, outer);
-	if (wait) {
+	wait = tchan_wait_find(outer);
+	if (wait)
 		wait->nested += outer == address;
-		tchan_lock_put(wait->lock);
-	}
 	local_irq_restore(irq_flags);
 	return wait;
 }
@@ -189,8 +194,7 @@ static void contention_began(void *unused, void *address, unsigned int flags)
 	if (is_inner_wait(address, kind) || !tchan_enabled(&locks, BIT_ULL(kind), TCHAN_INFO))
 		return;
 	if (in_nmi()) {
-		tchan_event(&locks, BIT_ULL(kind), TCHAN_INFO, "wait untracked",
-			    TCHAN_REASON("in an NMI"));
+		record_untracked(kind, TCHAN_STACK_NONE, "in an NMI");
 		return;
 	}
 	/* A mutex begins again each time that it turns from spinning to sleeping, or back. */
@@ -247,6 +251,19 @@ static void end_wait(struct tchan_wait *wait, int result)
 	tchan_lock_put(lock);
 }
 
+static void close_wait(struct tchan_wait *wait, int result)
+{
+	if (!wait->lock) {
+		tchan_wait_close(wait);
+	} else if (tchan_lock_try_get(wait->lock)) {
+		end_wait(wait, result);
+	} else {
+		record_untracked(wait->kind, wait->def.stack, "table busy",
+				 TCHAN_DURATION("from", wait->def.start_ns));
+		tchan_wait_abandon(wait);
+	}
+}
+
 static void contention_ended(void *unused, void *address, int result)
 {
 	struct tchan_wait *wait;
@@ -255,13 +272,11 @@ static void contention_ended(void *unused, void *address, int result)
 	if (in_nmi())
 		return;
 	local_irq_save(irq_flags);
-	wait = tchan_wait_get(current, address);
-	if (wait && wait->nested) {
+	wait = tchan_wait_find(address);
+	if (wait && wait->nested)
 		wait->nested--;
-		tchan_lock_put(wait->lock);
-	} else if (wait) {
-		end_wait(wait, result);
-	}
+	else if (wait)
+		close_wait(wait, result);
 	local_irq_restore(irq_flags);
 }
 
@@ -296,16 +311,15 @@ static void release(struct tchan_lock *lock, const struct task_struct *owner)
 static void task_waking(void *unused, struct task_struct *task)
 {
 	const struct task_struct *owner;
-	struct tchan_wait *wait;
 	struct tchan_lock *lock;
 
 	/* Not in_task(): on PREEMPT_RT a softirq is a task that holds locks. */
 	if (interrupt_context_level() || task == current)
 		return;
-	wait = tchan_wait_get(task, NULL);
-	if (!wait)
+	/* If the table is busy, the end of the hold counts as time with no known holder. */
+	lock = tchan_lock_get_awaited(task);
+	if (!lock)
 		return;
-	lock = wait->lock;
 	owner = tchan_lock_owner(lock->address, lock->kind);
 	if (owner != current && !signal_pending_state(READ_ONCE(task->__state), task))
 		release(lock, owner);

@@ -5,6 +5,8 @@
 #include <linux/tracechan.h>
 #include <linux/vmalloc.h>
 
+#include "bounded_lock.h"
+#include "sched.h"
 #include "sched_table.h"
 
 #define BUCKET_BITS	10
@@ -12,8 +14,7 @@
 
 struct tchan_sched_bucket {
 	const void *keys[WAYS];
-	/* Not a spinlock, whose contention would be an event of the channel "locks". */
-	unsigned long held;
+	struct tchan_bounded_lock guard;
 	struct tchan_sched_note notes[WAYS];
 } ____cacheline_aligned;
 
@@ -61,6 +62,17 @@ static unsigned int add_note(struct tchan_sched_bucket *bucket, const void *key)
 	return way;
 }
 
+/* A note that has missed a change would be wrong, so it goes. That needs no guard. */
+static void give_up(const struct tchan_sched_table *table, struct tchan_sched_bucket *bucket,
+		    const void *key)
+{
+	const unsigned int way = way_of(bucket, key);
+
+	if (way < WAYS)
+		cmpxchg(&bucket->keys[way], key, NULL);
+	tchan_sched_event(table->group, "untracked", TCHAN_REASON("table busy"));
+}
+
 static bool hold_note(struct tchan_sched_table *table, const void *key, bool add,
 		      struct tchan_sched_hold *hold)
 {
@@ -76,8 +88,10 @@ static bool hold_note(struct tchan_sched_table *table, const void *key, bool add
 	if (!add && way_of(bucket, key) == WAYS)
 		goto none;
 
-	while (test_and_set_bit_lock(0, &bucket->held))
-		cpu_relax();
+	if (!tchan_bounded_trylock(&bucket->guard)) {
+		give_up(table, bucket, key);
+		goto none;
+	}
 	way = way_of(bucket, key);
 	if (way == WAYS && add)
 		way = add_note(bucket, key);
@@ -86,7 +100,7 @@ static bool hold_note(struct tchan_sched_table *table, const void *key, bool add
 		hold->note = &bucket->notes[way];
 		return true;
 	}
-	clear_bit_unlock(0, &bucket->held);
+	tchan_bounded_unlock(&bucket->guard);
 none:
 	local_irq_restore(hold->irq_flags);
 	return false;
@@ -108,6 +122,6 @@ void tchan_sched_note_put(struct tchan_sched_hold *hold, bool keep)
 {
 	if (!keep)
 		WRITE_ONCE(hold->bucket->keys[hold->note - hold->bucket->notes], NULL);
-	clear_bit_unlock(0, &hold->bucket->held);
+	tchan_bounded_unlock(&hold->bucket->guard);
 	local_irq_restore(hold->irq_flags);
 }

@@ -35,6 +35,7 @@ struct tchan_sched_bucket;
 /* While it is closed, it has no notes and takes none. */
 struct tchan_sched_table {
 	struct tchan_sched_bucket __rcu *buckets;
+	u64 group;	/* whose records its notes are for */
 };
 
 /* A note that is held, with interrupts off. Nothing else may be locked meanwhile. */
@@ -52,6 +53,7 @@ void tchan_sched_table_close(struct tchan_sched_table *table);
 /*
  * Not in an NMI. @key is not NULL, and is never followed. If these return true,
  * tchan_sched_note_put() must follow. The second makes the note if there is none.
+ * If another CPU keeps the table busy, they drop the note, record that, and fail.
  */
 bool tchan_sched_note_find(struct tchan_sched_table *table, const void *key,
 			   struct tchan_sched_hold *hold);

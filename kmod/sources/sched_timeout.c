@@ -11,7 +11,7 @@
 #include "sched.h"
 #include "sched_table.h"
 
-static struct tchan_sched_table timeouts;
+static struct tchan_sched_table timeouts = { .group = TCHAN_SCHED_SLEEP };
 
 /* A stack is aligned to its size. */
 static const void *stack_around(const void *timer)

@@ -18,7 +18,7 @@
 /* Task, softirq, hardirq and NMI. */
 #define CONTEXT_LEVELS	4
 
-static struct tchan_sched_table sleepers;
+static struct tchan_sched_table sleepers = { .group = TCHAN_SCHED_WAKE };
 
 /* Who runs a timer's function. Not a flag, since PREEMPT_RT may preempt one. */
 static DEFINE_PER_CPU(const struct task_struct *, in_timer[CONTEXT_LEVELS]);

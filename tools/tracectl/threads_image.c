@@ -77,13 +77,14 @@ static struct tchan_field field_of(const struct tchan_event *event, const char *
 /* A stream's file goes on after its waits were posted. */
 static void take_lock_event(struct threads_image *image, const struct tchan_event *event)
 {
+	const bool untracked = is_named(event, "wait untracked");
 	u64 start_ns;
 
-	if (is_named(event, "wait untracked"))
-		image->threads.untracked++;
-	if (!is_named(event, "wait end"))
+	if (!untracked && !is_named(event, "wait end"))
 		return;
+	/* An untracked wait has this only if it was its end that could not be tracked. */
 	start_ns = field_of(event, "from").magnitude;
+	image->threads.untracked += untracked && !start_ns;
 	for_each_posting(posting, image)
 		if (posting->type == TCHAN_CHUNK_WAIT && posting->wait.start_ns == start_ns &&
 		    posting->wait.pid == event->pid)
