@@ -311,7 +311,7 @@ static void log_restricted(const char *context)
 	TCHAN_LINE(line, &formats, 0, TCHAN_INFO);
 
 	tchan_info(&formats, 0, "%s " ADDRESS " %p %pK", context, bytes, bytes, bytes);
-	log_nested("%s " ADDRESS " %p %*pK", context, bytes, bytes, -16, bytes);
+	log_nested("%s " ADDRESS " %p %pK", context, bytes, bytes, bytes);
 	tchan_line_add(&line, "%s " ADDRESS " %p %pK", context, bytes, bytes, bytes);
 	tchan_line_end(&line);
 }

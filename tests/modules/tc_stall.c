@@ -4,7 +4,6 @@
  * while other CPUs need what that probe holds. A command fails with ETIMEDOUT if
  * they cannot get on without it. It needs three CPUs, and is given on CPU 0.
  */
-#include <linux/delay.h>
 #include <linux/kprobes.h>
 #include <linux/kthread.h>
 #include <linux/timer.h>
@@ -19,7 +18,7 @@
 #define STOPPED_CPU	1
 #define OTHER_CPU	2
 /* Less than it takes RCU to report a stall. */
-#define PATIENCE_MS	10000
+#define PATIENCE_NS	(10 * NSEC_PER_SEC)
 
 static DEFINE_MUTEX(stall_mutex);
 static struct dentry *dir;
@@ -32,16 +31,16 @@ static bool stopped, timed_out;
 
 static int stop_here(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	unsigned int ms;
+	const u64 until_ns = ktime_get_mono_fast_ns() + PATIENCE_NS;
 
 	if (READ_ONCE(to_stop) != current || !in_task())
 		return 0;
 	WRITE_ONCE(to_stop, NULL);
 	smp_store_mb(stopped, true);
-	for (ms = 0; READ_ONCE(stopped) && ms < PATIENCE_MS; ms++)
-		mdelay(1);
-	if (ms == PATIENCE_MS)
-		WRITE_ONCE(timed_out, true);
+	while (READ_ONCE(stopped) && !timed_out) {
+		cpu_relax();
+		WRITE_ONCE(timed_out, ktime_get_mono_fast_ns() > until_ns);
+	}
 	return 0;
 }
 
