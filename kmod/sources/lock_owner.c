@@ -98,6 +98,32 @@ void tchan_task_identify(struct tchan_task *to, const struct task_struct *task)
 	rcu_read_unlock();
 }
 
+/*
+ * The freezer may stop a task in such a sleep, so the kernel allows it no lock there.
+ * Either it has leaked the lock, or a dead task at its address has, and nothing says which.
+ */
+static bool sleeps_without_locks(const struct task_struct *task)
+{
+	const unsigned int idle = TASK_INTERRUPTIBLE | TASK_FREEZABLE;
+
+	return task != current && (READ_ONCE(task->__state) & idle) == idle;
+}
+
+void tchan_owner_identify(struct tchan_task *to, const struct task_struct *owner,
+			  struct tchan_sighting *first)
+{
+	rcu_read_lock();
+	tchan_task_identify(to, owner);
+	if (owner != first->task) {
+		first->task = owner;
+		first->pid = to->task && !sleeps_without_locks(owner) ? to->pid : 0;
+	}
+	rcu_read_unlock();
+
+	if (to->pid != first->pid)
+		*to = (struct tchan_task){};
+}
+
 static int print_anonymous(const void *lock, char *name)
 {
 	if (tchan_must_hide_pointers())

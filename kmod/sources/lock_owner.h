@@ -18,6 +18,16 @@ struct tchan_task {
 	char comm[TCHAN_COMM_SIZE];
 };
 
+/**
+ * struct tchan_sighting - who was at the address in a lock's owner word at first sight
+ * @task: the address
+ * @pid: the task that had that address then, or 0 if none could be named as the holder
+ */
+struct tchan_sighting {
+	const struct task_struct *task;
+	pid_t pid;
+};
+
 /* From the flags of the tracepoint contention_begin. */
 enum tchan_lock_kind tchan_lock_kind(unsigned int flags);
 
@@ -37,6 +47,14 @@ const struct task_struct *tchan_lock_owner(const void *lock, enum tchan_lock_kin
 
 /* Sets @to to nobody if @task is NULL, or no longer exists. */
 void tchan_task_identify(struct tchan_task *to, const struct task_struct *task);
+
+/*
+ * As tchan_task_identify(), for the @owner of a lock. The holder may have died and
+ * left its address to a later task, so only the task of the lock's @first sighting is
+ * named. A new address in the owner word starts a new sighting.
+ */
+void tchan_owner_identify(struct tchan_task *to, const struct task_struct *owner,
+			  struct tchan_sighting *first);
 
 /* A static lock's symbol; for any other '#' and its %p, or its id where %pK would be hidden. */
 void tchan_lock_name(const void *lock, char *name);

@@ -39,6 +39,7 @@ struct tchan_hold {
  * @announced: that has been recorded
  * @hold: the present one
  * @last: the one before, whose release may be reported after the next has begun
+ * @sighting: of its owner word. It outlasts the waiters, unless one gets the lock.
  * @name: as from tchan_lock_name()
  */
 struct tchan_lock {
@@ -50,6 +51,7 @@ struct tchan_lock {
 	bool announced;
 	struct tchan_hold hold;
 	struct tchan_hold last;
+	struct tchan_sighting sighting;
 	char name[TCHAN_LOCK_NAME_SIZE];
 };
 

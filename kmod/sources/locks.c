@@ -12,9 +12,9 @@
  * Each hold is recorded when it is over, for the time in which it was seen. Time
  * in no hold has no known holder.
  *
- * The probes run under the scheduler's and the locks' own spinlocks. Nothing that
- * they call takes a lock that is traced, so they cannot recurse. A wait whose
- * beginning or end cannot get at the table is recorded as untracked, once.
+ * The probes that use the table run under the scheduler's and the locks' own spinlocks.
+ * Nothing that they call takes a lock that is traced, so they cannot recurse. A wait
+ * whose beginning or end cannot get at the table is recorded as untracked, once.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -24,6 +24,7 @@
 #include <trace/events/sched.h>
 
 #include "../probe.h"
+#include "lock_quarantine.h"
 #include "lock_table.h"
 #include "sources.h"
 
@@ -90,7 +91,7 @@ static void end_hold(struct tchan_lock *lock, u64 now)
 static void start_hold(struct tchan_lock *lock, const struct task_struct *task, u32 stack, u64 now)
 {
 	lock->hold = (struct tchan_hold){ .from_ns = now, .until_ns = now, .stack = stack };
-	tchan_task_identify(&lock->hold.holder, task);
+	tchan_owner_identify(&lock->hold.holder, task, &lock->sighting);
 	/* The task that an interrupt has stopped is not to blame. */
 	if (task == current && interrupt_context_level())
 		lock->hold.holder = (struct tchan_task){ .task = task, .comm = "(interrupt)" };
@@ -231,6 +232,9 @@ static void end_wait(struct tchan_wait *wait, int result)
 	}
 	if (!result || lock->waiters == 1)
 		end_hold(lock, now);
+	/* Whoever had the lock has not died with it. */
+	if (!result)
+		lock->sighting = (struct tchan_sighting){};
 
 	if (is_long_enough(def.start_ns, now) && announce(lock, now))
 		record(lock, def.stack, "wait end", TCHAN_DURATION("from", def.start_ns),
@@ -334,7 +338,14 @@ static void task_switching(void *unused, bool preempted, struct task_struct *pre
 		look_again(NULL, false);
 }
 
+/* In the RCU callback that would free @task. */
+static void task_freeing(void *unused, struct task_struct *task)
+{
+	tchan_quarantine_add(task);
+}
+
 static struct tchan_tracepoint probes[] = {
+	{ "sched_process_free", task_freeing },
 	/* The end before the beginning, so that no wait is left open. */
 	{ "contention_end", contention_ended },
 	{ "sched_waking", task_waking },
@@ -353,6 +364,7 @@ static void groups_changed(const struct tchan_channel *chan)
 	check_trace_callback_type_contention_end(contention_ended);
 	check_trace_callback_type_sched_waking(task_waking);
 	check_trace_callback_type_sched_switch(task_switching);
+	check_trace_callback_type_sched_process_free(task_freeing);
 
 	if (wanted == attached)
 		return;
@@ -369,17 +381,24 @@ static void groups_changed(const struct tchan_channel *chan)
 	if (!wanted) {
 		tracepoint_synchronize_unregister();
 		tchan_lock_table_destroy();
+		tchan_quarantine_empty();
 	}
 	attached = wanted;
 }
 
 int tchan_locks_init(void)
 {
+	int err;
+
 	tchan_lock_owner_init();
-	return tchan_register(&locks);
+	err = tchan_register(&locks);
+	if (!err)
+		tchan_quarantine_init();
+	return err;
 }
 
 void tchan_locks_exit(void)
 {
+	tchan_quarantine_exit();
 	tchan_unregister(&locks);
 }

@@ -4,18 +4,25 @@
  * /sys/kernel/debug/tc_threads runs in the writing task, and SIGKILL ends any wait.
  */
 #include <linux/debugfs.h>
+#include <linux/kthread.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
+#include <linux/rtmutex.h>
 #include <linux/rwsem.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
+#define HEIR_ATTEMPTS	64
+
 static DEFINE_MUTEX(lock_a);
 static DEFINE_MUTEX(lock_b);
+static DEFINE_RT_MUTEX(lock_rt);
 static DECLARE_RWSEM(table_sem);
 static DECLARE_WAIT_QUEUE_HEAD(queue);
 static atomic_t arrived;
-static struct task_struct *keeper;
+/* The keeper may have exited, so it is only compared. */
+static const struct task_struct *keeper;
+static struct task_struct *heir;
 static struct dentry *dir;
 
 static __always_inline int take_both(struct mutex *first, struct mutex *second)
@@ -45,13 +52,93 @@ static int b_then_a(void)
 	return take_both(&lock_b, &lock_a);
 }
 
-/* Its task stays allocated, or the next task at that address would pass for the holder. */
 static int keep_a(void)
 {
-	if (keeper)
-		return -EBUSY;
-	keeper = get_task_struct(current);
+	keeper = current;
 	return mutex_lock_killable(&lock_a);
+}
+
+static int keep_all(void)
+{
+	return keep_a() ?: down_write_killable(&table_sem) ?: rt_mutex_lock_killable(&lock_rt);
+}
+
+static int oops_with_all(void *unused)
+{
+	lockdep_off();
+	BUG_ON(!keep_all());
+	return 0;
+}
+
+/* In a thread of its own, since a writer that died would keep the module from unloading. */
+static int keep_all_and_oops(void)
+{
+	struct task_struct *task = kthread_create(oops_with_all, NULL, "oopser");
+
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	get_task_struct(task);
+	wake_up_process(task);
+	while (READ_ONCE(task->__state) != TASK_DEAD)
+		schedule_timeout_uninterruptible(1);
+	put_task_struct(task);
+	return 0;
+}
+
+static int use_rt(void)
+{
+	int err = rt_mutex_lock_killable(&lock_rt);
+
+	if (!err)
+		rt_mutex_unlock(&lock_rt);
+	return err;
+}
+
+/* Sleeps as nanosleep() does. */
+static int doze(void *unused)
+{
+	for (;;) {
+		set_current_state(TASK_INTERRUPTIBLE | TASK_FREEZABLE);
+		if (kthread_should_stop())
+			break;
+		schedule();
+	}
+	__set_current_state(TASK_RUNNING);
+	return 0;
+}
+
+/* Starts tasks until one has the address that the keeper had. That one stays, in state D. */
+static int find_heir(void)
+{
+	static struct task_struct *others[HEIR_ATTEMPTS];
+	unsigned int count = 0;
+
+	/* A task is freed a grace period after it was reaped, and its stack after another. */
+	rcu_barrier();
+	rcu_barrier();
+	while (!heir && count < ARRAY_SIZE(others)) {
+		struct task_struct *task = kthread_create(doze, NULL, "heir");
+
+		if (IS_ERR(task))
+			break;
+		if (task == keeper)
+			heir = task;
+		else
+			others[count++] = task;
+	}
+	while (count)
+		kthread_stop(others[--count]);
+	return heir ? 0 : -ESRCH;
+}
+
+static int let_heir_doze(void)
+{
+	if (!heir)
+		return -ESRCH;
+	wake_up_process(heir);
+	while (!(READ_ONCE(heir->__state) & TASK_FREEZABLE))
+		schedule_timeout_uninterruptible(1);
+	return 0;
 }
 
 static int use_a(void)
@@ -102,6 +189,11 @@ static const struct action {
 	{ "b_then_a", b_then_a },
 	{ "keep_a", keep_a },
 	{ "use_a", use_a },
+	{ "keep_all", keep_all },
+	{ "keep_all_and_oops", keep_all_and_oops },
+	{ "use_rt", use_rt },
+	{ "find_heir", find_heir },
+	{ "let_heir_doze", let_heir_doze },
 	{ "keep_read", keep_read },
 	{ "drop_read", drop_read },
 	{ "use_write", use_write },
@@ -139,8 +231,8 @@ static int __init threads_init(void)
 static void __exit threads_exit(void)
 {
 	debugfs_remove(dir);
-	if (keeper)
-		put_task_struct(keeper);
+	if (heir)
+		kthread_stop(heir);
 }
 
 module_init(threads_init);

@@ -11,11 +11,16 @@
 
 #define ACTIONS	"/sys/kernel/debug/tc_threads/"
 
-static void begin(void)
+static void reload(void)
 {
 	if (module_is_loaded("tc_threads"))
 		module_unload("tc_threads");
 	module_load("tc_threads", "");
+}
+
+static void begin(void)
+{
+	reload();
 	tracectl("set", "locks", mutex_group(), "rwsem");
 }
 
@@ -155,6 +160,123 @@ CASE(holders_that_exit_do_no_harm)
 	waiter = start("use_a");
 	WAIT_UNTIL(contains(shown(waiter), "waiting to lock lock_a, holder unknown"));
 	stop(waiter);
+}
+
+CASE(a_known_holder_stays_known_while_it_is_idle)
+{
+	pid_t keeper, waiter;
+
+	begin();
+	keeper = spawn("keeper");
+	if (!keeper) {
+		file_write(ACTIONS "keep_a", "1");
+		raise(SIGSTOP);
+		sleep(1000);
+		_exit(0);
+	}
+	ASSERT_EQ(keeper, waitpid(keeper, NULL, WUNTRACED));
+	waiter = start("use_a");
+	WAIT_UNTIL(contains(shown(waiter), text("lock_a, held by %d (keeper)", keeper)));
+	stop(waiter);
+
+	kill(keeper, SIGCONT);
+	WAIT_UNTIL(contains(shown(keeper), "nanosleep"));
+	waiter = start("use_a");
+	WAIT_UNTIL(contains(shown(waiter), "waiting to lock lock_a"));
+	EXPECT_CONTAINS(shown(waiter), text("lock_a, held by %d (keeper)", keeper));
+	stop(waiter);
+	stop(keeper);
+}
+
+static void watch_locks(bool on)
+{
+	setting_write("locks", "mask", on ? "mutex,rwsem,rtmutex" : "none");
+}
+
+/* Whether a new task now has the address of the one that kept the locks. */
+static bool find_heir(void)
+{
+	return !file_try_write(ACTIONS "find_heir", "1");
+}
+
+/* What a thread dump says of a waiter for each of the locks that "keep_all" takes. */
+static char *wait_for_all(void)
+{
+	const pid_t waiters[] = { start("use_a"), start("use_write"), start("use_rt") };
+	const char *pids = text("%d,%d,%d", waiters[0], waiters[1], waiters[2]);
+	char *dump;
+
+	WAIT_UNTIL((dump = tracectl("threads", "--pid", pids)) && contains(dump, "lock lock_a") &&
+		   contains(dump, "lock table_sem") && contains(dump, "lock lock_rt"));
+	for (size_t i = 0; i < ARRAY_SIZE(waiters); i++)
+		stop(waiters[i]);
+	return dump;
+}
+
+static void expect_no_holder(struct __test_metadata *_metadata)
+{
+	const char *dump = wait_for_all();
+
+	EXPECT_CONTAINS(dump, "lock lock_a, holder unknown");
+	EXPECT_CONTAINS(dump, "lock table_sem, holder unknown");
+	EXPECT_CONTAINS(dump, "lock lock_rt, holder unknown");
+	EXPECT_FALSE(contains(tracectl("locks", "--by", "holder"), "heir"));
+}
+
+CASE(the_next_task_does_not_inherit_locks)
+{
+	reload();
+	watch_locks(true);
+	ASSERT_EQ(0, reap(start("keep_all")));
+	find_heir();
+	expect_no_holder(_metadata);
+}
+
+/* The allocator may give the address to something else, so this can take several attempts. */
+static bool inherit_after_a_wait(void)
+{
+	reload();
+	watch_locks(false);
+	watch_locks(true);
+	reap(start("keep_all"));
+	wait_for_all();
+	/* A search that fails ends many tasks, until the recorder lets go of the address. */
+	for (int search = 0; search < 8; search++)
+		if (find_heir())
+			return true;
+	return false;
+}
+
+CASE(a_much_later_task_does_not_inherit_locks)
+{
+	WAIT_UNTIL(inherit_after_a_wait());
+	expect_no_holder(_metadata);
+}
+
+static bool inherit_unwatched(void)
+{
+	reload();
+	reap(start("keep_all"));
+	return find_heir();
+}
+
+CASE(an_idle_task_does_not_inherit_locks)
+{
+	WAIT_UNTIL(inherit_unwatched());
+	file_write(ACTIONS "let_heir_doze", "1");
+	watch_locks(true);
+	expect_no_holder(_metadata);
+}
+
+CASE(no_task_inherits_locks_from_an_oops)
+{
+	reload();
+	file_write(SYSFS "/on_oops", "continue");
+	file_write("/dev/kmsg", "<2>tc-expect: kernel BUG at .*tc_threads\n");
+	file_write(ACTIONS "keep_all_and_oops", "1");
+	find_heir();
+	watch_locks(true);
+	expect_no_holder(_metadata);
 }
 
 /* Readers that exit with the lock held, and writers that are killed while they wait for them. */
