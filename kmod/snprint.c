@@ -20,9 +20,10 @@ static void print_conversion(struct tchan_text *text, const struct tchan_convers
 			     const u64 *arg);
 
 /*
- * The sysctl is not exported, but %pK gives it away: for an error pointer, which is
- * never hashed, it prints that, "pK-error" or 0. It takes the second way only in an
- * interrupt. In a task it would ask the security modules, which may take locks.
+ * The sysctl is not exported, but %pK gives it away. An error pointer is never hashed,
+ * so in an interrupt the settings 0, 1 and 2 print its value, "pK-error" and 0. This
+ * poses as an interrupt, since in a task the setting 1 would ask the security modules,
+ * which may take locks.
  */
 static int read_kptr_restrict(void)
 {
@@ -39,7 +40,7 @@ static int read_kptr_restrict(void)
 	return *shown == '0' ? 2 : 1;
 }
 
-/* They are not under no_hash_pointers, which slab_debug implies. */
+/* The boot options no_hash_pointers and slab_debug switch the hashing off. */
 static bool pointers_are_hashed(void)
 {
 	char shown[32];
