@@ -5,7 +5,7 @@
 
 #include <linux/compiler.h>
 
-/* No constant expression. */
+/* A call is not a constant expression, so an array of this length has a variable size. */
 static __always_inline int __tchan_variable_length(void)
 {
 	return 1;

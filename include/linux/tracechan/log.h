@@ -6,6 +6,7 @@
 #include <linux/printk.h>
 #include <linux/sched.h>
 #include <linux/stdarg.h>
+#include <linux/tracechan/jump.h>
 #include <linux/tracechan/site.h>
 
 #define __tchan_print(mask, level, format, ...)						\
@@ -196,8 +197,10 @@ __tchan_line_start(char *buffer, const struct tchan_channel *chan, u64 mask, uns
  *
  * The gate is tested here, once. The line is on the stack, so parts from other
  * contexts never mix with it. Beyond 255 bytes it is marked as truncated.
+ * A goto or case label that jumps past this declaration does not compile.
  */
 #define TCHAN_LINE(line, chan, mask, level)						\
+	__TCHAN_NO_JUMP_PAST								\
 	char __tchan_buffer_##line[TCHAN_LINE_SIZE] __tchan_uninitialized;		\
 	struct tchan_line line = __tchan_line_start(__tchan_buffer_##line, chan, mask, level)
 
