@@ -36,6 +36,7 @@ static int stop_here(struct kprobe *kprobe, struct pt_regs *regs)
 	if (READ_ONCE(to_stop) != current || !in_task())
 		return 0;
 	WRITE_ONCE(to_stop, NULL);
+	/* The next round sets to_stop only after it has seen this, so the order matters. */
 	smp_store_mb(stopped, true);
 	while (READ_ONCE(stopped) && !timed_out) {
 		cpu_relax();

@@ -165,7 +165,7 @@ static void check_restricted(struct __test_metadata *_metadata, const char *sett
 {
 	char address[17], plain[17], restricted[17], *lines;
 	struct json_object *event;
-	int count = 0;
+	int count = 0, fields;
 
 	file_write(KPTR_RESTRICT, setting);
 	tracectl("clear", "formats");
@@ -177,8 +177,9 @@ static void check_restricted(struct __test_metadata *_metadata, const char *sett
 	while ((event = event_next(&lines))) {
 		if (!event_is(event, "log"))
 			continue;
-		ASSERT_EQ(3, sscanf(json_text(event, "msg"), "%*s %16s %16s %16s", address, plain,
-				    restricted));
+		fields = sscanf(json_text(event, "msg"), "%*s %16s %16s %16s", address, plain,
+				restricted);
+		ASSERT_EQ(3, fields);
 		EXPECT_EQ(unhashed, !strcmp(address, plain));
 		EXPECT_STREQ(hidden ? "0000000000000000" : plain, restricted)
 			TH_LOG("kptr_restrict=%s: %s", setting, json_text(event, "msg"));
