@@ -2,235 +2,353 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/crash_dump.h>
-#include <linux/log2.h>
-#include <linux/mutex.h>
-#include <linux/sched.h>
+#include <linux/random.h>
 #include <linux/sizes.h>
 
-#include "arch/crash.h"
 #include "archive.h"
-#include "format/chunk.h"
 #include "format/summary.h"
+#include "inventory.h"
 #include "region.h"
+#include "trouble.h"
 
-#define NR_SLOTS	3
-#define HEAD_COPIES	2
-#define HEAD_SPACING	(TCHAN_BLOCK_SIZE / HEAD_COPIES)
+/* Bounds the memory that incidents take where nobody saves them. */
+#define MAX_IN_MEMORY	2
 
-/* Saves that overlap may mix. The last to finish sees that, and writes again. */
-#define SAVE_ATTEMPTS	4
+BLOCKING_NOTIFIER_HEAD(tchan_release_notifier);
+BLOCKING_NOTIFIER_HEAD(tchan_archive_notifier);
 
-struct head_chunk {
-	struct tchan_chunk chunk;
-	struct tchan_slot_head head;
-};
+/* It guards all below. Each pointer to a saved run, and the list, holds a reference. */
+static DEFINE_MUTEX(archive_lock);
+static struct tchan_inventory inventory;
+static struct tchan_saved_run *occupants[TCHAN_NR_BANKS];
+static struct tchan_saved_run *previous;
+static LIST_HEAD(unsaved);
 
-static struct tchan_saved_run slots[NR_SLOTS];
-static struct tchan_saved_run *sources[TCHAN_SOURCE_KEPT + 1];
-static DEFINE_MUTEX(dismiss_lock);
-
-static void write_head(const struct tchan_saved_run *slot, const struct tchan_run *run)
+static enum tchan_gravity gravity_of(const struct tchan_saved_run *saved)
 {
-	struct head_chunk new = { .head = slot->head };
-	unsigned int attempt, copy;
-	bool intact = false;
+	return list_empty(&saved->link) ? TCHAN_GRAVITY_NONE : tchan_gravity_of(&saved->bank.head);
+}
 
-	new.head.run = *run;
-	tchan_chunk_seal(&new.chunk, TCHAN_CHUNK_SLOT, slot->number, sizeof(new.head));
-	for (attempt = 0; attempt < SAVE_ATTEMPTS && !intact; attempt++) {
-		for (copy = 0; copy < HEAD_COPIES; copy++) {
-			/* One after the other, so that a reset tears one copy at the most. */
-			data_race(memcpy(slot->base + copy * HEAD_SPACING, &new, sizeof(new)));
-			tchan_arch_write_back(slot->base + copy * HEAD_SPACING, sizeof(new));
+static bool is_copy(const struct tchan_saved_run *saved)
+{
+	return saved->bank.head.flags & TCHAN_SLOT_COPY;
+}
+
+static bool is_older(const struct tchan_saved_run *a, const struct tchan_saved_run *b)
+{
+	if (a->bank.number != b->bank.number)
+		return a->bank.number < b->bank.number;
+	if (is_copy(a) != is_copy(b))
+		return is_copy(a);
+	return a->bank.head.run.end_ns < b->bank.head.run.end_ns;
+}
+
+static void queue(struct tchan_saved_run *saved)
+{
+	const enum tchan_gravity gravity = tchan_gravity_of(&saved->bank.head);
+	struct tchan_saved_run *later;
+
+	list_for_each_entry(later, &unsaved, link)
+		if (gravity_of(later) != gravity ? gravity_of(later) < gravity :
+						   is_older(saved, later))
+			break;
+	list_add_tail(&tchan_saved_get(saved)->link, &later->link);
+}
+
+static void unqueue(struct tchan_saved_run *saved)
+{
+	list_del_init(&saved->link);
+	tchan_saved_put(saved);
+}
+
+static struct tchan_saved_run *kept(void)
+{
+	return list_first_entry_or_null(&unsaved, struct tchan_saved_run, link);
+}
+
+struct tchan_saved_run *tchan_archive_get(enum tchan_source source)
+{
+	struct tchan_saved_run *saved;
+
+	mutex_lock(&archive_lock);
+	saved = tchan_saved_get(source == TCHAN_SOURCE_KEPT ? kept() : previous);
+	mutex_unlock(&archive_lock);
+	return saved;
+}
+
+unsigned int tchan_archive_nr_unsaved(void)
+{
+	const struct tchan_saved_run *saved;
+	unsigned int count = 0;
+
+	mutex_lock(&archive_lock);
+	list_for_each_entry(saved, &unsaved, link)
+		count++;
+	mutex_unlock(&archive_lock);
+	return count;
+}
+
+void tchan_archive_announce(void)
+{
+	blocking_notifier_call_chain(&tchan_archive_notifier, 0, NULL);
+}
+
+static void release(struct tchan_saved_run *saved, const char *saved_as)
+{
+	struct tchan_release news = { saved, saved_as };
+
+	saved->bank.head.flags |= TCHAN_SLOT_DISMISSED;
+	if (saved->bank.base)
+		tchan_bank_write_head(&saved->bank, &saved->bank.head.run);
+	blocking_notifier_call_chain(&tchan_release_notifier, 0, &news);
+	unqueue(saved);
+}
+
+int tchan_archive_release(u32 serial, const char *saved_as)
+{
+	struct tchan_saved_run *saved;
+	int err = -ENOENT;
+
+	mutex_lock(&archive_lock);
+	list_for_each_entry(saved, &unsaved, link) {
+		if (saved->serial == serial) {
+			release(saved, saved_as);
+			err = 0;
+			break;
 		}
-		/* Another CPU that is still writing will look again itself. */
-		intact = data_race(tchan_chunk_intact(slot->base, HEAD_SPACING) &&
-				   tchan_chunk_intact(slot->base + HEAD_SPACING, HEAD_SPACING));
 	}
+	mutex_unlock(&archive_lock);
+	tchan_archive_announce();
+	return err;
 }
 
-/* The layout that a slot gets, in a region of this size. */
-static void lay_out(struct tchan_saved_run *slot, u64 size)
+void tchan_archive_release_all(void)
 {
-	const u64 dictionary = clamp_t(u64, rounddown_pow_of_two(size / 8), SZ_64K, SZ_1M);
+	mutex_lock(&archive_lock);
+	while (kept())
+		release(kept(), NULL);
+	while (inventory.nr_strays) {
+		const struct tchan_bank *stray = &inventory.strays[--inventory.nr_strays];
 
-	slot->head = (struct tchan_slot_head){
-		.size = size,
-		.version = TCHAN_FORMAT_VERSION,
-		.tables_size = tchan_tables_size(dictionary),
-	};
+		if (!tchan_inventory_can_read(stray))
+			tchan_inventory_discard(stray);
+	}
+	mutex_unlock(&archive_lock);
+	tchan_archive_announce();
 }
 
-/* Returns -ENOENT if this copy is not intact, and -EINVAL if the log is of no use. */
-static int read_head(struct tchan_saved_run *slot, const struct tchan_chunk *chunk)
+/* What it takes for the run in a bank to give way. A lower cost goes first. */
+static unsigned int cost_of(const struct tchan_saved_run *occupant)
 {
-	struct tchan_slot_head head = {};
+	if (!occupant)
+		return 0;
+	if (!gravity_of(occupant))
+		return occupant == previous;
+	/* In a crash loop, the first crash and the latest tell most. */
+	return 4 * gravity_of(occupant) + 2 * (occupant == kept()) + (occupant == previous);
+}
 
-	if (!tchan_chunk_intact(chunk, HEAD_SPACING) || chunk->type != TCHAN_CHUNK_SLOT)
-		return -ENOENT;
-	/* Another version's may be longer or shorter. */
-	memcpy(&head, (const void *)(chunk + 1), min(sizeof(head), tchan_chunk_body_size(chunk)));
+static unsigned int cheapest_bank(void)
+{
+	unsigned int best = TCHAN_NR_BANKS, i;
 
-	if (head.version > TCHAN_FORMAT_VERSION) {
-		pr_warn("reserved RAM holds a log in format %u, which is newer than this module; it will be overwritten\n",
-			head.version);
-		return -EINVAL;
-	}
-	if (head.size != slot->head.size || head.tables_size >= head.size - TCHAN_BLOCK_SIZE ||
-	    !IS_ALIGNED(head.tables_size, TCHAN_BLOCK_SIZE)) {
-		pr_warn("reserved RAM holds a log for a region of another size; it will be overwritten\n");
-		return -EINVAL;
-	}
-	slot->number = chunk->id;
-	slot->head = head;
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		if (inventory.banks[i].base != tchan_live_bank.base &&
+		    (best == TCHAN_NR_BANKS || cost_of(occupants[i]) < cost_of(occupants[best])))
+			best = i;
+	return best;
+}
+
+static int vacate(unsigned int index)
+{
+	struct tchan_saved_run *occupant = occupants[index];
+
+	/* Any other reference is a role's or a reader's. */
+	if (occupant && kref_read(&occupant->kref) > 1 && tchan_saved_leave_bank(occupant))
+		return -ENOMEM;
+	tchan_saved_put(occupant);
+	occupants[index] = NULL;
 	return 0;
 }
 
-/* Without a head, blocks still say which run they are from. Random RAM has none. */
-static void salvage(struct tchan_saved_run *slot)
+void *tchan_archive_take_bank(enum tchan_gravity gravity)
 {
-	size_t i;
+	unsigned int index;
+	int err = -ENOSPC;
 
-	slot->head.run.ending = TCHAN_ENDING_UNKNOWN;
-	for (i = 0; i < tchan_saved_nr_blocks(slot); i++) {
-		const struct tchan_block *block = tchan_saved_block(slot, i);
+	mutex_lock(&archive_lock);
+	index = cheapest_bank();
+	if (!occupants[index] || gravity_of(occupants[index]) < gravity)
+		err = vacate(index);
+	mutex_unlock(&archive_lock);
+	return err ? ERR_PTR(err) : inventory.banks[index].base;
+}
 
-		if (tchan_block_intact(block, TCHAN_BLOCK_SIZE))
-			slot->number = max(slot->number, block->run);
-		cond_resched();
+bool tchan_archive_take_memory(enum tchan_gravity gravity)
+{
+	struct tchan_saved_run *saved, *least = NULL;
+	unsigned int count = 0;
+
+	mutex_lock(&archive_lock);
+	list_for_each_entry(saved, &unsaved, link) {
+		if (!saved->bank.base) {
+			least = saved;
+			count++;
+		}
+	}
+	if (count >= MAX_IN_MEMORY && gravity_of(least) < gravity) {
+		pr_warn("giving up the lead-up to a freeze, which nobody has saved, for an oops\n");
+		unqueue(least);
+		count = 0;
+	}
+	mutex_unlock(&archive_lock);
+	return count < MAX_IN_MEMORY;
+}
+
+static void add(struct tchan_saved_run *saved)
+{
+	unsigned int i;
+
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		if (saved->bank.base && saved->bank.base == inventory.banks[i].base)
+			occupants[i] = tchan_saved_get(saved);
+	if (tchan_gravity_of(&saved->bank.head))
+		queue(saved);
+	if (!is_copy(saved) && (!previous || is_older(previous, saved))) {
+		tchan_saved_put(previous);
+		previous = tchan_saved_get(saved);
 	}
 }
 
-static bool is_crash(const struct tchan_saved_run *slot)
+void tchan_archive_add(struct tchan_saved_run *saved)
 {
-	return slot->number && !tchan_ending_is_clean(slot->head.run.ending) &&
-	       !(slot->head.flags & (TCHAN_SLOT_DISMISSED | TCHAN_SLOT_CAPTURE));
+	mutex_lock(&archive_lock);
+	add(saved);
+	mutex_unlock(&archive_lock);
 }
 
-static void assign_roles(void)
+bool tchan_archive_holds_own_oops(void)
 {
-	struct tchan_saved_run *slot, *previous = NULL, *kept = NULL, *live = NULL;
+	const struct tchan_saved_run *saved;
+	bool found = false;
 
-	for (slot = slots; slot < slots + NR_SLOTS; slot++) {
-		if (slot->number && (!previous || slot->number > previous->number))
-			previous = slot;
-		if (is_crash(slot) && (!kept || slot->number < kept->number))
-			kept = slot;
-	}
-	for (slot = slots; slot < slots + NR_SLOTS; slot++)
-		if (slot != previous && slot != kept && (!live || slot->number < live->number))
-			live = slot;
-
-	/* With two crashes in hand, a reload or a kdump kernel's run gives way to them. */
-	if (is_crash(live) && (previous->head.run.ending == TCHAN_ENDING_UNLOAD ||
-			       previous->head.flags & TCHAN_SLOT_CAPTURE))
-		swap(live, previous);
-
-	sources[TCHAN_SOURCE_LIVE] = live;
-	sources[TCHAN_SOURCE_PREVIOUS] = previous;
-	sources[TCHAN_SOURCE_KEPT] = kept;
+	mutex_lock(&archive_lock);
+	list_for_each_entry(saved, &unsaved, link)
+		found |= saved->bank.base && saved->bank.number == tchan_live_bank.number &&
+			 gravity_of(saved) == TCHAN_GRAVITY_CRASH;
+	mutex_unlock(&archive_lock);
+	return found;
 }
 
-static void wipe(struct tchan_saved_run *slot)
+static bool load(const struct tchan_bank *bank)
 {
-	u64 offset;
+	struct tchan_saved_run *saved;
 
-	/* The head goes last. Without it, what is left could be taken for a damaged crash. */
-	lay_out(slot, slot->head.size);
-	for (offset = slot->head.size; offset; cond_resched()) {
-		offset -= TCHAN_BLOCK_SIZE;
-		memset(slot->base + offset, 0, TCHAN_BLOCK_SIZE);
-		tchan_arch_write_back(slot->base + offset, TCHAN_BLOCK_SIZE);
+	if (!bank->number || !tchan_inventory_can_read(bank))
+		return true;
+	saved = tchan_saved_from_bank(bank);
+	if (saved)
+		add(saved);
+	tchan_saved_put(saved);
+	return saved;
+}
+
+static void refuse_for_stray(const struct tchan_bank *stray)
+{
+	if (tchan_inventory_can_read(stray))
+		tchan_region_err("reserved RAM holds an unsaved crash from when it had another size or address; run tracectl save, and it is used again from the next load");
+	else if (stray->head.version > TCHAN_FORMAT_VERSION)
+		tchan_region_err("reserved RAM holds an unsaved crash in format %u; save it with a newer module, or discard it with tracectl clear --kept",
+				 stray->head.version);
+	else
+		tchan_region_err("reserved RAM holds the start of an unsaved crash from when it had %lluK; restore that to save it, or discard it with tracectl clear --kept",
+				 round_up(TCHAN_NR_BANKS * stray->head.size, SZ_16K) / SZ_1K);
+}
+
+/* A reload or a kdump kernel's run is no news, so after one the latest crash is previous again. */
+static void pass_over_previous(unsigned int index)
+{
+	struct tchan_saved_run *saved, *latest = NULL;
+
+	if (!previous || previous != occupants[index] || gravity_of(previous) ||
+	    (previous->bank.head.run.ending != TCHAN_ENDING_UNLOAD &&
+	     !(previous->bank.head.flags & TCHAN_SLOT_CAPTURE)))
+		return;
+	list_for_each_entry(saved, &unsaved, link)
+		if (!is_copy(saved) && (!latest || is_older(latest, saved)))
+			latest = saved;
+	if (latest) {
+		tchan_saved_put(previous);
+		previous = tchan_saved_get(latest);
 	}
 }
 
-/* Returns the highest run number. */
-static u32 read_slots(void)
+static void start_live_bank(void)
 {
-	const u64 size = round_down(tchan_region.size / NR_SLOTS, TCHAN_BLOCK_SIZE);
-	struct tchan_saved_run *slot;
-	bool foreign = false;
-	u32 last_number = 0;
+	const unsigned int index = cheapest_bank();
+	const bool displaces = occupants[index] && gravity_of(occupants[index]);
+	struct tchan_bank *live = &tchan_live_bank;
+	unsigned int i;
 
-	for (slot = slots; slot < slots + NR_SLOTS; slot++) {
-		int err;
+	pass_over_previous(index);
+	/* A kdump kernel has little memory, and reboots soon. */
+	if (displaces && is_kdump_kernel()) {
+		tchan_region_err("reserved RAM is full of unsaved incidents");
+		return;
+	}
+	if (vacate(index)) {
+		tchan_region_err("reserved RAM is full of earlier runs, and memory is too short to move one");
+		return;
+	}
+	if (displaces)
+		tchan_trouble("one of three unsaved incidents has moved to ordinary memory; %s",
+			      "run tracectl save before the next reboot");
 
-		slot->base = tchan_region.base + (slot - slots) * size;
-		lay_out(slot, size);
-		err = read_head(slot, slot->base);
-		if (err == -ENOENT)
-			err = read_head(slot, slot->base + HEAD_SPACING);
-		foreign |= err == -EINVAL;
-	}
-	for (slot = slots; slot < slots + NR_SLOTS; slot++) {
-		/* Blocks of another layout would pass for a crash that lost its head. */
-		if (!slot->number && foreign)
-			wipe(slot);
-		else if (!slot->number)
-			salvage(slot);
-		last_number = max(last_number, slot->number);
-	}
-	return last_number;
+	tchan_bank_lay_out(live, inventory.banks[index].base, inventory.banks[index].head.size);
+	tchan_bank_wipe(live->base, live->head.size);
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		live->number = max(live->number, inventory.banks[i].number);
+	/* Not 1 for the first, since blocks may be left from when the region lay elsewhere. */
+	live->number = (live->number ?: get_random_u32() >> 2) + 1 ?: 1;
+	live->head.flags = is_kdump_kernel() ? TCHAN_SLOT_CAPTURE : 0;
+	pr_info("recording in %lluK of reserved RAM at %#llx; %s%s\n", tchan_region.size / SZ_1K,
+		tchan_region.address, previous ? "the previous run ended: " : "no previous log",
+		previous ? tchan_ending_name(previous->bank.head.run.ending) : "");
 }
 
 int tchan_archive_init(void)
 {
-	const struct tchan_saved_run *previous;
-	struct tchan_saved_run *live;
-	u32 last_number;
+	bool loaded = true;
+	unsigned int i;
 
 	if (!tchan_region.base)
 		return 0;
-	last_number = read_slots();
-	assign_roles();
+	tchan_inventory_take(&inventory);
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		loaded &= load(&inventory.banks[i]);
+	for (i = 0; i < inventory.nr_strays; i++)
+		loaded &= load(&inventory.strays[i]);
 
-	live = sources[TCHAN_SOURCE_LIVE];
-	wipe(live);
-	live->number = last_number + 1 ?: 1;
-	live->head.flags = is_kdump_kernel() ? TCHAN_SLOT_CAPTURE : 0;
-
-	previous = sources[TCHAN_SOURCE_PREVIOUS];
-	pr_info("recording in %lluK of reserved RAM at %#llx; %s%s\n", tchan_region.size / SZ_1K,
-		tchan_region.address, previous ? "the previous run ended: " : "no previous log",
-		previous ? tchan_ending_name(previous->head.run.ending) : "");
+	if (inventory.nr_strays)
+		refuse_for_stray(&inventory.strays[0]);
+	else if (!loaded)
+		tchan_region_err("memory is too short to read the runs in reserved RAM");
+	else
+		start_live_bank();
 	return 0;
 }
 
 void tchan_archive_exit(void)
 {
-	tchan_archive_flush();
-}
+	unsigned int i;
 
-const struct tchan_saved_run *tchan_archive_get(enum tchan_source source)
-{
-	return READ_ONCE(sources[source]);
-}
-
-void tchan_archive_dismiss(void)
-{
-	struct tchan_saved_run *slot;
-
-	mutex_lock(&dismiss_lock);
-	for (slot = slots; slot < slots + NR_SLOTS; slot++) {
-		if (slot == sources[TCHAN_SOURCE_LIVE] || !is_crash(slot))
-			continue;
-		slot->head.flags |= TCHAN_SLOT_DISMISSED;
-		write_head(slot, &slot->head.run);
+	tchan_bank_flush(&tchan_live_bank);
+	while (kept()) {
+		if (!kept()->bank.base)
+			pr_warn("an unsaved incident in ordinary memory goes with the module\n");
+		unqueue(kept());
 	}
-	WRITE_ONCE(sources[TCHAN_SOURCE_KEPT], NULL);
-	mutex_unlock(&dismiss_lock);
-}
-
-void tchan_archive_save(const struct tchan_run *run)
-{
-	if (sources[TCHAN_SOURCE_LIVE])
-		write_head(sources[TCHAN_SOURCE_LIVE], run);
-}
-
-void tchan_archive_flush(void)
-{
-	const struct tchan_saved_run *live = sources[TCHAN_SOURCE_LIVE];
-
-	if (live)
-		tchan_arch_write_back(live->base, live->head.size);
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		tchan_saved_put(occupants[i]);
+	tchan_saved_put(previous);
 }

@@ -1,64 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The runs in reserved RAM. It is three equal slots: one for the live run, and
- * two that keep earlier ones where they are, so loading copies nothing.
+ * The saved runs: the previous one, and the incidents that nobody has saved yet. Of those,
+ * the oldest of the gravest is the kept one. May sleep.
+ *
+ * One bank holds the live run, and the other two hold saved runs where they are. A saved
+ * run that must give up its bank moves to ordinary memory.
  */
 #ifndef _TCHAN_ARCHIVE_H
 #define _TCHAN_ARCHIVE_H
 
-#include <linux/align.h>
-#include <linux/types.h>
-#include <uapi/linux/tracechan_image.h>
+#include <linux/notifier.h>
 #include <uapi/linux/tracechan_netlink.h>
 
-#include "board.h"
+#include "saved.h"
 
-/**
- * struct tchan_saved_run - a slot, and what its head says
- * @base: the slot
- * @number: the run's; 0 if the slot holds none
- * @head: only its flags change while the module is loaded
- */
-struct tchan_saved_run {
-	void *base;
-	u32 number;
-	struct tchan_slot_head head;
+/* The data of tchan_release_notifier. @saved_as is NULL if the incident was only cleared. */
+struct tchan_release {
+	const struct tchan_saved_run *saved;
+	const char *saved_as;
 };
 
-/* The bytes for two dictionaries of @size, and the board. */
-static inline size_t tchan_tables_size(size_t size)
-{
-	return 2 * size + ALIGN(TCHAN_BOARD_SIZE, TCHAN_BLOCK_SIZE);
-}
+/* Told of each incident that is released, under the archive's lock. */
+extern struct blocking_notifier_head tchan_release_notifier;
 
-static inline void *tchan_saved_tables(const struct tchan_saved_run *saved)
-{
-	return saved->base + TCHAN_BLOCK_SIZE;
-}
+/* Told, without that lock, after one or more incidents came or went. */
+extern struct blocking_notifier_head tchan_archive_notifier;
 
-static inline size_t tchan_saved_nr_blocks(const struct tchan_saved_run *saved)
-{
-	return (saved->head.size - saved->head.tables_size) / TCHAN_BLOCK_SIZE - 1;
-}
+/* The previous or the kept run, for tchan_saved_put(); or NULL. */
+struct tchan_saved_run *tchan_archive_get(enum tchan_source source);
 
-static inline struct tchan_block *tchan_saved_block(const struct tchan_saved_run *saved,
-						    size_t index)
-{
-	return tchan_saved_tables(saved) + saved->head.tables_size + index * TCHAN_BLOCK_SIZE;
-}
+unsigned int tchan_archive_nr_unsaved(void);
 
-/* NULL if there is none. It is valid until the module is unloaded. Any context. */
-const struct tchan_saved_run *tchan_archive_get(enum tchan_source source);
+/* Lets one incident be overwritten. -ENOENT if it is not among the unsaved ones. */
+int tchan_archive_release(u32 serial, const char *saved_as);
+void tchan_archive_release_all(void);
 
-/* Lets the crashes so far be overwritten, and the next one be kept. May sleep. */
-void tchan_archive_dismiss(void);
+/*
+ * Adding an incident, which has one caller. First it finds room, in a bank or in ordinary
+ * memory. The bank is -ENOSPC if graver or equal incidents have both, or -ENOMEM.
+ */
+void *tchan_archive_take_bank(enum tchan_gravity gravity);
+bool tchan_archive_take_memory(enum tchan_gravity gravity);
+void tchan_archive_add(struct tchan_saved_run *saved);
+void tchan_archive_announce(void);
 
-/* Rewrites the live slot's head, if there is one. Any context, also on several CPUs at once. */
-void tchan_archive_save(const struct tchan_run *run);
+/* Whether the lead-up to an oops of this run is unsaved, and in a bank. */
+bool tchan_archive_holds_own_oops(void);
 
-/* Writes the live slot back from the CPU caches, which a reset may drop. Any context. */
-void tchan_archive_flush(void);
-
+/* Sets tchan_live_bank, or the region's fault. Never fails. */
 int tchan_archive_init(void);
 void tchan_archive_exit(void);
 

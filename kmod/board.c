@@ -1,36 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/crash.h"
 #include "board.h"
-#include "dictionary.h"
-#include "format/chunk.h"
-#include "snapshot.h"
 
-#define WAIT_SIZE	TCHAN_BOARD_PLACE(tchan_wait_def)
-#define LOCK_SIZE	TCHAN_BOARD_PLACE(tchan_lock_def)
-
-/* A place that changes faster than this is no deadlock's. */
-#define READ_ATTEMPTS	3
+#define WAIT_SIZE	TCHAN_PLACE_SIZE(tchan_wait_def)
+#define LOCK_SIZE	TCHAN_PLACE_SIZE(tchan_lock_def)
 
 static void *waits;
 static void *locks;
 static unsigned int write_backs_due;
 
-/* While it changes, a place looks to recovery like an unfinished entry. */
 static __always_inline void post(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32 id,
 				 const void *body, size_t size)
 {
 	/* Two, since the first may come before the stores below. */
 	if (READ_ONCE(write_backs_due) != 2)
 		WRITE_ONCE(write_backs_due, 2);
-	WRITE_ONCE(*(u64 *)chunk, 0);
-	if (!body)
-		return;
-	WRITE_ONCE(chunk->size, sizeof(*chunk) + size);
-	barrier();
-	chunk->type = type;
-	chunk->id = id;
-	memcpy(chunk + 1, body, size);
-	tchan_chunk_publish(chunk);
+	tchan_place_post(chunk, type, id, body, size);
 }
 
 void tchan_board_post_wait(unsigned int index, const struct tchan_wait_def *wait)
@@ -43,32 +28,17 @@ void tchan_board_post_lock(unsigned int index, const struct tchan_lock_def *lock
 	post(locks + index * LOCK_SIZE, TCHAN_CHUNK_LOCK, index, lock, sizeof(*lock));
 }
 
-static void read_places(const void *place, size_t size, unsigned int count,
-			struct tchan_snapshot *snapshot)
+const struct tchan_chunk *tchan_board_next(unsigned int *position, union tchan_board_copy *copy)
 {
-	u64 copy[LOCK_SIZE / sizeof(u64)];
-	unsigned int attempt;
+	while (*position < TCHAN_BOARD_WAITS + TCHAN_BOARD_LOCKS) {
+		const unsigned int i = (*position)++;
 
-	BUILD_BUG_ON(WAIT_SIZE > LOCK_SIZE);
-	for (; count; count--, place += size) {
-		/* A place that has never been used has no size. */
-		if (!READ_ONCE(((const struct tchan_chunk *)place)->size))
-			continue;
-		for (attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
-			/* The check tells whether it changed meanwhile. */
-			data_race(memcpy(copy, place, size));
-			if (tchan_chunk_intact((const void *)copy, size)) {
-				tchan_snapshot_copy(snapshot, (const void *)copy);
-				break;
-			}
-		}
+		if (i < TCHAN_BOARD_WAITS ?
+		    tchan_place_read(waits + i * WAIT_SIZE, WAIT_SIZE, copy) :
+		    tchan_place_read(locks + (i - TCHAN_BOARD_WAITS) * LOCK_SIZE, LOCK_SIZE, copy))
+			return &copy->chunk;
 	}
-}
-
-void tchan_board_read(struct tchan_snapshot *snapshot)
-{
-	read_places(waits, WAIT_SIZE, TCHAN_BOARD_WAITS, snapshot);
-	read_places(locks, LOCK_SIZE, TCHAN_BOARD_LOCKS, snapshot);
+	return NULL;
 }
 
 void tchan_board_write_back(void)

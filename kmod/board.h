@@ -7,25 +7,26 @@
 #ifndef _TCHAN_BOARD_H
 #define _TCHAN_BOARD_H
 
-#include <linux/types.h>
-#include <uapi/linux/tracechan_image.h>
+#include "place.h"
 
 #define TCHAN_BOARD_WAITS	1024
 #define TCHAN_BOARD_LOCKS	512
 
-#define TCHAN_BOARD_PLACE(def)	(sizeof(struct tchan_chunk) + sizeof(struct def))
 #define TCHAN_BOARD_SIZE					\
-	(TCHAN_BOARD_WAITS * TCHAN_BOARD_PLACE(tchan_wait_def) +	\
-	 TCHAN_BOARD_LOCKS * TCHAN_BOARD_PLACE(tchan_lock_def))
+	(TCHAN_BOARD_WAITS * TCHAN_PLACE_SIZE(tchan_wait_def) +	\
+	 TCHAN_BOARD_LOCKS * TCHAN_PLACE_SIZE(tchan_lock_def))
 
-struct tchan_snapshot;
+union tchan_board_copy {
+	struct tchan_chunk chunk;
+	u64 words[TCHAN_PLACE_SIZE(tchan_lock_def) / sizeof(u64)];
+};
 
 /* NULL empties the place. */
 void tchan_board_post_wait(unsigned int index, const struct tchan_wait_def *wait);
 void tchan_board_post_lock(unsigned int index, const struct tchan_lock_def *lock);
 
-/* Adds what is posted to @snapshot. May sleep. */
-void tchan_board_read(struct tchan_snapshot *snapshot);
+/* Copies the next chunk that is posted, or returns NULL. @position starts at 0. */
+const struct tchan_chunk *tchan_board_next(unsigned int *position, union tchan_board_copy *copy);
 
 /* Writes it back from the CPU caches, if it has changed. One caller. */
 void tchan_board_write_back(void);

@@ -4,6 +4,7 @@
  * that their size is known, and a bad pointer faults before a block is taken.
  * Any context.
  */
+#include <linux/cpuhotplug.h>
 #include <linux/export.h>
 #include <linux/percpu.h>
 #include <linux/slab.h>
@@ -16,12 +17,13 @@
 #include "site.h"
 #include "snprint.h"
 
-/* Task, softirq, hardirq, NMI, and an exception in one of them or an echo. */
-#define MAX_NESTING	6
+/* Task, softirq, hardirq and NMI, of which three may be rendering their text in a second one. */
+#define MAX_NESTING	7
 
 /* A stack of buffers, which grows down from the end of the CPU's allocation. */
 static DEFINE_PER_CPU(unsigned long, buffer_base);
 static DEFINE_PER_CPU(unsigned long, buffer_top);
+static enum cpuhp_state hotplug_state;
 
 /* Unlike memcpy(), not a call; and unlike tchan_copy_string(), never past the end. */
 static __always_inline void copy_bytes(u8 *to, const u8 *from, size_t length)
@@ -148,18 +150,18 @@ void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, 
 
 	preempt_disable_notrace();
 	/* The plan is made when the site is interned. Pairs with tchan_site_intern(). */
-	if (unlikely(!smp_load_acquire(&site->ready)) && !tchan_record_prepare(chan, site, false))
-		goto out;
+	if (unlikely(!smp_load_acquire(&site->ready)))
+		tchan_record_prepare(chan, site, false);
 	buffer = get_buffer();
 	if (unlikely(!buffer)) {
-		tchan_record_slowly(chan, site, NULL, 0);
+		tchan_record_refuse(chan);
 		goto out;
 	}
 
 	size = capture_args(buffer, site, args);
 	if (!tchan_record_is_direct(chan, site, U8_MAX) ||
 	    !tchan_ring_append(READ_ONCE(chan->writer), &site->head, (u64 *)buffer, size, true))
-		tchan_record_slowly(chan, site, buffer, size);
+		tchan_record_slowly(chan, site, false, buffer, size);
 	put_buffer();
 out:
 	preempt_enable_notrace();
@@ -173,24 +175,36 @@ void tchan_capture_abandon(void)
 			      raw_cpu_read(buffer_base) + MAX_NESTING * TCHAN_CAPTURE_SIZE);
 }
 
-void tchan_capture_prepare_cpu(unsigned int cpu)
+/* Never fails: without buffers, the CPU's records are counted as refused. */
+static int prepare_cpu(unsigned int cpu)
 {
 	unsigned long base;
 
 	if (per_cpu(buffer_base, cpu))
-		return;
+		return 0;
 	base = (unsigned long)kmalloc_node(MAX_NESTING * TCHAN_CAPTURE_SIZE, GFP_KERNEL,
 					   cpu_to_node(cpu));
-	if (!base)
-		return;
 	per_cpu(buffer_base, cpu) = base;
-	per_cpu(buffer_top, cpu) = base + MAX_NESTING * TCHAN_CAPTURE_SIZE;
+	per_cpu(buffer_top, cpu) = base ? base + MAX_NESTING * TCHAN_CAPTURE_SIZE : 0;
+	return 0;
+}
+
+int tchan_capture_init(void)
+{
+	const int state = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "tracechan:buffers", prepare_cpu,
+					    NULL);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
 }
 
 void tchan_capture_exit(void)
 {
 	unsigned int cpu;
 
+	cpuhp_remove_state_nocalls(hotplug_state);
 	for_each_possible_cpu(cpu)
 		kfree((void *)per_cpu(buffer_base, cpu));
 }

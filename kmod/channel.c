@@ -14,6 +14,7 @@
 #include "pool.h"
 #include "ring_change.h"
 #include "run.h"
+#include "sizing.h"
 #include "storage.h"
 
 #define DEFAULT_SIZE	SZ_64K
@@ -28,6 +29,9 @@ BLOCKING_NOTIFIER_HEAD(tchan_channel_notifier);
 
 static u32 last_id;
 static u64 last_departure;
+
+/* False if the recorder could not start. Drivers then load all the same. */
+static bool started;
 
 static void release_state(struct kref *kref)
 {
@@ -74,111 +78,11 @@ static u64 remove_state(struct tchan_state *state)
 	return records;
 }
 
-static void evict(struct tchan_state *state)
+void tchan_channel_evict(struct tchan_state *state)
 {
+	if (state->unnamed)
+		tchan_run_count_unnamed(-1);
 	tchan_run_count_eviction(remove_state(state));
-}
-
-/* The channels that may give way to @needy, which itself is NULL or spared. */
-struct candidates {
-	struct tchan_state *oldest;
-	unsigned int count;
-	size_t blocks;
-};
-
-static struct candidates find_candidates(const struct tchan_state *needy, bool only_persistent)
-{
-	struct candidates found = {};
-	struct tchan_state *state;
-
-	tchan_for_each_channel(state) {
-		if (state->driver || state == needy || (only_persistent && !state->persistent))
-			continue;
-		found.count++;
-		if (needy)
-			found.blocks += tchan_storage_blocks(state);
-		if (!found.oldest || state->departure < found.oldest->departure)
-			found.oldest = state;
-	}
-	return found;
-}
-
-/* Evicts nothing unless that gives @state enough. */
-static bool make_room(const struct tchan_state *state, u32 nr_blocks, bool persistent)
-{
-	size_t missing;
-
-	while ((missing = tchan_storage_missing(state, nr_blocks, persistent))) {
-		const struct candidates found = find_candidates(state, persistent);
-
-		if (found.blocks < missing)
-			return false;
-		evict(found.oldest);
-	}
-	return true;
-}
-
-static int resize(struct tchan_state *state, u64 bytes)
-{
-	bool persistent = state->persistent;
-	u32 nr_blocks;
-
-	if (bytes > TCHAN_RING_MAX_BLOCKS * TCHAN_BLOCK_SIZE)
-		return -ERANGE;
-	nr_blocks = max_t(u32, DIV_ROUND_UP(bytes, TCHAN_BLOCK_SIZE), TCHAN_RING_MIN_BLOCKS);
-
-	/* Where a channel is kept is settled with its first rings. */
-	if (!state->nr_blocks)
-		persistent = make_room(state, nr_blocks, true);
-	if (!make_room(state, nr_blocks, persistent)) {
-		/* A late CPU may go elsewhere. A resize must not quietly cost a crash's history. */
-		if (!persistent || nr_blocks != state->nr_blocks ||
-		    !make_room(state, nr_blocks, false))
-			return persistent ? -EDQUOT : -ENOSPC;
-		persistent = false;
-	}
-	return tchan_storage_resize(state, nr_blocks, persistent);
-}
-
-int tchan_channel_resize(struct tchan_state *state, u64 bytes)
-{
-	int err;
-
-	lockdep_assert_held(&tchan_channels_lock);
-	err = resize(state, bytes);
-	if (!err)
-		state->size_chosen = true;
-	return err;
-}
-
-const char *tchan_channel_resize_error(int err)
-{
-	switch (err) {
-	case -ERANGE:
-		return "a ring holds at most 64M";
-	case -ENOSPC:
-		return "rings of that size would exceed max_mem";
-	case -EDQUOT:
-		return "rings of that size would not fit in reserved RAM, or exceed max_mem";
-	case -EBUSY:
-		return "a CPU stayed in the middle of a record; try again";
-	default:
-		return "out of memory for the rings";
-	}
-}
-
-static u64 ring_bytes(const struct tchan_state *state)
-{
-	return (u64)state->nr_blocks * TCHAN_BLOCK_SIZE;
-}
-
-static void provide_rings(struct tchan_state *state, u64 bytes)
-{
-	const int err = resize(state, bytes);
-
-	if (err)
-		pr_warn_ratelimited("%s: %s; a CPU without a ring counts its records as lost\n",
-				    state->name, tchan_channel_resize_error(err));
 }
 
 static void complete_rings(struct work_struct *work)
@@ -188,13 +92,13 @@ static void complete_rings(struct work_struct *work)
 	mutex_lock(&tchan_channels_lock);
 	tchan_for_each_channel(state)
 		if (state->driver && state->nr_blocks)
-			provide_rings(state, ring_bytes(state));
+			tchan_size_provide(state, tchan_own_size(state));
 	mutex_unlock(&tchan_channels_lock);
 }
 
 static DECLARE_WORK(new_cpu_work, complete_rings);
 
-static struct tchan_state *find_state(const char *name)
+struct tchan_state *tchan_channel_find(const char *name)
 {
 	struct tchan_state *state;
 
@@ -206,7 +110,7 @@ static struct tchan_state *find_state(const char *name)
 
 static int make_room_in_list(void)
 {
-	const struct candidates found = find_candidates(NULL, false);
+	const struct tchan_evictable found = tchan_find_evictable();
 	const struct tchan_state *state;
 	unsigned int count = 0;
 
@@ -214,11 +118,9 @@ static int make_room_in_list(void)
 		count++;
 	if (count < TCHAN_MAX_CHANNELS && found.count < MAX_DRIVERLESS)
 		return 0;
-	if (!found.oldest) {
-		pr_err("there are %d channels already\n", TCHAN_MAX_CHANNELS);
+	if (!found.oldest)
 		return -ENOSPC;
-	}
-	evict(found.oldest);
+	tchan_channel_evict(found.oldest);
 	return 0;
 }
 
@@ -231,6 +133,8 @@ static struct tchan_state *new_state(const struct tchan_channel *chan)
 		return NULL;
 	kref_init(&state->kref);
 	state->id = ++last_id;
+	state->builtin = within_module((unsigned long)chan, THIS_MODULE);
+	state->vital = state->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
 	state->writers = alloc_percpu(struct tchan_writer);
 	if (!state->writers || tchan_definition_create(state, chan)) {
 		tchan_channel_put(state);
@@ -255,7 +159,7 @@ static struct tchan_state *add_state(const struct tchan_channel *chan,
 		tchan_control_inherit(state, predecessor);
 		state->size_chosen = predecessor->size_chosen;
 		if (state->size_chosen)
-			*bytes = ring_bytes(predecessor);
+			*bytes = tchan_own_size(predecessor);
 	}
 
 	err = make_room_in_list() ?: show(state);
@@ -271,10 +175,11 @@ static struct tchan_state *add_state(const struct tchan_channel *chan,
 	return state;
 }
 
-static int register_locked(struct tchan_channel *chan, const struct tchan_state *base)
+static int register_locked(struct tchan_channel *chan, const struct tchan_channel *base_chan)
 {
-	struct tchan_state *state = find_state(chan->name);
-	u64 bytes = base && base->size_chosen ? ring_bytes(base) : chan->size ?: DEFAULT_SIZE;
+	const struct tchan_state *base = base_chan ? base_chan->state : NULL;
+	struct tchan_state *state = tchan_channel_find(chan->name);
+	u64 bytes = base && base->size_chosen ? tchan_own_size(base) : chan->size ?: DEFAULT_SIZE;
 	const bool known = state;
 
 	if (chan->state || (state && state->driver)) {
@@ -287,9 +192,9 @@ static int register_locked(struct tchan_channel *chan, const struct tchan_state 
 		return PTR_ERR(state);
 
 	if (state->size_chosen && state->nr_blocks)
-		bytes = ring_bytes(state);
-	provide_rings(state, bytes);
-	state->origin = base ? base->origin : chan;
+		bytes = tchan_own_size(state);
+	tchan_size_provide(state, bytes);
+	state->origin = base ? base->origin : base_chan ?: chan;
 	tchan_control_attach(state, chan, base);
 	if (!known)
 		tchan_pending_apply(state, base);
@@ -300,17 +205,47 @@ int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channe
 {
 	int err;
 
-	if (!tchan_definition_valid(chan))
+	if (IS_ERR_OR_NULL(chan) || !tchan_definition_valid(chan))
 		return -EINVAL;
 	mutex_lock(&tchan_channels_lock);
-	err = base && !base->state ? -ENODEV : register_locked(chan, base ? base->state : NULL);
+	err = started ? register_locked(chan, base) : -ENODEV;
 	mutex_unlock(&tchan_channels_lock);
 	return err;
 }
 
+static const char *why_untraced(int err)
+{
+	switch (err) {
+	case -ENOSPC:
+		return "there are " __stringify(TCHAN_MAX_CHANNELS) " channels already";
+	case -ENODEV:
+		return "the recorder could not start";
+	case -EEXIST:
+		return "its name is in use";
+	case -ENAMETOOLONG:
+		return "its name is too long";
+	case -EINVAL:
+		return "its definition is not valid";
+	default:
+		return "memory is short";
+	}
+}
+
+void tchan_channel_untraced(const char *name, int err)
+{
+	tchan_run_count_untraced();
+	pr_warn_ratelimited("%s stays untraced: %s\n", name, why_untraced(err));
+}
+
 int tchan_register(struct tchan_channel *chan)
 {
-	return tchan_channel_register(chan, NULL);
+	const int err = tchan_channel_register(chan, NULL);
+
+	/* Only the driver's own mistakes are its business. */
+	if (!err || err == -EINVAL || err == -EEXIST)
+		return err;
+	tchan_channel_untraced(chan->name, err);
+	return 0;
 }
 EXPORT_SYMBOL_GPL(tchan_register);
 
@@ -323,6 +258,8 @@ static void leave(struct tchan_state *state)
 
 void tchan_unregister(struct tchan_channel *chan)
 {
+	if (IS_ERR_OR_NULL(chan))
+		return;
 	mutex_lock(&tchan_channels_lock);
 	if (chan->state)
 		leave(chan->state);
@@ -357,9 +294,11 @@ int tchan_channel_init(void)
 {
 	const int err = tchan_storage_init(&new_cpu_work);
 
-	if (!err)
-		register_module_notifier(&leak_notifier);
-	return err;
+	if (err)
+		return err;
+	register_module_notifier(&leak_notifier);
+	started = true;
+	return 0;
 }
 
 void tchan_channel_exit(void)
@@ -369,6 +308,7 @@ void tchan_channel_exit(void)
 	unregister_module_notifier(&leak_notifier);
 	tchan_pool_preserve();
 	mutex_lock(&tchan_channels_lock);
+	started = false;
 	list_for_each_entry_safe(state, next, &tchan_channels, link)
 		remove_state(state);
 	tchan_pending_clear();

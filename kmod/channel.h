@@ -31,6 +31,13 @@ enum tchan_setting {
 	TCHAN_NR_SETTINGS,
 };
 
+/* The least that a channel is to have. All zero, it asks for nothing. */
+struct tchan_claimed {
+	u64 mask;
+	enum tchan_level level;
+	u32 blocks;
+};
+
 /**
  * struct tchan_state - the recorder's side of a channel, which outlives the driver's
  * @writers: its rings
@@ -45,8 +52,15 @@ enum tchan_setting {
  * @origin: the definition in its module: @driver, or an instance's base
  * @settings: by enum tchan_setting
  * @chosen: a bit for each of those that was made at run time, and so wins over defaults
- * @size_chosen: @nr_blocks was set at run time
+ * @claimed: what sockets have asked for, on top of the settings
+ * @only_echoed: the levels that pass the gate only to be echoed, as in a site's ready
+ * @builtin: it is one of the recorder's own
+ * @vital: it has a ring on each CPU, whatever max_mem says
+ * @size_chosen: @own_blocks was set at run time
+ * @own_blocks: its size without any claim
  * @nr_blocks: in each ring; 0 if there was no memory
+ * @unnamed: reserved RAM had no room for its @label
+ * @spared: it is being changed, and so must not be evicted
  * @persistent: its rings go in reserved RAM, while there is room
  * @retired: its driver came back with other groups; it is only read and cleared
  * @evicted: it has left the list, and its rings are gone
@@ -69,9 +83,16 @@ struct tchan_state {
 	const struct tchan_channel *origin;
 	u64 settings[TCHAN_NR_SETTINGS];
 	unsigned int chosen;
+	struct tchan_claimed claimed;
+	u8 only_echoed;
+	bool builtin;
+	bool vital;
 
 	bool size_chosen;
+	u32 own_blocks;
 	u32 nr_blocks;
+	bool unnamed;
+	bool spared;
 	bool persistent;
 	bool retired;
 	bool evicted;
@@ -96,17 +117,24 @@ enum tchan_channel_event {
 
 extern struct blocking_notifier_head tchan_channel_notifier;
 
-/* tchan_register(), for an instance of @base or, if that is NULL, any other channel. */
+/*
+ * Registers an instance of @base or, if that is NULL, any other channel. Unlike
+ * tchan_register(), it also returns the errors that are the recorder's own.
+ */
 int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channel *base);
+
+/* Counts a channel that stays untraced because of @err, and says so. */
+void tchan_channel_untraced(const char *name, int err);
 
 void tchan_channel_put(struct tchan_state *state);
 
-/*
- * A run-time setting of the bytes per CPU, under tchan_channels_lock. It may evict
- * other channels. Returns an error that tchan_channel_resize_error() explains.
- */
-int tchan_channel_resize(struct tchan_state *state, u64 bytes);
-const char *tchan_channel_resize_error(int err);
+/* The rest is under tchan_channels_lock. */
+
+/* NULL if there is none of that name. */
+struct tchan_state *tchan_channel_find(const char *name);
+
+/* Removes a channel that has no driver, with its history. */
+void tchan_channel_evict(struct tchan_state *state);
 
 int tchan_channel_init(void);
 void tchan_channel_exit(void);

@@ -5,8 +5,8 @@
 #include <linux/ratelimit.h>
 
 #include "control.h"
+#include "incident.h"
 #include "record.h"
-#include "run.h"
 
 void __tchan_check_failed(const struct tchan_channel *chan, const char *condition)
 {
@@ -15,12 +15,13 @@ void __tchan_check_failed(const struct tchan_channel *chan, const char *conditio
 
 	preempt_disable_notrace();
 	state = tchan_record_state(chan);
-	if (state)
+	/* A channel that is off may still have let the call through, to echo it. */
+	if (state && tchan_control_get(state, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
 		action = tchan_control_get(state, TCHAN_SETTING_ON_CHECK);
+	if (action == TCHAN_CHECK_FREEZE)
+		tchan_incident_freeze(TCHAN_FROZEN_CHECK);
 	preempt_enable_notrace();
 
-	if (action == TCHAN_CHECK_FREEZE)
-		tchan_run_freeze(TCHAN_FROZEN_CHECK);
 	if (action == TCHAN_CHECK_WARN && !(chan->flags & TCHAN_NO_ECHO))
 		WARN_RATELIMIT(true, "%s: check failed: %s\n", chan->name, condition);
 	if (action == TCHAN_CHECK_PANIC)
@@ -28,8 +29,14 @@ void __tchan_check_failed(const struct tchan_channel *chan, const char *conditio
 }
 EXPORT_SYMBOL_GPL(__tchan_check_failed);
 
-void __tchan_freeze(void)
+void __tchan_freeze(const struct tchan_channel *chan)
 {
-	tchan_run_freeze(TCHAN_FROZEN_DRIVER);
+	const struct tchan_state *state;
+
+	preempt_disable_notrace();
+	state = tchan_record_state(chan);
+	if (state && tchan_control_get(state, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
+		tchan_incident_freeze(TCHAN_FROZEN_DRIVER);
+	preempt_enable_notrace();
 }
 EXPORT_SYMBOL_GPL(__tchan_freeze);

@@ -17,6 +17,7 @@
 
 #include "arch/writer.h"
 #include "clock.h"
+#include "offsets.h"
 
 #define NS_TICKS	BIT_ULL(63)
 
@@ -144,7 +145,9 @@ static void store_formula(struct formula *to, const struct formula *from)
 /* Runs at each update of the timekeeper, under its lock, with interrupts off. */
 static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
 {
-	const struct tk_read_base *mono = &((const struct timekeeper *)data)->tkr_mono;
+	const struct timekeeper *timekeeper = data;
+	const struct tk_read_base *mono = &timekeeper->tkr_mono;
+	const u64 now_ns = ktime_to_ns(mono->base) + (mono->xtime_nsec >> mono->shift);
 	const u64 scale = ((u64)mono->mult << TCHAN_SCALE_SHIFT) >> mono->shift;
 	struct formula formula = {
 		.ticks = mono->cycle_last,
@@ -157,8 +160,7 @@ static int timekeeper_updated(struct notifier_block *block, unsigned long was_se
 	if (tchan_arch_is_counter(mono->clock) && !READ_ONCE(suspending) && scale <= U32_MAX &&
 	    formula.ticks < NS_TICKS / 2)
 		formula.scale = scale;
-	formula.span = settled_span(formula.scale,
-				    formula.base_ns + (formula.shifted_ns >> formula.shift));
+	formula.span = settled_span(formula.scale, now_ns);
 	store_formula(&formulas[0], &formula);
 	store_formula(&formulas[1], &formula);
 
@@ -166,6 +168,7 @@ static int timekeeper_updated(struct notifier_block *block, unsigned long was_se
 		WRITE_ONCE(counter_span, formula.span);
 		update_fast_span();
 	}
+	tchan_offsets_update(now_ns, ktime_to_ns(timekeeper->offs_real));
 	return NOTIFY_OK;
 }
 

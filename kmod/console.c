@@ -11,8 +11,8 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include "console.h"
-#include "format/chunk.h"
 #include "format/event.h"
+#include "format/walk.h"
 #include "ring.h"
 #include "storage.h"
 #include "tables.h"
@@ -54,27 +54,14 @@ static void keep_if_newer(struct tail *tail, const struct found *found)
 
 static void search_block(struct tail *tail, const struct tchan_block *block)
 {
-	const void *at = block + 1, *end = at + TCHAN_COMMIT_BYTES(READ_ONCE(block->commit));
-	struct found found = { .cpu = block->cpu };
-	u64 anchor_ns = 0, scale = 0;
+	struct tchan_walk walk;
 
 	if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE))
 		return;
-	while (at + sizeof(*found.record) <= end) {
-		const struct tchan_record *record = at;
-		const u32 id = tchan_record_id(record);
+	tchan_for_each_record(walk, block) {
+		const struct found found = { walk.time_ns, walk.record, walk.task, block->cpu };
 
-		at += sizeof(*record) + tchan_record_payload_size(record);
-		if (id == TCHAN_ID_ANCHOR) {
-			anchor_ns = get_unaligned((const u64 *)(record + 1));
-			scale = record->value;
-		} else if (tchan_id_is_task(id)) {
-			found.task = record;
-		} else if (id >= TCHAN_ID_FIRST_SITE && found.task && at <= end) {
-			found.time_ns = anchor_ns + (record->value * scale >> TCHAN_SCALE_SHIFT);
-			found.record = record;
-			keep_if_newer(tail, &found);
-		}
+		keep_if_newer(tail, &found);
 	}
 }
 
@@ -104,14 +91,24 @@ static u64 last_time(const struct tail *tail)
 	return tail->count ? tail->found[tail->count - 1].time_ns : 0;
 }
 
+static const struct tchan_chunk *find_site(u32 id)
+{
+	const struct tchan_chunk *chunk;
+	u32 position = 0;
+
+	do {
+		chunk = tchan_dictionary_next(&tchan_sites, &position);
+	} while (chunk && chunk->id != id);
+	return chunk;
+}
+
 static void print_record(const struct tchan_state *state, const struct found *found)
 {
 	static char scratch[TCHAN_MESSAGE_MAX], buffer[LINE_LENGTH];
 	static struct tchan_channel_info channel;
 	static struct tchan_event event;
 	const struct tchan_record *record = found->record;
-	const struct tchan_chunk *chunk = tchan_dictionary_find(&tchan_sites,
-								tchan_record_id(record));
+	const struct tchan_chunk *chunk = find_site(tchan_record_id(record));
 	struct tchan_text line = TCHAN_TEXT(buffer);
 	struct tchan_site_info site;
 
@@ -131,7 +128,7 @@ static void print_record(const struct tchan_state *state, const struct found *fo
 	pr_emerg("%.*s%s\n", (int)line.length - !line.cut, line.data, line.cut ? "..." : "");
 }
 
-void tchan_console_print(const char *panic_message, bool others_stopped)
+void tchan_console_print(const char *ending, const char *message, bool others_stopped)
 {
 	static struct tail tails[MAX_LINES], tail;
 	unsigned int count = 0, active = 0, each, i, j;
@@ -166,5 +163,5 @@ void tchan_console_print(const char *panic_message, bool others_stopped)
 	for (i = 0; i < count; i++)
 		for (j = tails[i].count - min(each, tails[i].count); j < tails[i].count; j++)
 			print_record(tails[i].state, &tails[i].found[j]);
-	pr_emerg("end of records; the panic was: %.*s\n", LINE_LENGTH, panic_message);
+	pr_emerg("end of records; the %s was: %.*s\n", ending, LINE_LENGTH, message);
 }

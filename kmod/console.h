@@ -4,7 +4,10 @@
 
 #include <linux/types.h>
 
-/* Prints the last records of the channels that the reboot will lose. Once, in a panic. */
-void tchan_console_print(const char *panic_message, bool others_stopped);
+/*
+ * Prints the last records of the channels that the reboot will lose. Once, when the kernel
+ * dies of a panic or an oops, which @ending names.
+ */
+void tchan_console_print(const char *ending, const char *message, bool others_stopped);
 
 #endif /* _TCHAN_CONSOLE_H */

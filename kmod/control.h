@@ -16,6 +16,17 @@ static inline u64 tchan_control_get(const struct tchan_state *state, enum tchan_
 int tchan_control_parse(const struct tchan_state *state, enum tchan_setting setting,
 			const char *text, struct tchan_mask_edit *edit, struct tchan_text *why);
 
+/* NULL, or why such a setting is of no use to this channel. Under tchan_channels_lock. */
+const char *tchan_control_futility(const struct tchan_state *state, enum tchan_setting setting,
+				   const struct tchan_mask_edit *edit);
+
+/* A setting with what sockets have claimed on top of it. Any context. */
+u64 tchan_control_in_force(const struct tchan_state *state, enum tchan_setting setting);
+void tchan_control_claim(struct tchan_state *state, u64 mask, enum tchan_level level);
+
+/* Sets the gates of a channel that is not registered, as TCHAN_DEFINE() does. */
+void tchan_control_let_echo(struct tchan_channel *chan);
+
 /* A run-time setting. */
 void tchan_control_set(struct tchan_state *state, enum tchan_setting setting,
 		       const struct tchan_mask_edit *edit);

@@ -15,12 +15,13 @@
 #include <linux/suspend.h>
 #include <linux/workqueue.h>
 
-#include "archive.h"
+#include "bank.h"
 #include "capture.h"
 #include "compat.h"
 #include "console.h"
 #include "crash.h"
 #include "echo.h"
+#include "incident.h"
 #include "klog.h"
 #include "pool.h"
 #include "probe.h"
@@ -29,46 +30,45 @@
 #include "tables.h"
 
 #define HEARTBEAT_INTERVAL	HZ
-#define PANIC_MARKER		"Kernel panic - not syncing: "
 
 static DEFINE_PER_CPU(bool, recording_oops);
 
-/* The notifier is told only the kind of trap. The line that names the cause is in the log. */
+/* The notifier is told only the kind of trap. Returns whether it is that of a BUG(). */
 static bool explain_oops(const char *trap, char *reason)
 {
-	if (strstr(trap, "invalid opcode") || strstr(trap, "BUG")) {
-		if (tchan_klog_find("kernel BUG at ", false, reason))
-			return true;
-	} else if (str_has_prefix(trap, "Oops")) {
-		if (tchan_klog_find("BUG: ", false, reason) ||
-		    tchan_klog_find("Unable to handle ", false, reason))
-			return false;
-	}
-	strscpy(reason, trap, TCHAN_KLOG_LINE);
+	const bool maybe_bug = strstr(trap, "invalid opcode") || strstr(trap, "BUG");
+
+	if (tchan_klog_take(maybe_bug ? TCHAN_WORDS_BUG : TCHAN_WORDS_FAULT, reason))
+		return maybe_bug;
+	strscpy(reason, trap, TCHAN_LINE_SIZE);
 	return false;
 }
 
 static int died(struct notifier_block *block, unsigned long event, void *data)
 {
 	const struct die_args *args = data;
-	char reason[TCHAN_KLOG_LINE];
-	bool is_bug;
+	char reason[TCHAN_LINE_SIZE];
+	bool to_keep, is_bug, is_cause;
 
 	/* Breakpoints and user-space traps come here too. */
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
 	/* If it is this that oopses, the kernel must still get on with its own handling. */
-	if (raw_cpu_xchg(recording_oops, true))
+	if (raw_cpu_xchg(recording_oops, true)) {
+		/* The outer call will never return, so this is the last chance to finish it. */
+		tchan_incident_oops_recorded(true);
+		raw_cpu_write(recording_oops, false);
 		return NOTIFY_DONE;
+	}
 
-	if (READ_ONCE(tchan_freeze_on_oops))
-		tchan_run_freeze(TCHAN_FROZEN_OOPS);
+	to_keep = tchan_incident_oops_begins();
 	tchan_capture_abandon();
 	is_bug = explain_oops(args->str, reason);
-	tchan_run_end(TCHAN_ENDING_OOPS, reason);
-	tchan_archive_flush();
-	tchan_exceptions_oops(reason, is_bug, args->regs);
-	tchan_archive_flush();
+	is_cause = tchan_run_oops(reason);
+	tchan_bank_flush(&tchan_live_bank);
+	tchan_exceptions_oops(reason, is_bug, is_cause, args->regs);
+	tchan_bank_flush(&tchan_live_bank);
+	tchan_incident_oops_recorded(to_keep);
 	raw_cpu_write(recording_oops, false);
 	return NOTIFY_DONE;
 }
@@ -76,20 +76,40 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 /* Last, since a debugger before it may let the task go on. */
 static struct notifier_block die_notifier = { .notifier_call = died, .priority = INT_MIN };
 
-/* @kdump is the entry to __crash_kexec(), at which the other CPUs still run; or NULL. */
-static void record_panic(const char *message, const struct pt_regs *kdump)
+/* Of the CPUs that may end the run at once, only the first gets true. */
+static bool is_first_to_end(void)
 {
 	static atomic_t done;
 
-	if (atomic_xchg(&done, true))
+	return !atomic_xchg(&done, true);
+}
+
+/* @kdump is the entry to __crash_kexec(), at which the other CPUs still run; or NULL. */
+static void record_panic(const char *message, const struct pt_regs *kdump)
+{
+	if (!is_first_to_end())
 		return;
 	tchan_run_freeze(TCHAN_FROZEN_PANIC);
 	tchan_run_end(TCHAN_ENDING_PANIC, message);
-	tchan_archive_flush();
+	tchan_bank_flush(&tchan_live_bank);
 	tchan_exceptions_panic(message, kdump);
-	tchan_archive_flush();
+	tchan_bank_flush(&tchan_live_bank);
 	tchan_echo_flush();
-	tchan_console_print(message, !kdump);
+	tchan_console_print("panic", message, !kdump);
+}
+
+/* With kdump loaded, a fatal oops goes to the new kernel without any panic. It is recorded. */
+static void finish_fatal_oops(void)
+{
+	static struct tchan_run run;
+
+	if (!is_first_to_end())
+		return;
+	tchan_run_freeze(TCHAN_FROZEN_OOPS);
+	tchan_bank_flush(&tchan_live_bank);
+	tchan_run_describe(&run);
+	tchan_echo_flush();
+	tchan_console_print("oops", run.oops, false);
 }
 
 static int panicked(struct notifier_block *block, unsigned long event, void *message)
@@ -101,15 +121,19 @@ static int panicked(struct notifier_block *block, unsigned long event, void *mes
 /* First, since another may reset the machine. */
 static struct notifier_block panic_notifier = { .notifier_call = panicked, .priority = INT_MAX };
 
-/* With kdump loaded, panic() calls __crash_kexec(NULL) before any notifier, and never returns. */
+/* It never returns, and comes before any notifier. An oops gives it registers, a panic NULL. */
 static int entering_kdump(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	char line[TCHAN_KLOG_LINE];
+	char message[TCHAN_LINE_SIZE];
 
-	if (!kexec_crash_loaded() || regs_get_kernel_argument(regs, 0))
+	if (!kexec_crash_loaded())
 		return 0;
-	record_panic(tchan_klog_find(PANIC_MARKER, false, line) ? line + strlen(PANIC_MARKER) : "",
-		     regs);
+	if (regs_get_kernel_argument(regs, 0)) {
+		finish_fatal_oops();
+	} else {
+		tchan_klog_take(TCHAN_WORDS_PANIC, message);
+		record_panic(message, regs);
+	}
 	return 0;
 }
 
@@ -127,13 +151,28 @@ static int shutting_down(struct notifier_block *block, unsigned long event, void
 
 static struct notifier_block reboot_notifier = { .notifier_call = shutting_down };
 
-/* Unlike the notifier, this runs after the drivers' shutdown, which may hang. */
+/* The restart that follows a panic is one of these too. */
+static void record_emergency_restart(void)
+{
+	if (!is_first_to_end())
+		return;
+	tchan_run_end(TCHAN_ENDING_EMERGENCY, NULL);
+	tchan_bank_flush(&tchan_live_bank);
+	preempt_disable();
+	tchan_exceptions_emergency();
+	preempt_enable();
+	tchan_bank_flush(&tchan_live_bank);
+}
+
+/* Unlike the reboot notifier, this runs after the drivers' shutdown, which may hang. */
 static void log_dumped(struct kmsg_dumper *dumper, tchan_compat_dump_detail detail)
 {
-	if (tchan_compat_dump_reason(detail) != KMSG_DUMP_SHUTDOWN)
-		return;
-	tchan_run_end(TCHAN_ENDING_SHUTDOWN, NULL);
-	tchan_archive_flush();
+	if (tchan_compat_dump_reason(detail) == KMSG_DUMP_EMERG) {
+		record_emergency_restart();
+	} else if (tchan_compat_dump_reason(detail) == KMSG_DUMP_SHUTDOWN) {
+		tchan_run_end(TCHAN_ENDING_SHUTDOWN, NULL);
+		tchan_bank_flush(&tchan_live_bank);
+	}
 }
 
 static struct kmsg_dumper shutdown_dumper = {
@@ -144,19 +183,24 @@ static struct kmsg_dumper shutdown_dumper = {
 /* Reserved RAM is not part of a hibernation image. */
 static int hibernating(struct notifier_block *block, unsigned long event, void *unused)
 {
-	if (event == PM_HIBERNATION_PREPARE && tchan_archive_get(TCHAN_SOURCE_LIVE))
+	if (event == PM_HIBERNATION_PREPARE && tchan_live_bank.base)
 		pr_warn("hibernation loses what is in reserved RAM; reload the module after resuming\n");
 	return NOTIFY_DONE;
 }
 
 static struct notifier_block hibernation_notifier = { .notifier_call = hibernating };
 
-/* For a reset, which runs no hook: it dates the ending, and bounds what the caches can lose. */
 static void beat(struct work_struct *work)
 {
-	tchan_tables_write_back();
-	tchan_pool_write_back();
-	tchan_run_heartbeat();
+	/* For a reset, which runs no hook: this dates it, and bounds what the caches can lose. */
+	if (tchan_live_bank.base) {
+		tchan_tables_write_back();
+		tchan_pool_write_back();
+		tchan_run_heartbeat();
+	}
+	/* A CPU on its way up or down cannot raise the interrupt that these wait for. */
+	tchan_incident_poll();
+	tchan_echo_flush();
 	queue_delayed_work(system_power_efficient_wq, to_delayed_work(work), HEARTBEAT_INTERVAL);
 }
 
@@ -171,8 +215,7 @@ int tchan_crash_init(void)
 	register_pm_notifier(&hibernation_notifier);
 	if (IS_ENABLED(CONFIG_CRASH_DUMP))
 		tchan_kprobe_attach(&kdump_probe);
-	if (tchan_archive_get(TCHAN_SOURCE_LIVE))
-		queue_delayed_work(system_power_efficient_wq, &heartbeat, HEARTBEAT_INTERVAL);
+	queue_delayed_work(system_power_efficient_wq, &heartbeat, HEARTBEAT_INTERVAL);
 	return 0;
 }
 

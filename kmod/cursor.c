@@ -3,29 +3,28 @@
 
 #include "cursor.h"
 #include "format/chunk.h"
-#include "ring_read.h"
+#include "pin.h"
 
-/* A reader that was lapped has nothing but a loss to show, so it tries again. */
+/* A pass that was overtaken has nothing recent to show, so it takes a new goal. */
 #define MAX_ATTEMPTS	3
 
-struct visit {
-	struct tchan_cursor *cursor;
-	const struct tchan_writer *writer;
-	unsigned int cpu;
-	struct tchan_snapshot *snapshot;
-};
+/* With the writer on its heels, a cursor gives this many blocks in one turn. */
+#define HURRIED_BLOCKS	16
 
-void tchan_cursor_start(struct tchan_cursor *cursor, const struct tchan_writer *writer,
-			bool history)
+void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_writer *writer,
+		       unsigned int cpu)
 {
-	struct tchan_progress progress = { .count = writer->cleared };
+	*cursor = (struct tchan_cursor){ .writer = writer, .cpu = cpu };
+}
+
+void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
+{
+	struct tchan_progress progress = { .count = cursor->writer->cleared };
 
 	if (!history)
-		tchan_ring_progress(writer, &progress);
-	*cursor = (struct tchan_cursor){
-		.sequence = writer->ring ? progress.head : 0,
-		.from = progress.count.stored + progress.count.refused,
-	};
+		tchan_ring_progress(cursor->writer, &progress);
+	cursor->sequence = progress.head;
+	cursor->from = progress.count.stored + progress.count.refused;
 	cursor->next = cursor->from;
 }
 
@@ -35,136 +34,202 @@ void tchan_cursor_restart(struct tchan_cursor *cursor)
 	cursor->from = cursor->next;
 }
 
-/* The snapshot sorts by time, and must not reorder a ring. */
-static void set_time(struct tchan_cursor *cursor, struct tchan_piece *piece, u64 time_ns)
+static u64 goal_number(const struct tchan_cursor *cursor)
 {
-	cursor->time_ns = max(cursor->time_ns, time_ns);
-	piece->time_ns = cursor->time_ns;
+	return cursor->goal.count.stored + cursor->goal.count.refused;
 }
 
-/* Keeps @piece if the copy is good, and has a record that is new. */
-static bool copy_block(const struct visit *visit, struct tchan_piece *piece, u64 sequence,
-		       u64 commit, size_t offset, struct tchan_block *head, void *records)
+static void take_goal(struct tchan_cursor *cursor)
 {
-	struct tchan_cursor *cursor = visit->cursor;
+	cursor->goal_ns = ktime_get_ns();
+	tchan_ring_progress(cursor->writer, &cursor->goal);
+	cursor->wanted = cursor->sequence;
+}
 
-	if (!tchan_ring_copy(visit->writer->ring, sequence, commit, offset, head, records) ||
-	    head->first + TCHAN_COMMIT_RECORDS(commit) <= cursor->from) {
-		tchan_piece_discard(piece);
+static const struct tchan_block *find_pinned(const struct tchan_cursor *cursor)
+{
+	return tchan_pin_find(cursor->writer->channel, cursor->cpu, cursor->wanted);
+}
+
+/* Whether the ring has the wanted block. Its start is then the earliest time to come. */
+static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
+{
+	struct {
+		struct tchan_block head;
+		struct tchan_record anchor;
+		u64 time_ns;
+	} start;
+
+	if (cursor->wanted < cursor->goal.head)
+		tchan_ring_wait(ring, cursor->wanted);
+	if (!tchan_ring_peek(ring, cursor->wanted) ||
+	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start) - sizeof(start.head), 0,
+			     &start.head, (void *)&start + sizeof(start.head)))
 		return false;
-	}
-	cursor->sequence = sequence;
-	cursor->offset = TCHAN_COMMIT_BYTES(commit);
-	cursor->next = max(cursor->next, head->first + TCHAN_COMMIT_RECORDS(commit));
+	cursor->time_ns = max(cursor->time_ns, start.time_ns);
 	return true;
 }
 
-static void add_block(const struct visit *visit, u64 sequence, u64 commit)
+/* Moves to the next block of the pass that is still there. */
+static bool find_block(struct tchan_cursor *cursor)
 {
-	struct tchan_block_start *start;
-	struct tchan_piece *piece;
+	struct tchan_ring *ring = cursor->writer->ring;
 
-	piece = tchan_snapshot_add(visit->snapshot, TCHAN_SECTION_TIMED, TCHAN_CHUNK_BLOCK,
-				   visit->writer->channel,
-				   sizeof(*start) + TCHAN_COMMIT_BYTES(commit));
-	if (!piece)
-		return;
-	start = tchan_piece_body(piece);
-	start->from = visit->cursor->from;
-	if (copy_block(visit, piece, sequence, commit, 0, &start->block, start + 1))
-		set_time(visit->cursor, piece, tchan_block_time(&start->block));
+	for (; ring; cursor->wanted++) {
+		const struct tchan_block *pinned = find_pinned(cursor);
+		const u64 pin = pinned ? READ_ONCE(pinned->sequence) : U64_MAX;
+
+		cursor->wanted = max(cursor->wanted, min(tchan_ring_oldest(ring), pin));
+		if (cursor->wanted > cursor->goal.head)
+			return false;
+		if (find_in_ring(cursor, ring) || cursor->wanted == pin)
+			return true;
+	}
+	cursor->wanted = U64_MAX;
+	return false;
 }
 
-static void add_more(const struct visit *visit, u64 sequence, u64 commit)
+/* Whether records up to the goal went before they could be given. */
+static bool was_overtaken(const struct tchan_cursor *cursor)
 {
-	const size_t offset = visit->cursor->offset;
-	struct tchan_block_more *more;
-	struct tchan_piece *piece;
+	const struct tchan_writer *writer = cursor->writer;
+
+	if (goal_number(cursor) - cursor->goal.trailing <= cursor->next)
+		return false;
+	/* It has been evicted, cleared or overwritten. */
+	if (!writer->ring)
+		return cursor->goal.head;
+	return writer->cleared.stored + writer->cleared.refused > cursor->next ||
+	       tchan_ring_oldest(writer->ring) > cursor->goal.head;
+}
+
+/* Finds what is to be given next: a block, or else a loss that no block will show. */
+static bool seek(struct tchan_cursor *cursor)
+{
+	while (!find_block(cursor)) {
+		const bool overtaken = was_overtaken(cursor);
+
+		if (!overtaken || ++cursor->attempts == MAX_ATTEMPTS) {
+			if (goal_number(cursor) <= cursor->next ||
+			    !(overtaken || cursor->goal.settled))
+				return false;
+			cursor->time_ns = max(cursor->time_ns, cursor->goal_ns);
+			break;
+		}
+		take_goal(cursor);
+	}
+	return true;
+}
+
+bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
+{
+	cursor->attempts = 0;
+	take_goal(cursor);
+	return goal_number(cursor) > cursor->next && seek(cursor);
+}
+
+/* Whether the copy of the wanted block has a record that is new. If so, it counts as given. */
+static bool accept(struct tchan_cursor *cursor, const struct tchan_block *head)
+{
+	const u64 end = head->first + TCHAN_COMMIT_RECORDS(head->commit);
+
+	if (end <= cursor->next)
+		return false;
+	cursor->sequence = cursor->wanted;
+	cursor->offset = TCHAN_COMMIT_BYTES(head->commit);
+	cursor->next = end;
+	return true;
+}
+
+static void commit_block(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+
+	start->from = cursor->from;
+	if (accept(cursor, &start->block))
+		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->writer->channel,
+				   sizeof(*start) + cursor->offset);
+}
+
+/* The next three return false if the block has gone. */
+static bool give_more(struct tchan_cursor *cursor, u64 commit, struct tchan_batch *batch)
+{
+	struct tchan_block_more *more = tchan_batch_body(batch);
 	struct tchan_block head;
 
-	if (TCHAN_COMMIT_BYTES(commit) <= offset)
-		return;
-	piece = tchan_snapshot_add(visit->snapshot, TCHAN_SECTION_CONTINUATIONS, TCHAN_CHUNK_MORE,
-				   visit->writer->channel,
-				   sizeof(*more) + TCHAN_COMMIT_BYTES(commit) - offset);
-	if (!piece)
-		return;
-	more = tchan_piece_body(piece);
-	*more = (struct tchan_block_more){
-		.sequence = sequence,
-		.commit = commit,
-		.cpu = visit->cpu,
-		.offset = offset,
-	};
-	copy_block(visit, piece, sequence, commit, offset, &head, more + 1);
-}
-
-static void add_total(const struct visit *visit, u64 next, u64 refused)
-{
-	const u64 now = ktime_get_ns();
-	struct tchan_piece *piece;
-
-	piece = tchan_snapshot_add(visit->snapshot, TCHAN_SECTION_TIMED, TCHAN_CHUNK_TOTAL,
-				   visit->writer->channel, sizeof(struct tchan_ring_total));
-	if (!piece)
-		return;
-	*(struct tchan_ring_total *)tchan_piece_body(piece) = (struct tchan_ring_total){
-		.from = visit->cursor->from,
-		.next = next,
-		.refused = refused,
-		.time_ns = now,
-		.cpu = visit->cpu,
-	};
-	set_time(visit->cursor, piece, now);
-	visit->cursor->next = next;
-}
-
-/* Returns false if the writer lapped the ring meanwhile. */
-static bool read_ring(const struct visit *visit)
-{
-	struct tchan_cursor *cursor = visit->cursor;
-	struct tchan_ring *ring = visit->writer->ring;
-	struct tchan_progress progress;
-	u64 sequence, next;
-
-	tchan_ring_progress(visit->writer, &progress);
-	next = progress.count.stored + progress.count.refused;
-	if (next <= cursor->next)
+	if (TCHAN_COMMIT_BYTES(commit) <= cursor->offset)
 		return true;
-
-	for (sequence = max(cursor->sequence, progress.oldest); sequence <= progress.head;
-	     sequence++) {
-		u64 commit;
-
-		if (sequence < progress.head)
-			tchan_ring_wait(ring, sequence);
-		commit = tchan_ring_peek(ring, sequence);
-		if (!commit)
-			continue;
-		if (sequence == cursor->sequence && cursor->offset)
-			add_more(visit, sequence, commit);
-		else
-			add_block(visit, sequence, commit);
-	}
-
-	/* This may be the last read, so no later block can be relied on to show a loss. */
-	if (ring && next - progress.trailing > cursor->next &&
-	    tchan_ring_has_lapped(ring, progress.head)) {
-		add_total(visit, next - progress.trailing, 0);
+	*more = (struct tchan_block_more){ cursor->wanted, commit, cursor->cpu, cursor->offset };
+	if (!tchan_ring_copy(cursor->writer->ring, cursor->wanted, commit, more->offset, &head,
+			     more + 1))
 		return false;
-	}
-	if (progress.settled && next > cursor->next)
-		add_total(visit, next, progress.trailing);
+	if (accept(cursor, &head))
+		tchan_batch_commit(batch, TCHAN_CHUNK_MORE, cursor->writer->channel,
+				   sizeof(*more) + cursor->offset - more->offset);
 	return true;
 }
 
-void tchan_cursor_read(struct tchan_cursor *cursor, const struct tchan_writer *writer,
-		       unsigned int cpu, struct tchan_snapshot *snapshot)
+static bool give_from_ring(struct tchan_cursor *cursor, struct tchan_batch *batch)
 {
-	const struct visit visit = { cursor, writer, cpu, snapshot };
-	unsigned int attempt;
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	struct tchan_ring *ring = cursor->writer->ring;
+	const u64 commit = ring ? tchan_ring_peek(ring, cursor->wanted) : 0;
 
-	for (attempt = 0; attempt < MAX_ATTEMPTS; attempt++)
-		if (read_ring(&visit))
-			break;
+	if (commit && cursor->wanted == cursor->sequence && cursor->offset)
+		return give_more(cursor, commit, batch);
+	if (!commit || !tchan_ring_copy(ring, cursor->wanted, commit, 0, &start->block, start + 1))
+		return false;
+	commit_block(cursor, batch);
+	return true;
+}
+
+static bool give_pinned(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	const struct tchan_block *pinned = find_pinned(cursor);
+
+	if (!pinned || !tchan_pin_copy(pinned, (void *)start + sizeof(start->from)) ||
+	    start->block.sequence != cursor->wanted || start->block.cpu != cursor->cpu)
+		return false;
+	commit_block(cursor, batch);
+	return true;
+}
+
+/* This may be the last pass, so no later block can be relied on to show a loss. */
+static void give_total(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	const u64 unsettled = cursor->goal.settled ? 0 : cursor->goal.trailing;
+	const struct tchan_ring_total total = {
+		.from = cursor->from,
+		.next = goal_number(cursor) - unsettled,
+		.refused = cursor->goal.trailing - unsettled,
+		.time_ns = cursor->goal_ns,
+		.cpu = cursor->cpu,
+	};
+
+	tchan_batch_add(batch, TCHAN_CHUNK_TOTAL, cursor->writer->channel, &total, sizeof(total));
+	cursor->next = total.next;
+}
+
+bool tchan_cursor_give(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	unsigned int blocks = 1;
+	bool hurried = false;
+
+	if (cursor->wanted > cursor->goal.head) {
+		give_total(cursor, batch);
+		return false;
+	}
+	do {
+		if (give_from_ring(cursor, batch) || give_pinned(cursor, batch)) {
+			blocks--;
+		} else if (!hurried) {
+			hurried = true;
+			blocks = HURRIED_BLOCKS;
+		}
+		cursor->wanted++;
+		if (!seek(cursor))
+			return false;
+	} while (blocks && cursor->wanted <= cursor->goal.head && tchan_batch_has_room(batch));
+	return true;
 }

@@ -1,184 +1,239 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * /sys/kernel/debug/tracechan. Opening a file takes a snapshot, so reading it
- * depends on no channel or driver. Lockdown allows these files only because
- * they are read-only, and have no ioctl or mmap.
+ * /sys/kernel/debug/tracechan. An open file has a reader of its own, so reading it depends on
+ * no channel or driver. Lockdown allows these files only because they are read-only, and have
+ * no ioctl or mmap.
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
 
+#include "archive.h"
 #include "channel.h"
 #include "debugfs.h"
+#include "format/chunk.h"
 #include "format/decoder.h"
 #include "format/summary.h"
 #include "privilege.h"
 #include "reader.h"
 
-struct open_file {
-	struct mutex lock;		/* threads may share the file */
-	struct tchan_snapshot *snapshot;
-	struct tchan_decoder *decoder;	/* NULL for an image */
+/**
+ * struct history - an open file. Its items are the lines of events, or an image's chunks.
+ * @saved: the run; NULL for the live one
+ * @name: its one channel, or empty
+ * @pattern: points to @name
+ * @selection: for @reader
+ * @as_text: it is no image
+ * @reader: NULL after an error
+ * @decoder: NULL for an image
+ * @finished: the reader has given all
+ * @index: the number of the item in @item, from 0
+ * @length: of that; 0 after the last
+ * @message: for the decoder
+ * @item: the current one
+ */
+struct history {
+	struct tchan_saved_run *saved;
+	char name[TCHAN_NAME_SIZE];
+	const char *pattern;
+	struct tchan_selection selection;
+	bool as_text;
+	struct tchan_reader *reader;
+	struct tchan_decoder *decoder;
 	bool finished;
-	size_t offset;			/* of what is left in the buffer */
+	loff_t index;
 	size_t length;
 	char message[TCHAN_MESSAGE_MAX];
-	char buffer[TCHAN_LINE_MAX];
+	char item[TCHAN_LINE_MAX] __aligned(TCHAN_CHUNK_ALIGN);
 };
 
 static struct dentry *root_dir;
 static struct dentry *channels_dir;
 static struct dentry *kept_dir;
+static DEFINE_MUTEX(kept_dir_lock);
 
-/* The next two return the length of what they put in the buffer; 0 at the end. */
-static ssize_t next_chunk(struct open_file *open)
+/* NULL at the end. Within one pass, a reader needs no more memory and cannot fail. */
+static const struct tchan_chunk *peek_chunk(struct tchan_reader *reader)
 {
-	const struct tchan_chunk *chunk = tchan_snapshot_peek(open->snapshot);
-	size_t size;
-
-	if (!chunk)
-		return 0;
-	size = chunk->size;
-	memcpy(open->buffer, (const void *)chunk, size);
-	tchan_snapshot_pop(open->snapshot);
-	return size;
+	while (!tchan_reader_peek(reader) && tchan_reader_is_behind(reader))
+		tchan_reader_advance(reader, false);
+	return tchan_reader_peek(reader);
 }
 
-static ssize_t next_line(struct open_file *open)
+/* The next two return the length of the next item; 0 at the end. */
+static ssize_t next_chunk(struct history *history)
 {
-	struct tchan_text line = TCHAN_TEXT(open->buffer);
+	const struct tchan_chunk *chunk = peek_chunk(history->reader);
+	struct tchan_chunk *item = (void *)history->item;
+
+	if (history->finished)
+		return 0;
+	if (chunk) {
+		memcpy(history->item, (const void *)chunk, chunk->size);
+		tchan_reader_pop(history->reader);
+	} else {
+		tchan_chunk_seal(item, TCHAN_CHUNK_END, 0, 0);
+		history->finished = true;
+	}
+	return item->size;
+}
+
+static ssize_t next_line(struct history *history)
+{
+	struct tchan_text line = TCHAN_TEXT(history->item);
 	const struct tchan_event *event;
 
-	while (!(event = tchan_decoder_next(open->decoder))) {
-		const struct tchan_chunk *chunk = tchan_snapshot_peek(open->snapshot);
+	while (!(event = tchan_decoder_next(history->decoder))) {
+		const struct tchan_chunk *chunk = peek_chunk(history->reader);
 		long taken;
 
-		if (open->finished)
+		if (history->finished)
 			return 0;
 		if (!chunk) {
-			tchan_decoder_finish(open->decoder);
-			open->finished = true;
+			tchan_decoder_finish(history->decoder);
+			history->finished = true;
 			continue;
 		}
-		taken = tchan_decoder_feed(open->decoder, chunk, chunk->size, false);
+		taken = tchan_decoder_feed(history->decoder, chunk, chunk->size, false);
 		if (taken < 0)
 			return taken;
-		tchan_snapshot_pop(open->snapshot);
+		tchan_reader_pop(history->reader);
 		cond_resched();
 	}
-	tchan_event_line(event, open->message, &line);
+	tchan_event_line(event, history->message, &line);
 	return line.length;
 }
 
-static ssize_t read_locked(struct open_file *open, char __user *to, size_t size)
+static void stop_reading(struct history *history)
 {
-	size_t done = 0, part;
-
-	while (done < size) {
-		if (open->offset == open->length) {
-			const ssize_t length = open->decoder ? next_line(open) : next_chunk(open);
-
-			if (length <= 0)
-				return done ?: length;
-			open->offset = 0;
-			open->length = length;
-		}
-		part = min(size - done, open->length - open->offset);
-		if (copy_to_user(to + done, open->buffer + open->offset, part))
-			return done ?: -EFAULT;
-		open->offset += part;
-		done += part;
-	}
-	return done;
+	tchan_decoder_free(history->decoder);
+	tchan_reader_free(history->reader);
+	history->decoder = NULL;
+	history->reader = NULL;
 }
 
-static ssize_t history_read(struct file *file, char __user *to, size_t size, loff_t *position)
+static int start_reading(struct history *history)
 {
-	struct open_file *open = file->private_data;
-	ssize_t result;
+	stop_reading(history);
+	history->finished = false;
+	history->index = -1;
+	history->reader = tchan_reader_new(&history->selection, history->saved, true);
+	history->decoder = history->as_text ? tchan_decoder_new() : NULL;
+	if (history->reader && (history->decoder || !history->as_text) &&
+	    !tchan_reader_advance(history->reader, false))
+		return 0;
+	stop_reading(history);
+	return -ENOMEM;
+}
 
-	if (mutex_lock_interruptible(&open->lock))
-		return -ERESTARTSYS;
-	result = read_locked(open, to, size);
-	mutex_unlock(&open->lock);
-	return result;
+/* A seek backwards reads the history anew, as it does for the files in /proc. */
+static void *history_start(struct seq_file *seq, loff_t *index)
+{
+	struct history *history = seq->private;
+
+	if (*index < history->index && start_reading(history))
+		return ERR_PTR(-ENOMEM);
+	while (history->reader && history->index < *index) {
+		const ssize_t length = history->as_text ? next_line(history) : next_chunk(history);
+
+		if (length < 0)
+			return ERR_PTR(length);
+		history->length = length;
+		history->index++;
+	}
+	if (!history->reader)
+		return ERR_PTR(-ENOMEM);
+	return history->length ? history : NULL;
+}
+
+static void *history_next(struct seq_file *seq, void *item, loff_t *index)
+{
+	++*index;
+	return history_start(seq, index);
+}
+
+static void history_stop(struct seq_file *seq, void *item)
+{
+}
+
+static int history_show(struct seq_file *seq, void *item)
+{
+	const struct history *history = item;
+
+	seq_write(seq, history->item, history->length);
+	return 0;
+}
+
+static const struct seq_operations history_ops = {
+	.start = history_start,
+	.next = history_next,
+	.stop = history_stop,
+	.show = history_show,
+};
+
+static void free_history(struct history *history)
+{
+	stop_reading(history);
+	tchan_saved_put(history->saved);
+	kvfree(history);
 }
 
 static int history_release(struct inode *inode, struct file *file)
 {
-	struct open_file *open = file->private_data;
-
-	if (open->decoder)
-		tchan_decoder_free(open->decoder);
-	tchan_snapshot_free(open->snapshot);
-	kvfree(open);
-	return 0;
+	free_history(((struct seq_file *)file->private_data)->private);
+	return seq_release(inode, file);
 }
 
-/* Of the channel @name, or of all. */
-static struct tchan_snapshot *take_snapshot(const struct tchan_saved_run *saved, const char *name)
+/* Of the channel @name, or if that is empty of all. */
+static int history_open(struct file *file, enum tchan_source source, const char *name, bool as_text)
 {
-	const struct tchan_selection selection = { &name, !!name, .exact = true };
-	struct tchan_reader *reader = tchan_reader_new(&selection, saved, true);
-	struct tchan_snapshot *snapshot;
-
-	if (IS_ERR(reader))
-		return ERR_CAST(reader);
-	snapshot = tchan_reader_read(reader, false);
-	tchan_reader_free(reader);
-	return snapshot;
-}
-
-static int history_open(struct inode *inode, struct file *file, const struct tchan_saved_run *saved,
-			const char *name, bool as_text)
-{
-	struct tchan_snapshot *snapshot;
-	struct open_file *open;
+	struct history *history;
+	int err;
 
 	if (!tchan_privileged())
 		return -EPERM;
-	snapshot = take_snapshot(saved, name);
-	if (IS_ERR(snapshot))
-		return PTR_ERR(snapshot);
-	open = kvzalloc(sizeof(*open), GFP_KERNEL_ACCOUNT);
-	if (!open) {
-		tchan_snapshot_free(snapshot);
+	history = kvzalloc(sizeof(*history), GFP_KERNEL_ACCOUNT);
+	if (!history)
 		return -ENOMEM;
-	}
+	strscpy(history->name, name, sizeof(history->name));
+	history->pattern = history->name;
+	history->selection = (struct tchan_selection){ &history->pattern, !!*name, .exact = true };
+	history->as_text = as_text;
+	history->saved = source == TCHAN_SOURCE_LIVE ? NULL : tchan_archive_get(source);
 
-	mutex_init(&open->lock);
-	open->snapshot = snapshot;
-	open->decoder = as_text ? tchan_decoder_new() : NULL;
-	file->private_data = open;
-	if (tchan_snapshot_end(snapshot) || (as_text && !open->decoder)) {
-		history_release(inode, file);
-		return -ENOMEM;
-	}
-	return stream_open(inode, file);
+	if (source != TCHAN_SOURCE_LIVE && !history->saved)
+		err = -ENOENT;
+	else
+		err = start_reading(history) ?: seq_open(file, &history_ops);
+	if (err)
+		free_history(history);
+	else
+		((struct seq_file *)file->private_data)->private = history;
+	return err;
 }
 
 static int channel_open(struct inode *inode, struct file *file)
 {
-	return history_open(inode, file, NULL, inode->i_private, true);
+	return history_open(file, TCHAN_SOURCE_LIVE, inode->i_private, true);
 }
 
 static int log_open(struct inode *inode, struct file *file)
 {
-	return history_open(inode, file, inode->i_private, NULL, true);
+	return history_open(file, (uintptr_t)inode->i_private, "", true);
 }
 
 static int image_open(struct inode *inode, struct file *file)
 {
-	return history_open(inode, file, inode->i_private, NULL, false);
+	return history_open(file, (uintptr_t)inode->i_private, "", false);
 }
 
 #define DEFINE_HISTORY_FOPS(name)			\
 static const struct file_operations name##_fops = {	\
 	.owner = THIS_MODULE,				\
 	.open = name##_open,				\
-	.read = history_read,				\
+	.read = seq_read,				\
+	.llseek = seq_lseek,				\
 	.release = history_release,			\
 }
 
@@ -188,42 +243,65 @@ DEFINE_HISTORY_FOPS(image);
 
 static int info_show(struct seq_file *seq, void *unused)
 {
-	const struct tchan_saved_run *saved = seq->private;
+	struct tchan_saved_run *saved;
 	struct tchan_text text = {};
 
 	if (!tchan_privileged())
 		return -EPERM;
+	saved = tchan_archive_get((uintptr_t)seq->private);
+	if (!saved)
+		return -ENOENT;
 	text.size = seq_get_buf(seq, &text.data);
-	tchan_run_summary(&saved->head.run, &text);
+	tchan_run_summary(&saved->bank.head.run, &text);
 	seq_commit(seq, text.cut ? -1 : text.length);
+	tchan_saved_put(saved);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(info);
 
-/* For the live run, @saved is NULL. */
-static void add_history_files(struct dentry *dir, const struct tchan_saved_run *saved)
+static void add_history_files(struct dentry *dir, uintptr_t source)
 {
-	debugfs_create_file("log", 0400, dir, (void *)saved, &log_fops);
-	debugfs_create_file("image", 0400, dir, (void *)saved, &image_fops);
+	debugfs_create_file("log", 0400, dir, (void *)source, &log_fops);
+	debugfs_create_file("image", 0400, dir, (void *)source, &image_fops);
 }
 
-static struct dentry *add_saved_dir(const char *name, enum tchan_source source)
+static bool exists(enum tchan_source source)
 {
-	const struct tchan_saved_run *saved = tchan_archive_get(source);
-	struct dentry *dir;
+	struct tchan_saved_run *saved = tchan_archive_get(source);
+	const bool found = saved;
 
-	if (!saved)
-		return NULL;
-	dir = debugfs_create_dir(name, root_dir);
-	add_history_files(dir, saved);
-	debugfs_create_file("info", 0400, dir, (void *)saved, &info_fops);
+	tchan_saved_put(saved);
+	return found;
+}
+
+static struct dentry *add_saved_dir(const char *name, uintptr_t source)
+{
+	struct dentry *dir = debugfs_create_dir(name, root_dir);
+
+	add_history_files(dir, source);
+	debugfs_create_file("info", 0400, dir, (void *)source, &info_fops);
 	return dir;
 }
 
-void tchan_debugfs_hide_kept(void)
+static void update_kept_dir(void)
 {
-	debugfs_remove(xchg(&kept_dir, NULL));
+	mutex_lock(&kept_dir_lock);
+	if (!exists(TCHAN_SOURCE_KEPT)) {
+		debugfs_remove(kept_dir);
+		kept_dir = NULL;
+	} else if (!kept_dir) {
+		kept_dir = add_saved_dir("kept", TCHAN_SOURCE_KEPT);
+	}
+	mutex_unlock(&kept_dir_lock);
 }
+
+static int archive_changed(struct notifier_block *block, unsigned long event, void *data)
+{
+	update_kept_dir();
+	return NOTIFY_OK;
+}
+
+static struct notifier_block archive_notifier = { .notifier_call = archive_changed };
 
 static int channel_changed(struct notifier_block *block, unsigned long event, void *data)
 {
@@ -243,14 +321,17 @@ int tchan_debugfs_init(void)
 {
 	root_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	channels_dir = debugfs_create_dir("channels", root_dir);
-	add_history_files(root_dir, NULL);
-	add_saved_dir("previous", TCHAN_SOURCE_PREVIOUS);
-	kept_dir = add_saved_dir("kept", TCHAN_SOURCE_KEPT);
+	add_history_files(root_dir, TCHAN_SOURCE_LIVE);
+	if (exists(TCHAN_SOURCE_PREVIOUS))
+		add_saved_dir("previous", TCHAN_SOURCE_PREVIOUS);
+	blocking_notifier_chain_register(&tchan_archive_notifier, &archive_notifier);
+	update_kept_dir();
 	return blocking_notifier_chain_register(&tchan_channel_notifier, &channel_notifier);
 }
 
 void tchan_debugfs_exit(void)
 {
 	blocking_notifier_chain_unregister(&tchan_channel_notifier, &channel_notifier);
+	blocking_notifier_chain_unregister(&tchan_archive_notifier, &archive_notifier);
 	debugfs_remove(root_dir);
 }

@@ -5,19 +5,21 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/console.h>
 #include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/printk.h>
 
 #include "capture.h"
-#include "control.h"
 #include "echo.h"
-#include "format/event.h"
-#include "tables.h"
 
 /* printk() takes no more than 1024 bytes. */
 #define LINE_SIZE	900
 #define NR_WAITING	32
+
+/* Of lines that may come from a console's own driver. */
+#define CONSOLE_BUDGET	64
+#define BUDGET_PERIOD	(5 * HZ)
 
 struct line {
 	struct llist_node link;
@@ -29,7 +31,7 @@ struct line {
 
 /* Too much for the stack of an NMI. */
 struct scratch {
-	struct tchan_event event;
+	struct tchan_unpacked call;
 	char message[LINE_SIZE / 2];
 	struct line line;
 };
@@ -71,16 +73,34 @@ static void flush_later(struct irq_work *work)
 
 static DEFINE_IRQ_WORK(work, flush_later);
 
+static bool is_within_budget(void)
+{
+	static unsigned long period_start = INITIAL_JIFFIES;
+	static atomic_t spent;
+	const unsigned long start = READ_ONCE(period_start);
+
+	if (jiffies - start > BUDGET_PERIOD && cmpxchg(&period_start, start, jiffies) == start)
+		atomic_set(&spent, 0);
+	return atomic_add_unless(&spent, 1, CONSOLE_BUDGET);
+}
+
 static void print_or_defer(const struct line *line)
 {
+	const bool can_print = !irqs_disabled() && !in_nmi();
+	/* Only a hint, which the lock's holder changes meanwhile. */
+	const bool console_busy = data_race(is_console_locked());
 	unsigned int i = 0;
 
-	/* A console's driver that echoes would print for ever, so it gets no more work queued. */
-	if (this_cpu_read(flusher) == current && !in_nmi()) {
+	/*
+	 * A console's driver that echoes at each write would keep the console printing for ever.
+	 * It runs with interrupts off, in our own flush or in whichever task has the console.
+	 */
+	if ((this_cpu_read(flusher) == current && !in_nmi()) ||
+	    (!can_print && console_busy && !is_within_budget())) {
 		atomic_inc(&skipped);
 		return;
 	}
-	if (!irqs_disabled() && !in_nmi()) {
+	if (can_print) {
 		print(line);
 		return;
 	}
@@ -92,7 +112,7 @@ static void print_or_defer(const struct line *line)
 	} else {
 		atomic_inc(&skipped);
 	}
-	/* A CPU on its way out would take the work with it. The line then waits for the next. */
+	/* A CPU on its way out would take the work with it. The heartbeat then prints it. */
 	if (cpu_active(raw_smp_processor_id()))
 		irq_work_queue(&work);
 }
@@ -102,7 +122,7 @@ static void echo(struct line *line, const char *channel, enum tchan_level level,
 {
 	struct tchan_text text = TCHAN_TEXT(line->text);
 
-	tchan_text_string(&text, channel);
+	tchan_text_escaped_string(&text, channel);
 	tchan_text_string(&text, ": ");
 	tchan_text_escaped(&text, message->data, message->length);
 	line->level = min_t(int, level, LOGLEVEL_DEBUG);
@@ -111,51 +131,24 @@ static void echo(struct line *line, const char *channel, enum tchan_level level,
 	print_or_defer(line);
 }
 
-/* A level that is computed at run time is not known until the record is unpacked. */
-static struct scratch *scratch_if_echoed(const struct tchan_state *state,
-					 const struct tchan_site *site)
+void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_call *call)
 {
-	const unsigned int most = tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL);
-
-	BUILD_BUG_ON(sizeof(struct scratch) > TCHAN_CAPTURE_SIZE);
-	return most < TCHAN_ERR || (site->first && site->level > most) ? NULL : tchan_capture_get();
-}
-
-void tchan_echo_record(const struct tchan_state *state, const struct tchan_site *site,
-		       const void *payload, size_t size)
-{
-	const u32 id = READ_ONCE(site->head) >> 32 >> TCHAN_RECORD_SITE_SHIFT;
-	struct scratch *scratch = scratch_if_echoed(state, site);
-	const struct tchan_chunk *chunk;
-	struct tchan_site_info info;
+	const enum tchan_level level = tchan_call_level(call);
 	struct tchan_text message;
+	struct scratch *scratch;
 
-	if (!scratch)
+	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_CAPTURE_SIZE);
+	if (level > most)
 		return;
-	chunk = tchan_dictionary_find(&tchan_sites, id);
-	tchan_event_unpack(&scratch->event, chunk && tchan_site_parse(chunk, &info) ? &info : NULL,
-			   payload, size);
-	if (scratch->event.level <= tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL)) {
-		message = TCHAN_TEXT(scratch->message);
-		scratch->event.type = TCHAN_EVENT_RECORD;
-		tchan_event_message(&scratch->event, &message);
-		echo(&scratch->line, state->name, scratch->event.level, &message);
+	scratch = tchan_capture_get();
+	if (!scratch) {
+		atomic_inc(&skipped);
+		return;
 	}
-	tchan_capture_put();
-}
-
-void tchan_echo_site(const struct tchan_state *state, const struct tchan_site *site)
-{
-	struct scratch *scratch = site->first ? scratch_if_echoed(state, site) : NULL;
-	struct tchan_text message;
-
-	if (!scratch)
-		return;
 	message = TCHAN_TEXT(scratch->message);
-	message.length = scnprintf(message.data, message.size,
-				   "(record from %s:%u lost: the dictionary of call sites is full)",
-				   site->file, site->line);
-	echo(&scratch->line, state->name, max_t(u8, site->level, TCHAN_ERR), &message);
+	tchan_call_unpack(call, &scratch->call);
+	tchan_event_message(&scratch->call.event, &message);
+	echo(&scratch->line, channel, level, &message);
 	tchan_capture_put();
 }
 

@@ -3,17 +3,12 @@
 #ifndef _TCHAN_ECHO_H
 #define _TCHAN_ECHO_H
 
-#include "channel.h"
+#include "site.h"
 
-/*
- * These two do nothing unless the level is one to echo. The second is for a site
- * that is not in the dictionary. Any context, with preemption off.
- */
-void tchan_echo_record(const struct tchan_state *state, const struct tchan_site *site,
-		       const void *payload, size_t size);
-void tchan_echo_site(const struct tchan_state *state, const struct tchan_site *site);
+/* Does nothing if the call's level is above @most. Any context, with preemption off. */
+void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_call *call);
 
-/* Prints the lines that are waiting. For a panic, after which no interrupt comes. */
+/* Prints the lines that are waiting. For a panic, and for those that raised no interrupt. */
 void tchan_echo_flush(void);
 
 void tchan_echo_exit(void);

@@ -8,4 +8,10 @@
 void tchan_enable_apply(const char *name, const char *const *groups, u64 *mask,
 			enum tchan_level *level);
 
+/*
+ * The first entry from @offset on that no channel has matched. Returns the offset after it,
+ * or 0 if there is none. The strings last while the caller holds tchan_channels_lock.
+ */
+size_t tchan_enable_next_waiting(size_t offset, const char **pattern, const char **value);
+
 #endif /* _TCHAN_ENABLE_H */

@@ -1,49 +1,163 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/kmsg_dump.h>
-#include <linux/minmax.h>
-#include <linux/string.h>
+/*
+ * Every line of the log passes through vprintk_store(), in the task that prints it. The
+ * kernel's own lines are recognised there by their formats, and not by their text.
+ *
+ * A WARN's message can be anything. It is what the task prints next after "cut here", from
+ * about the same depth of its stack. An interrupt's line, or a console driver's, is not.
+ */
+#include <linux/bug.h>
+#include <linux/jiffies.h>
+#include <linux/printk.h>
+#include <linux/sched.h>
 
 #include "klog.h"
+#include "probe.h"
 
-/* More than an oops prints before its notifier runs. */
-#define RECENT_LINES	200
+#define PANIC_PREFIX	"Kernel panic - not syncing: "
 
-/* A line that does not fit is dropped, not cut. */
-#define LONGEST_LINE	1100
+/* A storm of WARNs on many CPUs leaves the last few notes to what is fatal. */
+#define NR_NOTES	64
+#define NR_FATAL_NOTES	8
 
-/* Skips "[    1.234567][  T123] ". */
-static const char *skip_stamps(const char *line)
+/* Slow consoles can take this long over an oops. An older note is one that nobody took. */
+#define NOTE_LIFETIME	(60 * HZ)
+
+/* How far below and above the stack pointer of "cut here" that of its message may lie. */
+#define MAX_DEEPER	128
+#define MAX_SHALLOWER	1024
+
+/* Only @task touches the rest, and kprobes do not nest. */
+struct note {
+	const struct task_struct *task;
+	unsigned long time;
+	enum tchan_words kind;
+	unsigned long cut_here_sp;	/* while a WARN's message may still come; else 0 */
+	char text[TCHAN_LINE_SIZE];
+};
+
+static const struct {
+	const char *prefix;
+	enum tchan_words kind;
+} formats[] = {
+	{ "BUG: kernel NULL pointer dereference", TCHAN_WORDS_FAULT },
+	{ "BUG: unable to handle page fault", TCHAN_WORDS_FAULT },
+	{ "Unable to handle kernel %s", TCHAN_WORDS_FAULT },
+	{ "kernel BUG at %s", TCHAN_WORDS_BUG },
+	{ "Kernel BUG at %p", TCHAN_WORDS_BUG },
+	{ PANIC_PREFIX "%s", TCHAN_WORDS_PANIC },
+};
+
+static struct note notes[NR_NOTES];
+
+static bool is_stale(const struct note *note)
 {
-	const char *end = *line == '[' ? strstr(line, "] ") : NULL;
-
-	return end ? end + 2 : line;
+	return jiffies - READ_ONCE(note->time) > NOTE_LIFETIME;
 }
 
-bool tchan_klog_find(const char *marker, bool following, char *to)
+static struct note *own_note(void)
 {
-	char line[LONGEST_LINE];
-	struct kmsg_dump_iter iter;
-	bool wanted = false;
-	size_t length;
-	u64 end;
+	struct note *note;
 
-	kmsg_dump_rewind(&iter);
-	end = iter.next_seq;
-	iter.cur_seq = end - min_t(u64, end, RECENT_LINES);
+	for (note = notes; note < notes + NR_NOTES; note++)
+		if (READ_ONCE(note->task) == current)
+			return note;
+	return NULL;
+}
+
+/* NULL if all are taken. */
+static struct note *start_note(enum tchan_words kind)
+{
+	const unsigned int usable = NR_NOTES - (kind == TCHAN_WORDS_WARNING ? NR_FATAL_NOTES : 0);
+	struct note *note = own_note();
+	unsigned int i;
+
+	for (i = 0; !note && i < usable; i++)
+		if (!READ_ONCE(notes[i].task) && !cmpxchg(&notes[i].task, NULL, current))
+			note = &notes[i];
+	for (i = 0; !note && i < usable; i++) {
+		const struct task_struct *owner = READ_ONCE(notes[i].task);
+
+		if (is_stale(&notes[i]) && cmpxchg(&notes[i].task, owner, current) == owner)
+			note = &notes[i];
+	}
+	if (!note)
+		return NULL;
+	WRITE_ONCE(note->time, jiffies);
+	note->kind = kind;
+	note->cut_here_sp = 0;
+	*note->text = '\0';
+	return note;
+}
+
+static void write_note(struct note *note, const char *format, va_list *args)
+{
+	const struct va_format line = { format, args };
+	unsigned int length = __tchan_line_add(note->text, 0, "%pV", &line);
+
+	length = min(length, TCHAN_LINE_SIZE - 1U);
+	length -= length && note->text[length - 1] == '\n';
+	note->text[length] = '\0';
+}
+
+/* vprintk_store(facility, level, dev_info, format, args). A va_list is passed by its address. */
+static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	const char *format = (const char *)regs_get_kernel_argument(regs, 3);
+	va_list *args = (va_list *)regs_get_kernel_argument(regs, 4);
+	const unsigned long sp = kernel_stack_pointer(regs);
+	struct note *note;
+	unsigned int i;
+
+	format = printk_skip_headers(format);
+	if (!strcmp(format, CUT_HERE)) {
+		note = start_note(TCHAN_WORDS_WARNING);
+		if (note)
+			note->cut_here_sp = sp;
+		return 0;
+	}
+
+	for (i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (!str_has_prefix(format, formats[i].prefix))
+			continue;
+		note = start_note(formats[i].kind);
+		if (note)
+			write_note(note, format + str_has_prefix(format, PANIC_PREFIX), args);
+		return 0;
+	}
+
+	note = own_note();
+	if (note && note->cut_here_sp &&
+	    sp + MAX_DEEPER - note->cut_here_sp <= MAX_DEEPER + MAX_SHALLOWER) {
+		note->cut_here_sp = 0;
+		write_note(note, format, args);
+	}
+	return 0;
+}
+
+static struct kprobe line_probe = { .symbol_name = "vprintk_store", .pre_handler = storing_line };
+
+bool tchan_klog_take(enum tchan_words kind, char *to)
+{
+	struct note *note = own_note();
 
 	*to = '\0';
-	while (iter.cur_seq < end &&
-	       kmsg_dump_get_line(&iter, false, line, sizeof(line), &length)) {
-		const char *found;
-
-		line[min(length, sizeof(line) - 1)] = '\0';
-		*strchrnul(line, '\n') = '\0';
-		found = strstr(line, marker);
-		if (found)
-			strscpy(to, following ? "" : found, TCHAN_KLOG_LINE);
-		else if (wanted)
-			strscpy(to, skip_stamps(line), TCHAN_KLOG_LINE);
-		wanted = found && following;
-	}
+	if (!note)
+		return false;
+	if (note->kind == kind && !is_stale(note))
+		strscpy(to, note->text, TCHAN_LINE_SIZE);
+	/* The text before the next owner's. Pairs with the cmpxchg in start_note(). */
+	smp_store_release(&note->task, NULL);
 	return *to;
+}
+
+int tchan_klog_init(void)
+{
+	tchan_kprobe_attach(&line_probe);
+	return 0;
+}
+
+void tchan_klog_exit(void)
+{
+	tchan_kprobe_detach(&line_probe);
 }

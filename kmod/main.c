@@ -1,55 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * The module always loads, since every driver that uses it would fail with it. A part that
+ * cannot start is left out. If the rest needs that part, nothing is recorded at all, and
+ * the drivers' calls only echo.
+ */
 #include <linux/module.h>
 
 #include "archive.h"
+#include "capture.h"
 #include "channel.h"
 #include "clock.h"
 #include "crash.h"
 #include "debugfs.h"
 #include "echo.h"
+#include "incident.h"
+#include "klog.h"
 #include "netlink.h"
 #include "object.h"
+#include "pin.h"
 #include "pool.h"
+#include "reclaim.h"
 #include "region.h"
 #include "ring_alarm.h"
 #include "run.h"
 #include "sources/sources.h"
 #include "stack.h"
+#include "stand_in.h"
 #include "sysfs.h"
 #include "tables.h"
+#include "trouble.h"
+
+#define PART(name, ...)	{ #name, tchan_##name##_init, tchan_##name##_exit, __VA_ARGS__ }
 
 /* Started in this order, and stopped in reverse. Each needs only those before it. */
 static const struct part {
+	const char *name;
 	int (*init)(void);
 	void (*exit)(void);
+	bool needed;	/* by those after it */
 } parts[] = {
-	{ tchan_region_init, tchan_region_exit },
-	{ tchan_archive_init, tchan_archive_exit },
-	{ tchan_run_init, tchan_run_exit },
-	{ tchan_pool_init, tchan_pool_exit },
-	{ tchan_tables_init, tchan_tables_exit },
-	{ tchan_clock_init, tchan_clock_exit },
-	{ tchan_object_init, tchan_object_exit },
-	{ tchan_stack_init, tchan_stack_exit },
-	{ tchan_sysfs_init, tchan_sysfs_exit },
-	{ tchan_debugfs_init, tchan_debugfs_exit },
-	{ NULL, tchan_echo_exit },
-	{ NULL, tchan_alarm_exit },
-	{ tchan_channel_init, tchan_channel_exit },
-	{ tchan_messages_init, tchan_messages_exit },
-	{ tchan_modules_init, tchan_modules_exit },
-	{ tchan_exceptions_init, tchan_exceptions_exit },
-	{ tchan_locks_init, tchan_locks_exit },
-	{ tchan_sched_init, tchan_sched_exit },
-	{ tchan_crash_init, tchan_crash_exit },
-	{ tchan_netlink_init, tchan_netlink_exit },
+	PART(capture),
+	{ .exit = tchan_echo_exit },
+	PART(region),
+	PART(archive),
+	PART(run),
+	PART(pool, .needed = true),
+	PART(pin, .needed = true),
+	PART(tables, .needed = true),
+	{ .init = tchan_stand_in_init },
+	PART(clock, .needed = true),
+	PART(object),
+	PART(stack),
+	PART(sysfs),
+	PART(debugfs),
+	{ .exit = tchan_alarm_exit },
+	PART(channel, .needed = true),
+	PART(reclaim),
+	PART(incident),
+	PART(klog),
+	/* First of the channels, so that it is the last to lack room. */
+	PART(exceptions),
+	PART(messages),
+	PART(modules),
+	PART(locks),
+	PART(sched),
+	PART(crash),
+	PART(netlink),
 };
 
-static void stop_parts(unsigned int count)
-{
-	while (count--)
-		parts[count].exit();
-}
+static bool started[ARRAY_SIZE(parts)];
 
 static int __init tracechan_init(void)
 {
@@ -58,9 +77,15 @@ static int __init tracechan_init(void)
 	for (i = 0; i < ARRAY_SIZE(parts); i++) {
 		const int err = parts[i].init ? parts[i].init() : 0;
 
-		if (err) {
-			stop_parts(i);
-			return err;
+		started[i] = !err;
+		if (!err)
+			continue;
+		tchan_trouble("cannot start the part \"%s\" (%pe)%s", parts[i].name, ERR_PTR(err),
+			      parts[i].needed ? ", so nothing is recorded" : "");
+		if (parts[i].needed) {
+			/* Without the hooks, any ending would pass for an unexplained reset. */
+			tchan_run_end(TCHAN_ENDING_UNLOAD, NULL);
+			break;
 		}
 	}
 	return 0;
@@ -68,7 +93,11 @@ static int __init tracechan_init(void)
 
 static void __exit tracechan_exit(void)
 {
-	stop_parts(ARRAY_SIZE(parts));
+	unsigned int i = ARRAY_SIZE(parts);
+
+	while (i--)
+		if (started[i] && parts[i].exit)
+			parts[i].exit();
 }
 
 module_init(tracechan_init);

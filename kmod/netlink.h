@@ -23,17 +23,25 @@ static inline int tchan_netlink_put_level(struct sk_buff *skb, int type, enum tc
 	return nla_put_u32(skb, type, level == TCHAN_OFF ? 0 : level);
 }
 
+static inline bool tchan_setting_is_level(enum tchan_setting setting)
+{
+	return setting == TCHAN_SETTING_LEVEL || setting == TCHAN_SETTING_ECHO_LEVEL;
+}
+
 /* Starts a message of a dump. */
 void *tchan_netlink_put_part(struct sk_buff *skb, const struct netlink_callback *cb, u8 command);
+
+/* A message with no attributes, for the kernel to send unasked; or NULL. */
+struct sk_buff *tchan_netlink_signal(u8 command);
 
 /* netlink_channel.c */
 extern const u16 tchan_netlink_setting_attrs[TCHAN_NR_SETTINGS];
 int tchan_netlink_channel_get(struct sk_buff *skb, struct netlink_callback *cb);
 int tchan_netlink_channel_set(struct sk_buff *skb, struct genl_info *info);
+int tchan_netlink_claim(struct sk_buff *skb, struct genl_info *info);
 int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info);
 
-/* netlink_pending.c; the first under tchan_channels_lock */
-int tchan_netlink_pending_add(const struct tchan_selection *selection, struct genl_info *info);
+/* netlink_pending.c */
 int tchan_netlink_pending_start(struct netlink_callback *cb);
 int tchan_netlink_pending_get(struct sk_buff *skb, struct netlink_callback *cb);
 
@@ -42,7 +50,8 @@ int tchan_netlink_open(struct sk_buff *skb, struct genl_info *info);
 int tchan_netlink_read_start(struct netlink_callback *cb);
 int tchan_netlink_read(struct sk_buff *skb, struct netlink_callback *cb);
 int tchan_netlink_read_done(struct netlink_callback *cb);
-int tchan_netlink_read_init(void);
+void tchan_netlink_close_reader(u32 portid);
+void tchan_netlink_read_init(void);
 void tchan_netlink_read_exit(void);
 
 int tchan_netlink_init(void);

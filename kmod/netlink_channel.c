@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The netlink commands that list, set and clear channels. */
+/* The netlink commands that list, set, claim and clear channels. */
 #include "archive.h"
-#include "channel.h"
+#include "change.h"
+#include "claim.h"
 #include "control.h"
-#include "debugfs.h"
+#include "incident.h"
 #include "netlink.h"
-#include "pending.h"
-#include "stack.h"
+#include "reclaim.h"
+#include "sizing.h"
 #include "storage.h"
 
 static int put_groups(struct sk_buff *skb, const struct tchan_state *state)
@@ -33,7 +34,7 @@ static int put_settings(struct sk_buff *skb, const struct tchan_state *state)
 	unsigned int i;
 
 	for (i = 0; i < TCHAN_NR_SETTINGS; i++)
-		values[i] = tchan_control_get(state, i);
+		values[i] = tchan_control_in_force(state, i);
 	return tchan_netlink_put_u64(skb, TCHAN_A_MASK, values[TCHAN_SETTING_MASK]) ?:
 	       tchan_netlink_put_level(skb, TCHAN_A_LEVEL, values[TCHAN_SETTING_LEVEL]) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_STACK_MASK, values[TCHAN_SETTING_STACK_MASK]) ?:
@@ -50,6 +51,7 @@ static int put_channel(struct sk_buff *skb, const struct tchan_state *state)
 	       put_groups(skb, state) ?:
 	       put_settings(skb, state) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_SIZE, state->nr_blocks * TCHAN_BLOCK_SIZE) ?:
+	       (state->claimed.mask ? nla_put_flag(skb, TCHAN_A_CLAIMED) : 0) ?:
 	       (state->driver ? nla_put_flag(skb, TCHAN_A_REGISTERED) : 0) ?:
 	       (tchan_storage_is_persistent(state) ? nla_put_flag(skb, TCHAN_A_PERSISTENT) : 0) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_WRITTEN, totals.written) ?:
@@ -84,47 +86,6 @@ int tchan_netlink_channel_get(struct sk_buff *skb, struct netlink_callback *cb)
 	return skb->len ?: err;
 }
 
-typedef int (*channel_action)(struct tchan_state *state, struct genl_info *info);
-
-/* Fails if nothing is selected, nor left pending. @action may evict other channels. */
-static int for_selected(const struct tchan_selection *selection, struct genl_info *info,
-			channel_action action)
-{
-	struct tchan_state *state;
-	int err = info->attrs[TCHAN_A_PENDING] ? 0 : -ENOENT;
-
-	tchan_for_each_channel(state) {
-		if (!tchan_selection_has(selection, state->name))
-			continue;
-		err = action(state, info);
-		if (err)
-			return err;
-	}
-	if (err)
-		NL_SET_ERR_MSG_ATTR(info->extack, info->attrs[TCHAN_A_PATTERN], "no such channel");
-	return err;
-}
-
-/* Runs each of @actions, up to a NULL, over all channels before the next. */
-static int act(struct genl_info *info, const channel_action *actions)
-{
-	struct tchan_selection *selection = tchan_netlink_selection(info);
-	int err = 0;
-
-	if (IS_ERR(selection))
-		return PTR_ERR(selection);
-	mutex_lock(&tchan_channels_lock);
-	err = for_selected(selection, info, *actions++);
-	/* Under the same lock, so that a channel is either known now or registers later. */
-	if (!err && info->attrs[TCHAN_A_PENDING])
-		err = tchan_netlink_pending_add(selection, info);
-	while (*actions && !err)
-		err = for_selected(selection, info, *actions++);
-	mutex_unlock(&tchan_channels_lock);
-	kvfree(selection);
-	return err;
-}
-
 const u16 tchan_netlink_setting_attrs[TCHAN_NR_SETTINGS] = {
 	[TCHAN_SETTING_MASK] = TCHAN_A_MASK_TEXT,
 	[TCHAN_SETTING_LEVEL] = TCHAN_A_LEVEL,
@@ -133,96 +94,139 @@ const u16 tchan_netlink_setting_attrs[TCHAN_NR_SETTINGS] = {
 	[TCHAN_SETTING_ON_CHECK] = TCHAN_A_ON_CHECK,
 };
 
-/* NULL, or what is wrong with @attr. */
-static const char *parse_setting(const struct tchan_state *state, enum tchan_setting setting,
-				 const struct nlattr *attr, struct tchan_mask_edit *edit)
+static bool is_level(const struct nlattr *attr)
 {
-	char unused[1];
-	struct tchan_text why = TCHAN_TEXT(unused);
-
-	switch (setting) {
-	case TCHAN_SETTING_LEVEL:
-	case TCHAN_SETTING_ECHO_LEVEL:
-		*edit = (struct tchan_mask_edit){ .set = nla_get_u32(attr) ?: TCHAN_OFF };
-		if (nla_get_u32(attr) && edit->set < TCHAN_ERR)
-			return "a level is 0, or 3 to 8";
-		return NULL;
-	case TCHAN_SETTING_ON_CHECK:
-		*edit = (struct tchan_mask_edit){ .set = nla_get_u32(attr) };
-		return NULL;
-	default:
-		if (tchan_control_parse(state, setting, nla_data(attr), edit, &why))
-			return "not a mask of this channel: use its group names, or numbers as 0x6";
-		return NULL;
-	}
+	return !nla_get_u32(attr) || nla_get_u32(attr) >= TCHAN_ERR;
 }
 
-static int go_through_settings(struct tchan_state *state, struct genl_info *info, bool apply)
+static int refuse_level(struct genl_info *info, const struct nlattr *attr)
 {
+	NL_SET_ERR_MSG_ATTR(info->extack, attr, "a level is 0, or 3 to 8");
+	return -EINVAL;
+}
+
+static int take_settings(struct genl_info *info, struct tchan_settings *settings)
+{
+	const struct nlattr *size = info->attrs[TCHAN_A_SIZE];
 	unsigned int setting;
 
-	for (setting = 0; setting < TCHAN_NR_SETTINGS && !state->retired; setting++) {
+	settings->size = size ? nla_get_u64(size) ?: 1 : 0;
+	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++) {
 		const struct nlattr *attr = info->attrs[tchan_netlink_setting_attrs[setting]];
-		struct tchan_mask_edit edit;
 
 		if (!attr)
 			continue;
-		info->extack->_msg = parse_setting(state, setting, attr, &edit);
-		if (info->extack->_msg) {
-			NL_SET_BAD_ATTR(info->extack, attr);
-			return -EINVAL;
-		}
-		if (apply)
-			tchan_control_set(state, setting, &edit);
+		if (setting == TCHAN_SETTING_ON_CHECK)
+			settings->texts[setting] = tchan_on_check_name(nla_get_u32(attr));
+		else if (!tchan_setting_is_level(setting))
+			settings->texts[setting] = nla_data(attr);
+		else if (is_level(attr))
+			settings->texts[setting] = tchan_level_name(nla_get_u32(attr));
+		else
+			return refuse_level(info, attr);
 	}
 	return 0;
 }
 
-static int check_settings(struct tchan_state *state, struct genl_info *info)
+static u16 attr_to_blame(unsigned int blame)
 {
-	return go_through_settings(state, info, false);
-}
-
-static int apply_settings(struct tchan_state *state, struct genl_info *info)
-{
-	return go_through_settings(state, info, true);
-}
-
-static int set_size(struct tchan_state *state, struct genl_info *info)
-{
-	const struct nlattr *size = info->attrs[TCHAN_A_SIZE];
-	int err;
-
-	if (!size || state->retired)
-		return 0;
-	err = tchan_channel_resize(state, nla_get_u64(size));
-	if (err) {
-		NL_SET_BAD_ATTR(info->extack, size);
-		info->extack->_msg = tchan_channel_resize_error(err);
-	}
-	return err;
+	if (blame < TCHAN_NR_SETTINGS)
+		return tchan_netlink_setting_attrs[blame];
+	return blame == TCHAN_BLAME_SIZE ? TCHAN_A_SIZE : TCHAN_A_PATTERN;
 }
 
 int tchan_netlink_channel_set(struct sk_buff *skb, struct genl_info *info)
 {
-	/* What can fail comes first. */
-	static const channel_action actions[] = { check_settings, set_size, apply_settings, NULL };
+	char unused[1];
+	struct tchan_change change = {
+		.pending = info->attrs[TCHAN_A_PENDING],
+		.why = TCHAN_TEXT(unused),
+	};
+	int err;
 
-	return GENL_REQ_ATTR_CHECK(info, TCHAN_A_PATTERN) ? -EINVAL : act(info, actions);
+	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_PATTERN) || take_settings(info, &change.settings))
+		return -EINVAL;
+	change.selection = tchan_netlink_selection(info);
+	if (IS_ERR(change.selection))
+		return PTR_ERR(change.selection);
+	/* Under one lock, so that a channel is either known now or registers later. */
+	mutex_lock(&tchan_channels_lock);
+	err = tchan_change_make(&change);
+	mutex_unlock(&tchan_channels_lock);
+	kvfree(change.selection);
+	if (change.refusal) {
+		info->extack->_msg = change.refusal;
+		NL_SET_BAD_ATTR(info->extack, info->attrs[attr_to_blame(change.blame)]);
+	}
+	return err;
 }
 
-static int clear_channel(struct tchan_state *state, struct genl_info *info)
+static u64 u64_or(const struct nlattr *attr, u64 absent)
 {
-	const int err = tchan_storage_clear(state);
+	return attr ? nla_get_u64(attr) : absent;
+}
 
-	if (err)
+int tchan_netlink_claim(struct sk_buff *skb, struct genl_info *info)
+{
+	const struct nlattr *level = info->attrs[TCHAN_A_LEVEL];
+	const u64 size = u64_or(info->attrs[TCHAN_A_SIZE], 0);
+	const struct tchan_claim claim = {
+		.least.mask = u64_or(info->attrs[TCHAN_A_MASK], 0),
+		.least.level = level ? nla_get_u32(level) : 0,
+		.least.blocks = size && !tchan_size_check(size) ? tchan_size_blocks(size) : 0,
+		.min_wait_ns = u64_or(info->attrs[TCHAN_A_LOCK_MIN_WAIT], TCHAN_NO_MIN_WAIT),
+	};
+	int err;
+
+	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_NAME))
+		return -EINVAL;
+	if (level && !is_level(level))
+		return refuse_level(info, level);
+	err = tchan_claim_make(info->snd_portid, nla_data(info->attrs[TCHAN_A_NAME]), &claim);
+	if (err == -ENOENT)
+		NL_SET_ERR_MSG_ATTR(info->extack, info->attrs[TCHAN_A_NAME], "no such channel");
+	return err;
+}
+
+static int clear_channels(struct genl_info *info)
+{
+	struct tchan_selection *selection = tchan_netlink_selection(info);
+	struct tchan_state *state;
+	int err = -ENOENT;
+
+	if (IS_ERR(selection))
+		return PTR_ERR(selection);
+	mutex_lock(&tchan_channels_lock);
+	tchan_for_each_channel(state)
+		if ((!err || err == -ENOENT) && tchan_selection_has(selection, state->name))
+			err = tchan_storage_clear(state);
+	mutex_unlock(&tchan_channels_lock);
+	kvfree(selection);
+
+	if (err == -ENOENT)
+		NL_SET_ERR_MSG_ATTR(info->extack, info->attrs[TCHAN_A_PATTERN], "no such channel");
+	else if (err)
 		GENL_SET_ERR_MSG(info, "a CPU is stuck on its way up or down; try again");
 	return err;
 }
 
+static int clear_kept(struct genl_info *info)
+{
+	const struct nlattr *incident = info->attrs[TCHAN_A_INCIDENT];
+	const struct nlattr *saved_as = info->attrs[TCHAN_A_SAVED_AS];
+
+	if (!incident) {
+		tchan_archive_release_all();
+	} else if (tchan_archive_release(nla_get_u32(incident),
+					 saved_as ? nla_data(saved_as) : NULL)) {
+		NL_SET_ERR_MSG_ATTR(info->extack, incident, "that incident is no longer kept");
+		return -ENOENT;
+	}
+	return 0;
+}
+
 int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info)
 {
-	static const channel_action actions[] = { clear_channel, NULL };
 	const struct nlattr *source = info->attrs[TCHAN_A_SOURCE];
 	const bool stacks = info->attrs[TCHAN_A_STACKS], pending = info->attrs[TCHAN_A_PENDING];
 
@@ -230,23 +234,21 @@ int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info)
 		GENL_SET_ERR_MSG(info, "stacks, and pending settings, are cleared on their own");
 		return -EINVAL;
 	}
+	/* What is being kept is to be complete first. */
+	tchan_incident_settle();
 	if (stacks)
-		return tchan_stack_reset();
+		return tchan_reclaim_stacks();
 	if (pending) {
 		mutex_lock(&tchan_channels_lock);
 		tchan_pending_clear();
 		mutex_unlock(&tchan_channels_lock);
 		return 0;
 	}
-	if (source && nla_get_u32(source) != TCHAN_SOURCE_LIVE) {
-		if (nla_get_u32(source) != TCHAN_SOURCE_KEPT || info->attrs[TCHAN_A_PATTERN]) {
-			NL_SET_ERR_MSG_ATTR(info->extack, source,
-					    "of the saved logs only the kept one is cleared, and as a whole");
-			return -EINVAL;
-		}
-		tchan_archive_dismiss();
-		tchan_debugfs_hide_kept();
-		return 0;
-	}
-	return act(info, actions);
+	if (!source || nla_get_u32(source) == TCHAN_SOURCE_LIVE)
+		return clear_channels(info);
+	if (nla_get_u32(source) == TCHAN_SOURCE_KEPT && !info->attrs[TCHAN_A_PATTERN])
+		return clear_kept(info);
+	NL_SET_ERR_MSG_ATTR(info->extack, source,
+			    "of the saved logs only the kept one is cleared, and as a whole");
+	return -EINVAL;
 }

@@ -8,8 +8,11 @@
 #include <linux/netlink.h>
 #include <linux/slab.h>
 
+#include "archive.h"
 #include "compat.h"
+#include "incident.h"
 #include "netlink.h"
+#include "region.h"
 #include "ring_alarm.h"
 
 struct client {
@@ -59,38 +62,60 @@ static void replace_client(u32 portid, struct client *client)
 		kref_put(&old->kref, free_client);
 }
 
-static int explain_absence(struct genl_info *info, enum tchan_source source)
+void tchan_netlink_close_reader(u32 portid)
 {
-	if (!tchan_archive_get(TCHAN_SOURCE_LIVE))
+	replace_client(portid, NULL);
+}
+
+static struct tchan_saved_run *find_saved(struct genl_info *info, enum tchan_source source)
+{
+	const struct nlattr *incident = info->attrs[TCHAN_A_INCIDENT];
+	struct tchan_saved_run *saved = tchan_archive_get(source);
+
+	if (saved && (!incident || nla_get_u32(incident) == saved->serial))
+		return saved;
+	tchan_saved_put(saved);
+	if (incident)
+		GENL_SET_ERR_MSG(info, "that incident is no longer the kept one");
+	else if (source == TCHAN_SOURCE_KEPT)
+		GENL_SET_ERR_MSG(info, "no kept log: there is no unsaved incident");
+	else if (*tchan_region.fault)
+		GENL_SET_ERR_MSG(info,
+				 "no previous log: reserved RAM is not in use, and tracectl status says why");
+	else if (!tchan_region.base)
 		GENL_SET_ERR_MSG(info, "no previous log without reserved RAM: run tracectl setup");
-	else if (source == TCHAN_SOURCE_PREVIOUS)
-		GENL_SET_ERR_MSG(info, "no previous log");
 	else
-		GENL_SET_ERR_MSG(info, "no kept log: no crash, or none since clear --kept");
-	return -ENOENT;
+		GENL_SET_ERR_MSG(info, "no previous log");
+	return ERR_PTR(-ENOENT);
+}
+
+static struct tchan_reader *open_reader(struct genl_info *info,
+					const struct tchan_selection *selection)
+{
+	const struct nlattr *attr = info->attrs[TCHAN_A_SOURCE];
+	const enum tchan_source source = attr ? nla_get_u32(attr) : TCHAN_SOURCE_LIVE;
+	struct tchan_saved_run *saved;
+	struct tchan_reader *reader;
+
+	tchan_incident_settle();
+	saved = source == TCHAN_SOURCE_LIVE ? NULL : find_saved(info, source);
+	if (IS_ERR(saved))
+		return ERR_CAST(saved);
+	reader = tchan_reader_new(selection, saved, nla_get_flag(info->attrs[TCHAN_A_HISTORY]));
+	tchan_saved_put(saved);
+	return reader ?: ERR_PTR(-ENOMEM);
 }
 
 int tchan_netlink_open(struct sk_buff *skb, struct genl_info *info)
 {
-	const struct nlattr *attr = info->attrs[TCHAN_A_SOURCE];
-	const enum tchan_source source = attr ? nla_get_u32(attr) : TCHAN_SOURCE_LIVE;
-	const bool history = nla_get_flag(info->attrs[TCHAN_A_HISTORY]);
-	const struct tchan_saved_run *saved = NULL;
-	struct tchan_selection *selection;
+	struct tchan_selection *selection = tchan_netlink_selection(info);
 	struct tchan_reader *reader;
 	struct client *client;
 
-	if (source != TCHAN_SOURCE_LIVE) {
-		saved = tchan_archive_get(source);
-		if (!saved)
-			return explain_absence(info, source);
-	}
-
-	selection = tchan_netlink_selection(info);
 	if (IS_ERR(selection))
 		return PTR_ERR(selection);
 	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
-	reader = client ? tchan_reader_new(selection, saved, history) : ERR_PTR(-ENOMEM);
+	reader = client ? open_reader(info, selection) : ERR_PTR(-ENOMEM);
 	if (IS_ERR(reader)) {
 		kfree(client);
 		kvfree(selection);
@@ -105,61 +130,92 @@ int tchan_netlink_open(struct sk_buff *skb, struct genl_info *info)
 	return 0;
 }
 
-static struct tchan_snapshot **dump_snapshot(struct netlink_callback *cb)
+/* A read in progress. */
+struct dump {
+	struct client *client;
+	bool one_batch;
+	bool wants_alarm;
+};
+
+static struct dump *dump_of(struct netlink_callback *cb)
 {
-	return (struct tchan_snapshot **)cb->ctx;
+	BUILD_BUG_ON(sizeof(struct dump) > sizeof(cb->ctx));
+	return (struct dump *)cb->ctx;
 }
 
-int tchan_netlink_read_start(struct netlink_callback *cb)
+static int advance(const struct dump *dump, bool restart)
 {
-	struct nlattr *const *attrs = tchan_compat_dump_attrs(cb);
-	const bool wants_alarm = attrs && attrs[TCHAN_A_ALARM];
-	struct tchan_snapshot *snapshot;
-	struct client *client;
+	struct client *client = dump->client;
+	const int err = tchan_reader_advance(client->reader, restart);
+	const bool wants_alarm = dump->wants_alarm && !tchan_reader_is_behind(client->reader);
 
-	spin_lock(&clients_lock);
-	client = find_client(NETLINK_CB(cb->skb).portid);
-	if (client)
-		kref_get(&client->kref);
-	spin_unlock(&clients_lock);
-	if (!client) {
-		NL_SET_ERR_MSG(cb->extack, "this socket has no reader: send open first");
-		return -EBADF;
-	}
-
-	snapshot = tchan_reader_read(client->reader, attrs && attrs[TCHAN_A_RESTART]);
 	spin_lock(&clients_lock);
 	client->wants_alarm = wants_alarm;
 	spin_unlock(&clients_lock);
 	if (wants_alarm)
 		tchan_reader_set_alarms(client->reader);
-	kref_put(&client->kref, free_client);
-	if (IS_ERR(snapshot))
-		return PTR_ERR(snapshot);
-	*dump_snapshot(cb) = snapshot;
-	cb->min_dump_alloc = nlmsg_total_size(GENL_HDRLEN + nla_total_size(TCHAN_BLOCK_SIZE));
-	return 0;
+	return err;
+}
+
+int tchan_netlink_read_start(struct netlink_callback *cb)
+{
+	struct nlattr *const *attrs = tchan_compat_dump_attrs(cb);
+	struct dump *dump = dump_of(cb);
+	int err;
+
+	spin_lock(&clients_lock);
+	dump->client = find_client(NETLINK_CB(cb->skb).portid);
+	if (dump->client)
+		kref_get(&dump->client->kref);
+	spin_unlock(&clients_lock);
+	if (!dump->client) {
+		NL_SET_ERR_MSG(cb->extack, "this socket has no reader: send open first");
+		return -EBADF;
+	}
+
+	dump->one_batch = attrs && attrs[TCHAN_A_BATCH];
+	dump->wants_alarm = attrs && attrs[TCHAN_A_ALARM];
+	cb->min_dump_alloc = nlmsg_total_size(GENL_HDRLEN + nla_total_size(TCHAN_BLOCK_SIZE) +
+					      nla_total_size(0));
+	err = advance(dump, attrs && attrs[TCHAN_A_RESTART]);
+	if (err)
+		kref_put(&dump->client->kref, free_client);
+	return err;
+}
+
+/* NULL at the end of the dump. Within one pass, a reader needs no more memory and cannot fail. */
+static const struct tchan_chunk *next_chunk(const struct dump *dump)
+{
+	struct tchan_reader *reader = dump->client->reader;
+
+	while (!tchan_reader_peek(reader) && !dump->one_batch && tchan_reader_is_behind(reader))
+		advance(dump, false);
+	return tchan_reader_peek(reader);
 }
 
 int tchan_netlink_read(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	struct tchan_snapshot *snapshot = *dump_snapshot(cb);
-	const struct tchan_chunk *chunk = tchan_snapshot_peek(snapshot);
+	const struct dump *dump = dump_of(cb);
+	struct tchan_reader *reader = dump->client->reader;
+	const struct tchan_chunk *chunk = next_chunk(dump);
+	const bool more = dump->one_batch && tchan_reader_is_behind(reader);
 	struct nlattr *chunks;
 	void *header;
 
-	if (!chunk)
+	if (!chunk && !more)
 		return 0;
 	header = tchan_netlink_put_part(skb, cb, TCHAN_CMD_READ);
-	chunks = header ? nla_reserve(skb, TCHAN_A_CHUNKS, 0) : NULL;
+	if (!header || (more && nla_put_flag(skb, TCHAN_A_MORE)))
+		return -EMSGSIZE;
+	chunks = nla_reserve(skb, TCHAN_A_CHUNKS, 0);
 	if (!chunks)
 		return -EMSGSIZE;
 
 	while (chunk && chunks->nla_len + chunk->size <= U16_MAX &&
 	       !nla_append(skb, chunk->size, chunk)) {
 		chunks->nla_len += chunk->size;
-		tchan_snapshot_pop(snapshot);
-		chunk = tchan_snapshot_peek(snapshot);
+		tchan_reader_pop(reader);
+		chunk = next_chunk(dump);
 	}
 	genlmsg_end(skb, header);
 	/* With 0, the end of the dump goes in the same datagram. */
@@ -168,21 +224,9 @@ int tchan_netlink_read(struct sk_buff *skb, struct netlink_callback *cb)
 
 int tchan_netlink_read_done(struct netlink_callback *cb)
 {
-	tchan_snapshot_free(*dump_snapshot(cb));
+	kref_put(&dump_of(cb)->client->kref, free_client);
 	return 0;
 }
-
-static int socket_closed(struct notifier_block *block, unsigned long event, void *data)
-{
-	const struct netlink_notify *closed = data;
-
-	if (event == NETLINK_URELEASE && closed->protocol == NETLINK_GENERIC &&
-	    net_eq(closed->net, &init_net))
-		replace_client(closed->portid, NULL);
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block socket_notifier = { .notifier_call = socket_closed };
 
 /* Takes the wish off one client that has it. Port 0 is the kernel's, and so means none. */
 static u32 next_to_alarm(void)
@@ -216,22 +260,19 @@ static int alarm_rang(struct notifier_block *block, unsigned long event, void *u
 	spin_unlock(&clients_lock);
 
 	while (left-- && (portid = next_to_alarm())) {
-		struct sk_buff *skb = genlmsg_new(0, GFP_KERNEL | __GFP_NOWARN);
+		struct sk_buff *skb = tchan_netlink_signal(TCHAN_CMD_ALARM);
 
-		if (skb && genlmsg_put(skb, 0, 0, &tchan_family, 0, TCHAN_CMD_ALARM))
+		if (skb)
 			genlmsg_unicast(&init_net, skb, portid);
-		else
-			nlmsg_free(skb);
 	}
 	return NOTIFY_OK;
 }
 
 static struct notifier_block alarm_notifier = { .notifier_call = alarm_rang };
 
-int tchan_netlink_read_init(void)
+void tchan_netlink_read_init(void)
 {
 	blocking_notifier_chain_register(&tchan_alarm_notifier, &alarm_notifier);
-	return netlink_register_notifier(&socket_notifier);
 }
 
 void tchan_netlink_read_exit(void)
@@ -239,7 +280,6 @@ void tchan_netlink_read_exit(void)
 	struct client *client, *next;
 
 	blocking_notifier_chain_unregister(&tchan_alarm_notifier, &alarm_notifier);
-	netlink_unregister_notifier(&socket_notifier);
 	list_for_each_entry_safe(client, next, &clients, link)
 		kref_put(&client->kref, free_client);
 }

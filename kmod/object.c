@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/elf.h>
+#include <linux/idr.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
@@ -10,15 +11,19 @@
 
 #define NOTE_BUILD_ID	3
 
+/* Only a module that came after us can use us, so only such a one has @module and @holder. */
 struct object {
 	struct list_head link;
 	struct rcu_head rcu;
+	const struct module *module;
+	u32 holder;
 	u8 build_id[TCHAN_BUILD_ID_SIZE];
 	char name[MODULE_NAME_LEN];
 };
 
 static LIST_HEAD(objects);
 static DEFINE_SPINLOCK(objects_lock);
+static DEFINE_IDA(holders);
 
 /*
  * A module's notes are among its read-only data, but it keeps no pointer to them.
@@ -54,60 +59,93 @@ static struct object *find_object(const char *name)
 	return NULL;
 }
 
-/* @object may be NULL. */
-static void replace_object(const char *name, struct object *object)
+/* Without memory, its frames merely have no build id, and it holds its entries for good. */
+static void add_object(const char *name, const void *notes, size_t size,
+		       const struct module *coming)
 {
-	struct object *old;
+	struct object *object = kzalloc(sizeof(*object), coming ? GFP_KERNEL : GFP_ATOMIC);
+	int holder = -ENOENT;
 
-	spin_lock(&objects_lock);
-	old = find_object(name);
-	if (object)
-		list_add_rcu(&object->link, &objects);
-	if (old)
-		list_del_rcu(&old->link);
-	spin_unlock(&objects_lock);
-	if (old)
-		kfree_rcu(old, rcu);
-}
-
-/* Without memory, its frames merely have no build id. */
-static void add_object(const char *name, const void *notes, size_t size, gfp_t gfp)
-{
-	struct object *object = kzalloc(sizeof(*object), gfp);
-
-	if (object) {
-		strscpy(object->name, name, sizeof(object->name));
-		find_build_id(notes, size, object->build_id);
+	if (!object)
+		return;
+	strscpy(object->name, name, sizeof(object->name));
+	find_build_id(notes, size, object->build_id);
+	if (coming)
+		holder = ida_alloc_range(&holders, 1, TCHAN_HOLDER_FOR_GOOD - 1, GFP_KERNEL);
+	if (holder > 0) {
+		object->module = coming;
+		object->holder = holder;
 	}
-	replace_object(name, object);
+
+	/* In front of any other of that name, which add_loaded_modules() may have found. */
+	spin_lock(&objects_lock);
+	if (coming)
+		list_add_rcu(&object->link, &objects);
+	else
+		list_add_tail_rcu(&object->link, &objects);
+	spin_unlock(&objects_lock);
 }
 
-static void add_module(const struct module *module, gfp_t gfp)
+static void add_module(const struct module *module, bool coming)
 {
 	add_object(module->name, tchan_compat_rodata(module), tchan_compat_rodata_size(module),
-		   gfp);
+		   coming ? module : NULL);
 }
 
-u32 tchan_object_intern(const char *name)
+static void remove_module(const struct module *module)
+{
+	struct object *object;
+	u32 holder = 0;
+
+	spin_lock(&objects_lock);
+	while ((object = find_object(module->name))) {
+		holder = holder ?: object->holder;
+		list_del_rcu(&object->link);
+		kfree_rcu(object, rcu);
+	}
+	spin_unlock(&objects_lock);
+	if (!holder)
+		return;
+	tchan_dictionary_release(&tchan_sites, holder);
+	tchan_dictionary_release(&tchan_stacks, holder);
+	ida_free(&holders, holder);
+}
+
+u32 tchan_object_holder(unsigned long address)
+{
+	const struct object *object;
+
+	list_for_each_entry_rcu(object, &objects, link, true)
+		if (object->module && within_module(address, object->module))
+			return object->holder;
+	return TCHAN_HOLDER_FOR_GOOD;
+}
+
+u32 tchan_object_intern(const char *name, u32 reserve)
 {
 	struct object *object = find_object(name);
+	const struct tchan_chunk *chunk;
 
 	if (!object)
 		return 0;
-	return tchan_dictionary_intern(&tchan_sites, TCHAN_CHUNK_OBJECT, (const struct kvec[]){
-					       { object->build_id, sizeof(object->build_id) },
-					       { object->name, strlen(object->name) + 1 },
-				       }, 2, false);
+	chunk = tchan_dictionary_intern(&tchan_stacks, &(const struct tchan_entry){
+		.type = TCHAN_CHUNK_OBJECT,
+		.parts = (const struct kvec[]){
+			{ object->build_id, sizeof(object->build_id) },
+			{ object->name, strlen(object->name) + 1 },
+		},
+		.nr_parts = 2,
+		.reserve = reserve,
+	});
+	return chunk ? chunk->id : 0;
 }
 
-static int module_changed(struct notifier_block *block, unsigned long event, void *data)
+static int module_changed(struct notifier_block *block, unsigned long event, void *module)
 {
-	const struct module *module = data;
-
 	if (event == MODULE_STATE_COMING)
-		add_module(module, GFP_KERNEL);
+		add_module(module, true);
 	else if (event == MODULE_STATE_GOING)
-		replace_object(module->name, NULL);
+		remove_module(module);
 	return NOTIFY_OK;
 }
 
@@ -126,7 +164,7 @@ static void add_loaded_modules(void)
 		const struct module *module = container_of(kobj, struct module_kobject, kobj)->mod;
 
 		if (module)
-			add_module(module, GFP_ATOMIC);
+			add_module(module, false);
 	}
 	spin_unlock(&modules->list_lock);
 }
@@ -135,10 +173,8 @@ int tchan_object_init(void)
 {
 	void *notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
 
-	if (!notes)
-		return -ENOMEM;
-	add_object("vmlinux", notes, tchan_read_kernel_file("/sys/kernel/notes", notes, PAGE_SIZE),
-		   GFP_KERNEL);
+	add_object("vmlinux", notes,
+		   notes ? tchan_read_kernel_file("/sys/kernel/notes", notes, PAGE_SIZE) : 0, NULL);
 	kfree(notes);
 
 	register_module_notifier(&module_notifier);
@@ -153,4 +189,5 @@ void tchan_object_exit(void)
 	unregister_module_notifier(&module_notifier);
 	list_for_each_entry_safe(object, next, &objects, link)
 		kfree(object);
+	ida_destroy(&holders);
 }

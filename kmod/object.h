@@ -9,11 +9,13 @@
 /* Fills in TCHAN_BUILD_ID_SIZE bytes, with zeros if @module has none. */
 void tchan_object_build_id(const struct module *module, u8 *build_id);
 
-/*
- * The dictionary id of the module @name, or of "vmlinux"; 0 if it is not known.
- * Any context, with preemption off.
- */
-u32 tchan_object_intern(const char *name);
+/* The next two work in any context, with preemption off. */
+
+/* The dictionary id of the module @name, or of "vmlinux"; 0 if it is not known. */
+u32 tchan_object_intern(const char *name, u32 reserve);
+
+/* The holder, as in dictionary.h, that stands for the module at @address until it is unloaded. */
+u32 tchan_object_holder(unsigned long address);
 
 int tchan_object_init(void);
 void tchan_object_exit(void);

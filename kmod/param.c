@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
-#include <linux/printk.h>
-
 #include "format/setting.h"
 #include "param.h"
+#include "trouble.h"
 
-static int set_size(const char *value, const struct kernel_param *param)
+int tchan_param_set(const char *value, const struct kernel_param *param, tchan_param_parser *parse)
 {
 	char cause[256];
 	struct tchan_text why = TCHAN_TEXT(cause);
-	int err;
 
-	err = tchan_parse_size(value, param->arg, &why);
-	if (err)
-		pr_err("%s: %.*s\n", param->name, (int)why.length, why.data);
-	return err;
+	if (!value)
+		tchan_trouble("ignoring %s: it needs a value", param->name);
+	else if (parse(value, param->arg, &why))
+		tchan_trouble("ignoring %s: %.*s", param->name, (int)why.length, why.data);
+	return 0;
 }
 
-const struct kernel_param_ops tchan_size_param_ops = {
-	.set = set_size,
-	.get = param_get_ullong,
-};
+int tchan_param_parse_size(const char *value, void *result, struct tchan_text *why)
+{
+	u64 bytes;
+	const int err = tchan_parse_size(value, &bytes, why);
+
+	if (!err)
+		*(u64 *)result = bytes;
+	return err;
+}

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/slab.h>
 
 #include "control.h"
 #include "pending.h"
+#include "sizing.h"
+#include "trouble.h"
 
 LIST_HEAD(tchan_pending_list);
 static unsigned int count;
@@ -14,12 +14,12 @@ static void free_entry(struct tchan_pending *entry)
 	unsigned int setting;
 
 	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++)
-		kfree(entry->texts[setting]);
+		kfree(entry->settings.texts[setting]);
 	kfree(entry->pattern);
 	kfree(entry);
 }
 
-static void remove_entry(struct tchan_pending *entry)
+void tchan_pending_remove(struct tchan_pending *entry)
 {
 	list_del(&entry->link);
 	count--;
@@ -32,7 +32,7 @@ static bool copy_string(const char **to, const char *from)
 	return *to || !from;
 }
 
-int tchan_pending_add(const struct tchan_pending *wanted)
+struct tchan_pending *tchan_pending_add(const char *pattern, const struct tchan_settings *wanted)
 {
 	struct tchan_pending *entry;
 	static u32 last_number;
@@ -41,25 +41,25 @@ int tchan_pending_add(const struct tchan_pending *wanted)
 
 	lockdep_assert_held(&tchan_channels_lock);
 	if (count == TCHAN_MAX_PENDING)
-		return -ENOSPC;
+		return ERR_PTR(-ENOSPC);
 	entry = kzalloc(sizeof(*entry), GFP_KERNEL);
 	if (!entry)
-		return -ENOMEM;
-	copied = copy_string(&entry->pattern, wanted->pattern);
+		return ERR_PTR(-ENOMEM);
+	copied = copy_string(&entry->pattern, pattern);
 	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++)
-		copied &= copy_string(&entry->texts[setting], wanted->texts[setting]);
+		copied &= copy_string(&entry->settings.texts[setting], wanted->texts[setting]);
 	if (!copied) {
 		free_entry(entry);
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	}
-	entry->size = wanted->size;
+	entry->settings.size = wanted->size;
 	entry->number = ++last_number;
 	list_add_tail(&entry->link, &tchan_pending_list);
 	count++;
-	return 0;
+	return entry;
 }
 
-/* Nobody is there to be told of a bad setting, so it is logged and skipped. */
+/* Nobody is there to be told of a bad setting, so it is reported and skipped. */
 static void apply_entry(const struct tchan_pending *entry, struct tchan_state *state)
 {
 	static char cause[TCHAN_WHY_SIZE];
@@ -67,19 +67,25 @@ static void apply_entry(const struct tchan_pending *entry, struct tchan_state *s
 	int err;
 
 	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++) {
+		const char *text = entry->settings.texts[setting];
 		struct tchan_text why = TCHAN_TEXT(cause);
 		struct tchan_mask_edit edit;
 
-		if (!entry->texts[setting])
+		if (!text)
 			continue;
-		if (tchan_control_parse(state, setting, entry->texts[setting], &edit, &why))
-			pr_warn("%s: pending setting: %.*s\n", state->name, (int)why.length, cause);
-		else
+		if (tchan_control_parse(state, setting, text, &edit, &why))
+			tchan_trouble("%s: pending setting: %.*s", state->name, (int)why.length,
+				      cause);
+		else if (!tchan_control_futility(state, setting, &edit))
 			tchan_control_set(state, setting, &edit);
 	}
-	err = entry->size ? tchan_channel_resize(state, entry->size) : 0;
+	if (!entry->settings.size)
+		return;
+	err = tchan_size_set(state, entry->settings.size);
 	if (err)
-		pr_warn("%s: pending size: %s\n", state->name, tchan_channel_resize_error(err));
+		tchan_trouble("%s: pending size: %s", state->name, tchan_size_error(err));
+	else
+		state->size_chosen = true;
 }
 
 void tchan_pending_apply(struct tchan_state *state, const struct tchan_state *base)
@@ -92,7 +98,7 @@ void tchan_pending_apply(struct tchan_state *state, const struct tchan_state *ba
 			continue;
 		apply_entry(entry, state);
 		if (!strcmp(entry->pattern, state->name))
-			remove_entry(entry);
+			tchan_pending_remove(entry);
 	}
 }
 
@@ -101,5 +107,5 @@ void tchan_pending_clear(void)
 	struct tchan_pending *entry, *next;
 
 	list_for_each_entry_safe(entry, next, &tchan_pending_list, link)
-		remove_entry(entry);
+		tchan_pending_remove(entry);
 }

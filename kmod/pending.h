@@ -8,27 +8,34 @@
 #define TCHAN_MAX_PENDING	256
 
 /**
- * struct tchan_pending - settings for whatever matches a pattern
+ * struct tchan_settings - settings that a user wants
+ * @texts: each as it would be written to sysfs, or NULL. A mask is parsed for each channel.
+ * @size: bytes per CPU, or 0
+ */
+struct tchan_settings {
+	const char *texts[TCHAN_NR_SETTINGS];
+	u64 size;
+};
+
+/**
+ * struct tchan_pending - settings for whatever matches a pattern. It owns its strings.
  * @link: in tchan_pending_list, by rising @number
  * @number: never reused
  * @pattern: as for tchan_channel_matches()
- * @texts: each as it would be written to sysfs, or NULL. Groups are not known yet.
- * @size: bytes per CPU, or 0
- *
- * It owns its strings.
+ * @settings: the settings
  */
 struct tchan_pending {
 	struct list_head link;
 	u32 number;
 	const char *pattern;
-	const char *texts[TCHAN_NR_SETTINGS];
-	u64 size;
+	struct tchan_settings settings;
 };
 
 extern struct list_head tchan_pending_list;
 
-/* Adds a copy, for channels that are not known now. Returns 0, -ENOSPC or -ENOMEM. */
-int tchan_pending_add(const struct tchan_pending *wanted);
+/* Adds a copy, for channels that are not known now. Returns that, -ENOSPC or -ENOMEM. */
+struct tchan_pending *tchan_pending_add(const char *pattern, const struct tchan_settings *wanted);
+void tchan_pending_remove(struct tchan_pending *entry);
 
 /*
  * For a channel that has just become known. An instance has from its @base what

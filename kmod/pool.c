@@ -5,7 +5,7 @@
 #include <linux/slab.h>
 
 #include "arch/crash.h"
-#include "archive.h"
+#include "bank.h"
 #include "param.h"
 #include "pool.h"
 
@@ -14,14 +14,17 @@
 /* Kept from rings, so that the next boot can name channels that did not fit. */
 #define LABEL_RESERVE		8
 
+TCHAN_PARAM_OPS(size_ops, tchan_param_parse_size, param_get_ullong);
+
 static u64 max_mem;
-module_param_cb(max_mem, &tchan_size_param_ops, &max_mem, 0444);
+module_param_cb(max_mem, &size_ops, &max_mem, 0444);
 MODULE_PARM_DESC(max_mem, "Cap on all rings together, with K, M or G (default: 1/16 of RAM)");
 
 static size_t blocks_used;
+static size_t overdraft;
 
 static struct {
-	const struct tchan_saved_run *slot;
+	const struct tchan_bank *bank;
 	size_t nr_blocks;
 	size_t nr_free;
 	size_t first_free;	/* none is lower */
@@ -40,7 +43,7 @@ static void *get_reserved(void)
 	__set_bit(index, reserved.taken);
 	reserved.first_free = index + 1;
 	reserved.nr_free--;
-	return tchan_saved_block(reserved.slot, index);
+	return tchan_bank_block(reserved.bank, index);
 }
 
 /* False if @block is not in reserved RAM. */
@@ -48,9 +51,9 @@ static bool put_reserved(struct tchan_block *block)
 {
 	size_t index;
 
-	if (!reserved.slot)
+	if (!reserved.bank)
 		return false;
-	index = (uintptr_t)block - (uintptr_t)tchan_saved_block(reserved.slot, 0);
+	index = (uintptr_t)block - (uintptr_t)tchan_bank_block(reserved.bank, 0);
 	index /= TCHAN_BLOCK_SIZE;
 	if (index >= reserved.nr_blocks)
 		return false;
@@ -69,11 +72,16 @@ static bool put_reserved(struct tchan_block *block)
 
 size_t tchan_pool_room(bool persistent)
 {
-	const size_t room = max_mem / TCHAN_BLOCK_SIZE - blocks_used;
+	const size_t room = max_mem / TCHAN_BLOCK_SIZE + overdraft - blocks_used;
 
 	if (!persistent)
 		return room;
 	return reserved.nr_free > LABEL_RESERVE ? min(room, reserved.nr_free - LABEL_RESERVE) : 0;
+}
+
+void tchan_pool_overdraw(size_t blocks)
+{
+	overdraft += blocks - min(blocks, tchan_pool_room(false));
 }
 
 struct tchan_block *tchan_pool_get(bool persistent, int node)
@@ -120,7 +128,7 @@ void tchan_pool_write_back(void)
 	size_t i;
 
 	for (i = 0; i < reserved.nr_blocks; i++) {
-		struct tchan_block *block = tchan_saved_block(reserved.slot, i);
+		struct tchan_block *block = tchan_bank_block(reserved.bank, i);
 		const u64 commit = READ_ONCE(block->commit);
 
 		if (commit == reserved.written_back[i])
@@ -146,10 +154,10 @@ int tchan_pool_init(void)
 	if (!max_mem)
 		max_mem = (u64)totalram_pages() * PAGE_SIZE / DEFAULT_SHARE_OF_RAM;
 
-	reserved.slot = tchan_archive_get(TCHAN_SOURCE_LIVE);
-	if (!reserved.slot)
+	if (!tchan_live_bank.base)
 		return 0;
-	reserved.nr_blocks = tchan_saved_nr_blocks(reserved.slot);
+	reserved.bank = &tchan_live_bank;
+	reserved.nr_blocks = tchan_bank_nr_blocks(reserved.bank);
 	reserved.nr_free = reserved.nr_blocks;
 	reserved.taken = bitmap_zalloc(reserved.nr_blocks, GFP_KERNEL);
 	reserved.written_back = kvcalloc(reserved.nr_blocks, sizeof(u64), GFP_KERNEL);

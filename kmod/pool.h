@@ -17,7 +17,10 @@ void tchan_pool_put(struct tchan_block *block);
 /* How many more blocks there are to get. */
 size_t tchan_pool_room(bool persistent);
 
-/* Space in reserved RAM for a channel's definition, or NULL. It does not count as a ring's. */
+/* Makes room for @blocks in ordinary memory, beyond max_mem if need be. */
+void tchan_pool_overdraw(size_t blocks);
+
+/* A page of reserved RAM that is no ring's, such as for a channel's definition; or NULL. */
 struct tchan_chunk *tchan_pool_get_label(void);
 void tchan_pool_put_label(struct tchan_chunk *label);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include "probe.h"
+#include "trouble.h"
 
 static void attach_if_named(struct tracepoint *candidate, void *data)
 {
@@ -18,7 +17,7 @@ void tchan_tracepoint_attach(struct tchan_tracepoint *tracepoint)
 		return;
 	for_each_kernel_tracepoint(attach_if_named, tracepoint);
 	if (!tracepoint->attached)
-		pr_notice("cannot attach to %s, so that is not recorded\n", tracepoint->name);
+		tchan_trouble("cannot attach to %s, so that is not recorded", tracepoint->name);
 }
 
 void tchan_tracepoint_detach(struct tchan_tracepoint *tracepoint)
@@ -34,8 +33,8 @@ static void note_result(struct kprobe *kprobe, int err)
 	if (!err)
 		return;
 	kprobe->addr = NULL;
-	pr_notice("cannot attach to %s (%pe), so that is not recorded\n", kprobe->symbol_name,
-		  ERR_PTR(err));
+	tchan_trouble("cannot attach to %s (%pe), so that is not recorded", kprobe->symbol_name,
+		      ERR_PTR(err));
 }
 
 void tchan_kprobe_attach(struct kprobe *kprobe)

@@ -14,79 +14,81 @@
 #include "ring.h"
 #include "run.h"
 #include "site.h"
+#include "stand_in.h"
 
-static bool is_essential(const struct tchan_channel *chan)
+void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed)
 {
-	return chan->flags & TCHAN_IGNORE_FREEZE;
-}
-
-static bool refuse_if_frozen(const struct tchan_channel *chan, struct tchan_writer *writer)
-{
-	if (!tchan_run_frozen() || is_essential(chan))
-		return false;
-	tchan_run_count_refusal();
-	tchan_ring_refuse(writer);
-	return true;
-}
-
-bool tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed)
-{
-	const struct tchan_state *state = tchan_record_state(chan);
-
-	if (!state)
-		return false;
 	/* Pairs with tchan_site_intern(). */
-	if (smp_load_acquire(&site->ready) || tchan_site_intern(site, packed, is_essential(chan)))
-		return true;
-	tchan_echo_site(state, site);
-	if (refuse_if_frozen(chan, raw_cpu_ptr(state->writers)))
-		return false;
-
-	/* A refusal ends a block, so one between every two records would empty the ring. */
-	tchan_run_count_dictionary_miss();
-	tchan_ring_write(raw_cpu_ptr(state->writers), tchan_record_word(TCHAN_ID_UNDEFINED, 0, 0),
-			 "", 0);
-	return false;
-}
-
-/* Whether the record is to get a stack that its site does not give it. */
-static bool wants_stack(const struct tchan_state *state, const struct tchan_site *site,
-			const void *payload)
-{
-	const u64 wanted = tchan_control_get(state, TCHAN_SETTING_STACK_MASK);
-
-	/* A mask that is not constant is first in the payload, packed or not. */
-	return wanted && !(site->flags & TCHAN_SITE_STACK) &&
-	       wanted & (site->first ? site->mask : *(const u64 *)payload);
-}
-
-void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
-			 void *payload, size_t size)
-{
-	const struct tchan_state *state = tchan_record_state(chan);
-	u64 head = READ_ONCE(site->head) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
-	struct tchan_writer *writer;
-	size_t stored = size;
-
-	if (!state)
+	if (smp_load_acquire(&site->ready))
 		return;
-	writer = raw_cpu_ptr(state->writers);
-	if (!payload) {
+	tchan_site_plan(site);
+	if (tchan_record_state(chan))
+		tchan_site_intern(site, packed);
+}
+
+static void store(const struct tchan_channel *chan, const struct tchan_state *state,
+		  const struct tchan_call *call)
+{
+	const u64 stack_mask = tchan_control_get(state, TCHAN_SETTING_STACK_MASK);
+	struct tchan_writer *writer = raw_cpu_ptr(state->writers);
+	u32 stack = TCHAN_STACK_NONE;
+	size_t size = call->size;
+	u64 head;
+
+	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
+		tchan_run_count_refusal();
 		tchan_ring_refuse(writer);
 		return;
 	}
-
-	if (!refuse_if_frozen(chan, writer)) {
-		if (wants_stack(state, site, payload)) {
-			*(u32 *)(payload + size) = tchan_stack_save(chan, 0);
-			stored += sizeof(u32);
-			head |= (u64)TCHAN_RECORD_STACK << 32;
-		}
-		tchan_ring_write(writer, head | tchan_record_word(0, stored, 0), payload, stored);
+	/* Here, since no reclaim can come between the stack and its record with preemption off. */
+	if (call->site->flags & __TCHAN_SITE_UNWIND ||
+	    (stack_mask && !(call->site->flags & TCHAN_SITE_STACK) &&
+	     stack_mask & tchan_call_mask(call)))
+		stack = tchan_stack_save(chan, 0);
+	/* Pairs with tchan_site_intern(). */
+	if (unlikely(!smp_load_acquire(&call->site->ready))) {
+		tchan_stand_in_write(writer, call, stack);
+		return;
 	}
+
+	head = READ_ONCE(call->site->head) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
+	if (stack) {
+		*(u32 *)(call->payload + size) = stack;
+		size += sizeof(u32);
+		head |= (u64)TCHAN_RECORD_STACK << 32;
+	}
+	tchan_ring_write(writer, head | tchan_record_word(0, size, 0), call->payload, size);
+}
+
+void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
+			 bool packed, void *payload, size_t size)
+{
+	const struct tchan_state *state = tchan_record_state(chan);
+	const struct tchan_call call = { site, packed, payload, size };
+	enum tchan_level echo_level;
+	u8 only_echoed;
+
+	if (unlikely(!state)) {
+		if (!(chan->flags & TCHAN_NO_ECHO))
+			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, &call);
+		return;
+	}
+	only_echoed = READ_ONCE(state->only_echoed);
+	if (likely(!only_echoed) || !(only_echoed & TCHAN_LEVEL_BIT(tchan_call_level(&call))))
+		store(chan, state, &call);
+
 	/* After the record, since a console may hang; and while the recorder is frozen too. */
-	if (unlikely(tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL) >= TCHAN_ERR))
-		tchan_echo_record(state, site, payload, size);
+	echo_level = tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL);
+	if (unlikely(echo_level >= TCHAN_ERR))
+		tchan_echo(state->name, echo_level, &call);
+}
+
+void tchan_record_refuse(const struct tchan_channel *chan)
+{
+	const struct tchan_state *state = tchan_record_state(chan);
+
+	if (state)
+		tchan_ring_refuse(raw_cpu_ptr(state->writers));
 }
 
 /* Ends the call, so that the fast path reaches it by a jump and keeps nothing for after. */
@@ -95,8 +97,8 @@ static noinline void write_slowly(const struct tchan_channel *chan, struct tchan
 {
 	u64 payload[] = { a, b, c, d, 0 };
 
-	if (tchan_record_prepare(chan, site, true))
-		tchan_record_slowly(chan, site, payload, tchan_site_packed_size(site));
+	tchan_record_prepare(chan, site, true);
+	tchan_record_slowly(chan, site, true, payload, tchan_site_packed_size(site));
 	preempt_enable_notrace();
 }
 
@@ -105,9 +107,9 @@ static noinline void write_words_slowly(const struct tchan_channel *chan, struct
 {
 	u64 payload[__TCHAN_MAX_COUNT + 1];
 
-	if (tchan_record_prepare(chan, site, true))
-		tchan_record_slowly(chan, site, memcpy(payload, words, count * sizeof(*words)),
-				    count * sizeof(*words));
+	tchan_record_prepare(chan, site, true);
+	tchan_record_slowly(chan, site, true, memcpy(payload, words, count * sizeof(*words)),
+			    count * sizeof(*words));
 	preempt_enable_notrace();
 }
 

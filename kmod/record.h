@@ -27,11 +27,14 @@ static inline struct tchan_state *tchan_record_state(const struct tchan_channel 
 	return smp_load_acquire(&chan->state);
 }
 
-/* Interns the site. If that fails, this has dealt with the record, and returns false. */
-bool tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed);
+/* Plans the site, and interns it if that can be done. */
+void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed);
 
-/* The slow path. @payload has room for a stack id after it; NULL refuses the record. */
+/* The slow path, for a site that has been prepared. @payload has room for a stack id after it. */
 void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
-			 void *payload, size_t size);
+			 bool packed, void *payload, size_t size);
+
+/* Counts a record that could not be captured. */
+void tchan_record_refuse(const struct tchan_channel *chan);
 
 #endif /* _TCHAN_RECORD_H */

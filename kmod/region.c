@@ -5,26 +5,58 @@
 #include <linux/ioport.h>
 #include <linux/mm.h>
 #include <linux/of_address.h>
+#include <linux/security.h>
 #include <linux/sizes.h>
 
 #include "arch/crash.h"
 #include "compat.h"
 #include "param.h"
 #include "region.h"
+#include "region_users.h"
 
 #define MIN_SIZE	SZ_1M
 #define MAX_SIZE	(4ULL * SZ_1G)
+#define NAME_SIZE	64
 
-static unsigned long long mem_address;
-module_param_hw(mem_address, ullong, other, 0400);
+static int parse_address(const char *value, void *address, struct tchan_text *why)
+{
+	const int err = kstrtou64(value, 0, address);
+
+	if (err)
+		tchan_text_string(why, "write a number, such as 0x30000000");
+	return err;
+}
+
+static int parse_name(const char *value, void *name, struct tchan_text *why)
+{
+	if (strlen(value) >= NAME_SIZE) {
+		tchan_text_string(why, "no reservation has so long a name");
+		return -EINVAL;
+	}
+	strscpy(name, value, NAME_SIZE);
+	return 0;
+}
+
+static int show_name(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%s\n", (const char *)param->arg);
+}
+
+TCHAN_PARAM_OPS(address_ops, parse_address, param_get_ullong);
+TCHAN_PARAM_OPS(size_ops, tchan_param_parse_size, param_get_ullong);
+TCHAN_PARAM_OPS(name_ops, parse_name, show_name);
+
+/* Not module_param_hw(), with which lockdown would fail the load. locate() asks instead. */
+static u64 mem_address;
+module_param_cb(mem_address, &address_ops, &mem_address, 0400);
 MODULE_PARM_DESC(mem_address, "Start of reserved RAM that keeps the history over a reboot");
 
 static u64 mem_size;
-module_param_cb(mem_size, &tchan_size_param_ops, &mem_size, 0444);
+module_param_cb(mem_size, &size_ops, &mem_size, 0444);
 MODULE_PARM_DESC(mem_size, "Size of the RAM at mem_address, with K, M or G");
 
-static char *mem_name;
-module_param(mem_name, charp, 0444);
+static char mem_name[NAME_SIZE];
+module_param_cb(mem_name, &name_ops, mem_name, 0444);
 MODULE_PARM_DESC(mem_name, "Reserved RAM by its name in reserve_mem= or under /reserved-memory");
 
 struct tchan_region tchan_region;
@@ -99,45 +131,59 @@ static const char *check_reserved(const struct tchan_region *region)
 	return claim ? NULL : "another driver has it; see /proc/iomem";
 }
 
-static int locate(struct tchan_region *region)
+void tchan_region_err(const char *format, ...)
 {
-	if (mem_name && (mem_address || mem_size)) {
-		pr_err("give mem_name, or mem_address and mem_size, but not both\n");
-		return -EINVAL;
-	}
-	if (mem_name && !find_by_name(region)) {
-		pr_err("no reserve_mem= (Linux 6.12 and later) or plain /reserved-memory node is named \"%s\"\n",
-		       mem_name);
-		return -EINVAL;
-	}
-	if (!mem_address != !mem_size) {
-		pr_err("mem_address and mem_size go together\n");
-		return -EINVAL;
-	}
-	return 0;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(tchan_region.fault, sizeof(tchan_region.fault), format, args);
+	va_end(args);
+	pr_err("%s; recording in ordinary memory, which a reboot loses\n", tchan_region.fault);
+}
+
+static bool locate(struct tchan_region *region)
+{
+	if (*mem_name && (mem_address || mem_size))
+		tchan_region_err("give mem_name, or mem_address and mem_size, but not both");
+	else if (*mem_name && !find_by_name(region))
+		tchan_region_err("no reserve_mem= (Linux 6.12 and later) or plain /reserved-memory node is named \"%*pE\"",
+				 (int)strlen(mem_name), mem_name);
+	else if (!mem_address != !mem_size)
+		tchan_region_err("mem_address and mem_size go together");
+	else if (mem_address && security_locked_down(LOCKDOWN_MODULE_PARAMETERS))
+		tchan_region_err("lockdown does not allow mem_address; use mem_name");
+	else
+		return *mem_name || mem_size;
+	return false;
+}
+
+/* Returns NULL, or why the range must be left alone. */
+static const char *map(struct tchan_region *region)
+{
+	const char *fault = check_shape(region) ?:
+			    tchan_region_other_user(region->address, region->size, mem_name) ?:
+			    *mem_name ? NULL : check_reserved(region);
+
+	if (fault)
+		return fault;
+	region->base = memremap(region->address, region->size, MEMREMAP_WB);
+	return region->base ? tchan_region_other_log(region->base, region->size) :
+			      "it cannot be mapped";
 }
 
 int tchan_region_init(void)
 {
-	struct tchan_region region = { .address = mem_address, .size = mem_size };
+	struct tchan_region *region = &tchan_region;
 	const char *fault;
-	int err;
 
-	err = locate(&region);
-	if (err || (!mem_name && !mem_size))
-		return err;
-
-	fault = check_shape(&region) ?: mem_name ? NULL : check_reserved(&region);
-	if (!fault) {
-		region.base = memremap(region.address, region.size, MEMREMAP_WB);
-		fault = region.base ? NULL : "it cannot be mapped";
-	}
+	region->address = mem_address;
+	region->size = mem_size;
+	fault = locate(region) ? map(region) : NULL;
 	if (fault) {
-		pr_err("refusing %lluK at %#llx: %s\n", region.size / SZ_1K, region.address, fault);
+		tchan_region_err("refusing %lluK at %#llx: %s", region->size / SZ_1K,
+				 region->address, fault);
 		tchan_region_exit();
-		return -EINVAL;
 	}
-	tchan_region = region;
 	return 0;
 }
 
@@ -147,4 +193,6 @@ void tchan_region_exit(void)
 		memunmap(tchan_region.base);
 	if (claim)
 		release_mem_region(claim->start, resource_size(claim));
+	tchan_region.base = NULL;
+	claim = NULL;
 }

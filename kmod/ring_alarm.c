@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A writer may hold any lock, so the way out of it is an irq_work. */
-#include <linux/irq_work.h>
-#include <linux/workqueue.h>
-
+#include "defer.h"
 #include "ring_alarm.h"
 
 BLOCKING_NOTIFIER_HEAD(tchan_alarm_notifier);
@@ -12,15 +9,7 @@ static void notify(struct work_struct *work)
 	blocking_notifier_call_chain(&tchan_alarm_notifier, 0, NULL);
 }
 
-static DECLARE_WORK(notification, notify);
-
-/* Unbound, since the writer's own CPU is the busy one. */
-static void leave_interrupt(struct irq_work *work)
-{
-	queue_work(system_unbound_wq, &notification);
-}
-
-static struct irq_work interrupt = IRQ_WORK_INIT_HARD(leave_interrupt);
+static TCHAN_DEFERRAL(notification, notify);
 
 void tchan_alarm_set(struct tchan_writer *writer, u64 sequence)
 {
@@ -34,15 +23,14 @@ void tchan_alarm_set(struct tchan_writer *writer, u64 sequence)
 
 void tchan_alarm_raise(struct tchan_writer *writer)
 {
-	/* A CPU on its way out would take the irq_work with it. */
-	if (!cpu_online(raw_smp_processor_id()))
-		return;
+	const u64 alarm = READ_ONCE(writer->alarm);
+
 	WRITE_ONCE(writer->alarm, TCHAN_NO_ALARM);
-	irq_work_queue(&interrupt);
+	if (!tchan_defer(&notification))
+		WRITE_ONCE(writer->alarm, alarm);
 }
 
 void tchan_alarm_exit(void)
 {
-	irq_work_sync(&interrupt);
-	cancel_work_sync(&notification);
+	tchan_defer_cancel(&notification);
 }

@@ -72,9 +72,9 @@ u64 tchan_ring_held(const struct tchan_writer *writer)
 	return held;
 }
 
-bool tchan_ring_has_lapped(const struct tchan_ring *ring, u64 sequence)
+u64 tchan_ring_oldest(const struct tchan_ring *ring)
 {
-	return read_head(ring) - sequence >= ring->nr_blocks;
+	return read_head(ring) - ring->nr_blocks + 1;
 }
 
 void tchan_ring_wait(struct tchan_ring *ring, u64 sequence)

@@ -26,8 +26,8 @@ void tchan_ring_progress(const struct tchan_writer *writer, struct tchan_progres
 /* How many records the ring holds. Approximate while it is being written. */
 u64 tchan_ring_held(const struct tchan_writer *writer);
 
-/* Whether the head has gone all the way round since it was at @sequence. */
-bool tchan_ring_has_lapped(const struct tchan_ring *ring, u64 sequence);
+/* The sequence number of the oldest block that it may hold now. */
+u64 tchan_ring_oldest(const struct tchan_ring *ring);
 
 /* Waits, but not for ever, until a block behind the head is final. May sleep. */
 void tchan_ring_wait(struct tchan_ring *ring, u64 sequence);

@@ -6,18 +6,29 @@
 #include <linux/types.h>
 #include <uapi/linux/tracechan_image.h>
 
-/* Whether the first oops freezes the recorder. */
-extern bool tchan_freeze_on_oops;
-
-/* A recorder that is frozen already keeps its first reason. */
-void tchan_run_freeze(enum tchan_frozen reason);
+/* Returns false if the recorder was frozen already. It then keeps its first reason. */
+bool tchan_run_freeze(enum tchan_frozen reason);
 void tchan_run_thaw(void);
 enum tchan_frozen tchan_run_frozen(void);
 
+/* A freeze for an oops, which the second ends unless somebody has asked for a lasting one. */
+void tchan_run_pause(void);
+void tchan_run_resume(void);
+
+/* Notes that the lead-up to the freeze at @frozen_ns need not be kept again after a reboot. */
+void tchan_run_note_kept(u64 frozen_ns);
+
+/* Notes that this freeze holds the only lead-up to an oops. 0 takes that back. */
+void tchan_run_note_waiting(u64 frozen_ns);
+
 /*
- * Saves how the run ends, as far as is known. A panic is final, and so is an oops
- * for as long as the recorder stays frozen. @message may be NULL.
+ * An oops is how the run ends, until the machine is known to have survived it. Further ones
+ * in that time are taken for its consequences, and for those this returns false.
  */
+bool tchan_run_oops(const char *reason);
+void tchan_run_survived(void);
+
+/* Saves how the run ends. A panic and an emergency restart are final. @message may be NULL. */
 void tchan_run_end(enum tchan_ending ending, const char *message);
 
 /* Saves the clocks and counters, and that the machine is still running. */
@@ -26,11 +37,16 @@ void tchan_run_heartbeat(void);
 void tchan_run_count_refusal(void);
 void tchan_run_count_dictionary_miss(void);
 void tchan_run_count_eviction(u64 records);
+void tchan_run_count_untraced(void);
+void tchan_run_count_unnamed(int change);
 
 /* As in struct tchan_block. */
 u32 tchan_run_number(void);
 
 void tchan_run_describe(struct tchan_run *run);
+
+/* Changes a description to show the latest freeze, even if that has ended. */
+void tchan_run_describe_freeze(struct tchan_run *run);
 
 int tchan_run_init(void);
 void tchan_run_exit(void);

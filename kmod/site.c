@@ -4,6 +4,7 @@
  * description into the dictionary. CPUs that race here store the same values.
  */
 #include "format/conversion.h"
+#include "object.h"
 #include "ring.h"
 #include "site.h"
 #include "tables.h"
@@ -87,50 +88,97 @@ static struct kvec string_part(const char *string)
 	return (struct kvec){ (void *)string, strlen(string) + 1 };
 }
 
-static u32 define(const struct tchan_site *site, u8 level, bool packed, bool essential)
+void tchan_site_plan(struct tchan_site *site)
 {
-	u8 kinds[__TCHAN_MAX_COUNT];
-	struct tchan_site_def def = {
-		.mask = site->first ? site->mask : 0,
-		.line = site->line,
-		.type = site->type,
-		.level = level,
-		.flags = site->flags | (site->first ? 0 : TCHAN_SITE_DYNAMIC) |
-			 (packed ? TCHAN_SITE_PACKED : 0),
-		.nr_args = site->count - site->first,
-	};
+	if (tchan_site_has_format(site))
+		plan_format(site);
+	else
+		plan_fields(site);
+}
+
+static void describe(const struct tchan_site *site, bool packed, struct tchan_site_def *def)
+{
+	unsigned int i;
+
+	BUILD_BUG_ON((int)TCHAN_STEP_32 != TCHAN_ARG_32 || (int)TCHAN_STEP_64 != TCHAN_ARG_64);
+	def->mask = site->first ? site->mask : 0;
+	def->line = site->line;
+	def->type = site->type;
+	def->level = clamp_t(u8, site->level, TCHAN_ERR, TCHAN_VERBOSE);
+	def->flags = (site->flags & ~__TCHAN_SITE_UNWIND) | (site->first ? 0 : TCHAN_SITE_DYNAMIC) |
+		     (packed ? TCHAN_SITE_PACKED : 0);
+	def->nr_args = site->count - site->first;
+	for (i = 0; i < def->nr_args; i++)
+		def->data[i] = min_t(u16, READ_ONCE(site->plan[site->first + i]), TCHAN_ARG_BLOB);
+}
+
+static const struct tchan_chunk *define(const struct tchan_site *site,
+					const struct tchan_site_def *def)
+{
+	const bool own = within_module((unsigned long)site, THIS_MODULE);
 	const struct kvec parts[] = {
-		{ &def, sizeof(def) },
-		{ kinds, def.nr_args },
+		{ (void *)def, struct_size(def, data, def->nr_args) },
 		string_part(site->text),
 		string_part(site->file),
 		string_part(site->function),
 		string_part(site->module),
 	};
-	unsigned int i;
 
-	BUILD_BUG_ON((int)TCHAN_STEP_32 != TCHAN_ARG_32 || (int)TCHAN_STEP_64 != TCHAN_ARG_64);
-	for (i = 0; i < def.nr_args; i++)
-		kinds[i] = min_t(u16, READ_ONCE(site->plan[site->first + i]), TCHAN_ARG_BLOB);
-	return tchan_dictionary_intern(&tchan_sites, TCHAN_CHUNK_SITE, parts, ARRAY_SIZE(parts),
-				       essential);
+	return tchan_dictionary_intern(&tchan_sites, &(const struct tchan_entry){
+		.type = TCHAN_CHUNK_SITE,
+		.parts = parts,
+		.nr_parts = ARRAY_SIZE(parts),
+		.reserve = own ? TCHAN_OWN_SITES_RESERVE : 0,
+		.holder = tchan_object_holder((unsigned long)site),
+	});
 }
 
-bool tchan_site_intern(struct tchan_site *site, bool packed, bool essential)
+void tchan_site_intern(struct tchan_site *site, bool packed)
 {
-	const u8 level = clamp_t(u8, site->level, TCHAN_ERR, TCHAN_VERBOSE);
-	u32 id;
+	u64 words[TCHAN_SITE_DEF_WORDS];
+	struct tchan_site_def *def = (struct tchan_site_def *)words;
+	const struct tchan_chunk *chunk;
 
-	if (tchan_site_has_format(site))
-		plan_format(site);
-	else
-		plan_fields(site);
-	id = define(site, level, packed, essential);
-	if (!id)
-		return false;
-
-	WRITE_ONCE(site->head, tchan_record_word(id, packed ? tchan_site_packed_size(site) : 0, 0));
+	describe(site, packed, def);
+	chunk = define(site, def);
+	if (!chunk)
+		return;
+	WRITE_ONCE(site->head,
+		   tchan_record_word(chunk->id, packed ? tchan_site_packed_size(site) : 0, 0));
 	/* The plan, head and entry before their use. Pairs with tchan_record_is_direct(). */
-	smp_store_release(&site->ready, site->first ? TCHAN_LEVEL_BIT(level) : TCHAN_ANY_LEVEL_BIT);
-	return true;
+	smp_store_release(&site->ready, site->flags & __TCHAN_SITE_UNWIND ? TCHAN_SLOW_BIT :
+			  site->first ? TCHAN_LEVEL_BIT(def->level) : TCHAN_ANY_LEVEL_BIT);
+}
+
+/* The bytes of the 64-bit arguments, which come first where the arguments are packed. */
+static size_t wide_size(const struct tchan_site *site)
+{
+	unsigned int arg;
+	size_t size = 0;
+
+	for (arg = site->first; arg < site->count; arg++)
+		size += READ_ONCE(site->plan[arg]) == TCHAN_STEP_64 ? sizeof(u64) : 0;
+	return size;
+}
+
+enum tchan_level tchan_call_level(const struct tchan_call *call)
+{
+	const size_t offset = call->packed ? wide_size(call->site) : sizeof(u64);
+	const u32 level = call->site->first ? call->site->level : *(u32 *)(call->payload + offset);
+
+	return clamp_t(u32, level, TCHAN_ERR, TCHAN_VERBOSE);
+}
+
+void tchan_call_unpack(const struct tchan_call *call, struct tchan_unpacked *unpacked)
+{
+	struct tchan_site_def *def = (struct tchan_site_def *)unpacked->def;
+
+	describe(call->site, call->packed, def);
+	unpacked->site = (struct tchan_site_info){
+		.def = def,
+		.text = call->site->text,
+		.nr_wide = wide_size(call->site) / sizeof(u64),
+	};
+	unpacked->event.type = TCHAN_EVENT_RECORD;
+	tchan_event_unpack(&unpacked->event, &unpacked->site, call->payload, call->size);
 }

@@ -9,7 +9,6 @@
 
 #include "arch/crash.h"
 #include "arch/unwind.h"
-#include "channel.h"
 #include "object.h"
 #include "stack.h"
 #include "tables.h"
@@ -30,7 +29,21 @@
 #define OFFSET_BITS	18
 
 static u64 frame_cache[BIT(CACHE_BITS) + CACHE_WAYS];
-static bool resetting;
+
+/* If the recorder could not start, drivers still call here. */
+static bool started;
+
+/**
+ * struct request - how a stack is to be stored
+ * @whole: with what an interrupt has stopped, and not only the interrupt's own frames
+ * @reserve: as in struct tchan_entry
+ * @holder: as in struct tchan_entry
+ */
+struct request {
+	bool whole;
+	u32 reserve;
+	u32 holder;
+};
 
 /* Without one, this leaves the address itself in @symbol, which must not get out. */
 static bool find_symbol(unsigned long address, char *symbol, size_t size)
@@ -39,7 +52,7 @@ static bool find_symbol(unsigned long address, char *symbol, size_t size)
 	return !str_has_prefix(symbol, "0x");
 }
 
-static u32 define_frame(unsigned long address, bool essential)
+static const struct tchan_chunk *define_frame(unsigned long address, u32 reserve)
 {
 	char symbol[SYMBOL_SIZE], *module, *end;
 	u32 object;
@@ -51,63 +64,73 @@ static u32 define_frame(unsigned long address, bool essential)
 	end = module ? strchr(module, ']') : NULL;
 	if (end) {
 		*end = '\0';
-		object = tchan_object_intern(module + 1);
+		object = tchan_object_intern(module + 1, reserve);
 		*end = ']';
 	} else {
-		object = module || *symbol == '?' ? 0 : tchan_object_intern("vmlinux");
+		object = module || *symbol == '?' ? 0 : tchan_object_intern("vmlinux", reserve);
 	}
-	return tchan_dictionary_intern(&tchan_stacks, TCHAN_CHUNK_FRAME, (const struct kvec[]){
-					       { &object, sizeof(object) },
-					       { symbol, strlen(symbol) + 1 },
-				       }, 2, essential);
+	return tchan_dictionary_intern(&tchan_stacks, &(const struct tchan_entry){
+		.type = TCHAN_CHUNK_FRAME,
+		.parts = (const struct kvec[]){
+			{ &object, sizeof(object) },
+			{ symbol, strlen(symbol) + 1 },
+		},
+		.nr_parts = 2,
+		.reserve = reserve,
+	});
 }
 
-static u32 intern_frame(unsigned long address, bool essential)
+static const struct tchan_chunk *intern_frame(unsigned long address, u32 reserve)
 {
 	const u64 tag = address & (U64_MAX >> OFFSET_BITS);
 	u64 *ways = &frame_cache[hash_64(address, CACHE_BITS)];
 	unsigned int way, victim = address % CACHE_WAYS;
-	u32 id;
+	const struct tchan_chunk *frame;
 
 	for (way = 0; way < CACHE_WAYS; way++) {
 		const u64 entry = READ_ONCE(ways[way]);
 
 		if (entry >> OFFSET_BITS == tag && entry)
-			return tchan_stacks.first_id + (entry & (BIT(OFFSET_BITS) - 1));
+			return tchan_stacks.area +
+			       (entry & (BIT(OFFSET_BITS) - 1)) * TCHAN_CHUNK_ALIGN;
 		if (!entry)
 			victim = way;
 	}
 
-	id = define_frame(address, essential);
-	if (!id)
-		return 0;
-	/* The frame before any stack that names it. Pairs with the dictionary's cmpxchg. */
-	smp_store_release(&ways[victim], tag << OFFSET_BITS | (id - tchan_stacks.first_id));
-	return id;
+	frame = define_frame(address, reserve);
+	if (frame)
+		/* The frame before its use, which depends on the address that is read here. */
+		smp_store_release(&ways[victim], tag << OFFSET_BITS |
+				  ((const void *)frame - tchan_stacks.area) / TCHAN_CHUNK_ALIGN);
+	return frame;
 }
 
 /* With preemption off. */
-static u32 intern_stack(const unsigned long *addresses, unsigned int count, bool essential)
+static u32 intern_stack(const unsigned long *addresses, unsigned int count,
+			const struct request *request)
 {
+	const struct tchan_chunk *chunk;
 	u32 frames[TCHAN_MAX_FRAMES];
-	struct kvec body = { frames };
 	unsigned int i;
 
 	count = min_t(unsigned int, count, TCHAN_MAX_FRAMES);
 	if (!count)
 		return TCHAN_STACK_NONE;
-	/* Pairs with tchan_stack_reset(). */
-	if (smp_load_acquire(&resetting))
-		return TCHAN_STACK_TABLE_FULL;
 
 	for (i = 0; i < count; i++) {
-		frames[i] = intern_frame(addresses[i], essential);
-		if (!frames[i])
+		chunk = intern_frame(addresses[i], request->reserve);
+		if (!chunk)
 			return TCHAN_STACK_TABLE_FULL;
+		frames[i] = chunk->id;
 	}
-	body.iov_len = count * sizeof(*frames);
-	return tchan_dictionary_intern(&tchan_stacks, TCHAN_CHUNK_STACK, &body, 1, essential) ?:
-	       TCHAN_STACK_TABLE_FULL;
+	chunk = tchan_dictionary_intern(&tchan_stacks, &(const struct tchan_entry){
+		.type = TCHAN_CHUNK_STACK,
+		.parts = &(const struct kvec){ frames, count * sizeof(*frames) },
+		.nr_parts = 1,
+		.reserve = request->reserve,
+		.holder = request->holder,
+	});
+	return chunk ? chunk->id : TCHAN_STACK_TABLE_FULL;
 }
 
 /* The index of @address, or 0 if it is not there. */
@@ -123,22 +146,23 @@ static unsigned int find_frame(const unsigned long *addresses, unsigned int coun
 }
 
 /* From @from; or without it from @caller, less the tracer's own frames. */
-static noinline u32 unwind(unsigned long from, unsigned long caller, bool essential)
+static noinline u32 unwind(unsigned long from, unsigned long caller, const struct request *request)
 {
 	unsigned long addresses[MAX_OWN_FRAMES + TCHAN_MAX_FRAMES];
 	unsigned int count = stack_trace_save(addresses, ARRAY_SIZE(addresses), 0);
 	unsigned int first;
 
 	/* Whatever an interrupt happened to stop would make each stack a new one. */
-	if (!in_task() && !essential)
+	if (!in_task() && !request->whole)
 		count = filter_irq_stacks(addresses, count);
 	first = find_frame(addresses, count, from ?: caller);
 	while (first < count && addresses[first] != from &&
 	       within_module(addresses[first], THIS_MODULE))
 		first++;
-	return intern_stack(addresses + first, count - first, essential);
+	return intern_stack(addresses + first, count - first, request);
 }
 
+/* The recorder itself keeps an id only in a ring or on the board, where a reclaim finds it. */
 noinline u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from)
 {
 	const unsigned long *top = tchan_arch_return_place();
@@ -146,8 +170,13 @@ noinline u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long 
 
 	preempt_disable_notrace();
 	id = tchan_unwind_recognise(top, from);
-	if (!id) {
-		id = unwind(from, _RET_IP_, chan->flags & TCHAN_IGNORE_FREEZE);
+	if (!id && READ_ONCE(started)) {
+		const bool own = within_module(_RET_IP_, THIS_MODULE);
+
+		id = unwind(from, _RET_IP_, &(const struct request){
+			.whole = __tchan_is_channel(chan) && chan->flags & TCHAN_IGNORE_FREEZE,
+			.holder = own ? TCHAN_HOLDER_NONE : tchan_object_holder(_RET_IP_),
+		});
 		if (id >= TCHAN_ID_FIRST_STACK)
 			tchan_unwind_remember(top, from, id);
 	}
@@ -156,20 +185,29 @@ noinline u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long 
 }
 EXPORT_SYMBOL_GPL(__tchan_stack_save);
 
-u32 tchan_stack_save_callers(const struct tchan_channel *chan, const struct pt_regs *regs,
-			     unsigned long from)
+static u32 save_callers(const struct pt_regs *regs, unsigned long from,
+			const struct request *request)
 {
 	unsigned long addresses[MAX_OWN_FRAMES + TCHAN_MAX_FRAMES];
 	const unsigned int count = tchan_arch_wild_callers(regs, addresses, ARRAY_SIZE(addresses));
 	const unsigned int first = find_frame(addresses, count, from);
 
 	if (!count)
-		return tchan_stack_save(chan, from);
-	return intern_stack(addresses + first, count - first, chan->flags & TCHAN_IGNORE_FREEZE);
+		return unwind(from, 0, request);
+	return intern_stack(addresses + first, count - first, request);
 }
 
-u32 tchan_stack_save_exception(const struct tchan_channel *chan, struct pt_regs *regs)
+u32 tchan_stack_save_callers(const struct tchan_channel *chan, const struct pt_regs *regs,
+			     unsigned long from)
 {
+	const struct request request = { .whole = chan->flags & TCHAN_IGNORE_FREEZE };
+
+	return save_callers(regs, from, &request);
+}
+
+u32 tchan_stack_save_oops(struct pt_regs *regs)
+{
+	static const struct request request = { .whole = true, .reserve = TCHAN_STACK_RESERVE };
 	unsigned long addresses[TCHAN_MAX_FRAMES] = { instruction_pointer(regs) };
 	unsigned int callers = 0;
 	char start[4];
@@ -177,11 +215,18 @@ u32 tchan_stack_save_exception(const struct tchan_channel *chan, struct pt_regs 
 	if (!find_symbol(addresses[0], start, sizeof(start)))
 		callers = tchan_arch_wild_callers(regs, addresses + 1, ARRAY_SIZE(addresses) - 1);
 	if (!callers)
-		return tchan_stack_save(chan, addresses[0]);
-	return intern_stack(addresses, 1 + callers, chan->flags & TCHAN_IGNORE_FREEZE);
+		return unwind(addresses[0], 0, &request);
+	return intern_stack(addresses, 1 + callers, &request);
 }
 
-static void empty_caches(void)
+u32 tchan_stack_save_last(const struct pt_regs *entry)
+{
+	static const struct request request = { .whole = true, .reserve = 2 * TCHAN_STACK_RESERVE };
+
+	return entry ? save_callers(entry, 0, &request) : unwind(0, 0, &request);
+}
+
+void tchan_stack_empty_caches(void)
 {
 	unsigned int i;
 
@@ -190,26 +235,11 @@ static void empty_caches(void)
 	tchan_unwind_forget();
 }
 
-int tchan_stack_reset(void)
-{
-	int err;
-
-	down_write(&tchan_rings_lock);
-	WRITE_ONCE(resetting, true);
-	synchronize_rcu();
-	empty_caches();
-	err = tchan_tables_reset_stacks();
-	/* The empty table before its use. Pairs with intern_stack(). */
-	smp_store_release(&resetting, false);
-	up_write(&tchan_rings_lock);
-	return err;
-}
-
 /* New code may come to an address that has been another module's. */
 static int module_changed(struct notifier_block *block, unsigned long event, void *module)
 {
 	if (event == MODULE_STATE_COMING)
-		empty_caches();
+		tchan_stack_empty_caches();
 	return NOTIFY_OK;
 }
 
@@ -217,10 +247,12 @@ static struct notifier_block module_notifier = { .notifier_call = module_changed
 
 int tchan_stack_init(void)
 {
+	WRITE_ONCE(started, true);
 	return register_module_notifier(&module_notifier);
 }
 
 void tchan_stack_exit(void)
 {
 	unregister_module_notifier(&module_notifier);
+	WRITE_ONCE(started, false);
 }

@@ -5,21 +5,23 @@
 #include <linux/ptrace.h>
 #include <linux/tracechan.h>
 
-/* tchan_stack_save() from where the present exception struck. Preemption is off. */
-u32 tchan_stack_save_exception(const struct tchan_channel *chan, struct pt_regs *regs);
+/* The first three work in any context, with preemption off. */
 
-/*
- * The callers of the function at whose entry @regs were taken, starting at @from if
- * that is one of them. Preemption is off.
- */
+/* The callers of the function at whose entry @regs were taken, from @from if that is one. */
 u32 tchan_stack_save_callers(const struct tchan_channel *chan, const struct pt_regs *regs,
 			     unsigned long from);
 
+/* From where the present exception struck. The run's first oops always finds room. */
+u32 tchan_stack_save_oops(struct pt_regs *regs);
+
 /*
- * Makes room for new stacks. Live readers still find those of the records so far,
- * until the next reset; no id ever comes to mean another stack. May sleep.
+ * The stack that ends the run, which always finds room: the present one, or the callers of
+ * the function at whose @entry those registers were taken.
  */
-int tchan_stack_reset(void);
+u32 tchan_stack_save_last(const struct pt_regs *entry);
+
+/* Makes every stack and frame go through the dictionary again when it is next seen. May sleep. */
+void tchan_stack_empty_caches(void);
 
 int tchan_stack_init(void);
 void tchan_stack_exit(void);

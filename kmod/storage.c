@@ -10,11 +10,12 @@
 #include <linux/slab.h>
 #include <linux/smp.h>
 
-#include "capture.h"
-#include "dictionary.h"
+#include "bank.h"
+#include "pin.h"
 #include "pool.h"
 #include "ring_change.h"
 #include "ring_read.h"
+#include "run.h"
 #include "storage.h"
 
 #define CHANGE_TIMEOUT	(5 * HZ)
@@ -155,15 +156,36 @@ bool tchan_storage_is_persistent(const struct tchan_state *state)
 	return state->persistent;
 }
 
+u32 tchan_storage_flags(const struct tchan_state *state)
+{
+	if (tchan_storage_is_persistent(state))
+		return 0;
+	/* Fatal records are pinned in reserved RAM, wherever their ring is. */
+	if (state->persistent || (state->vital && tchan_live_bank.base))
+		return TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY;
+	return TCHAN_CHANNEL_VOLATILE;
+}
+
 /* The next boot needs the channel's name and groups, and to know if it has all its rings. */
 static void update_label(struct tchan_state *state)
 {
-	const u32 flags = tchan_storage_is_persistent(state) ? 0 : TCHAN_CHANNEL_VOLATILE;
+	const u32 flags = tchan_storage_flags(state);
 	struct tchan_chunk *old = state->label, *label;
 
-	if (old && ((const struct tchan_channel_def *)(old + 1))->flags == flags)
+	if (!tchan_live_bank.base ||
+	    (old && ((const struct tchan_channel_def *)(old + 1))->flags == flags))
 		return;
 	label = tchan_pool_get_label();
+	if (!old && state->unnamed != !label) {
+		state->unnamed = !label;
+		tchan_run_count_unnamed(label ? -1 : 1);
+	}
+	/* Without a spare page, a reset just now costs the name. That beats a wrong flag. */
+	if (!label && old) {
+		tchan_pool_put_label(old);
+		old = NULL;
+		label = tchan_pool_get_label();
+	}
 	if (!label)
 		return;
 	memcpy((u64 *)label + 1, (const u64 *)state->definition + 1,
@@ -213,6 +235,7 @@ int tchan_storage_clear(struct tchan_state *state)
 
 		err = make_change(cpu, &change) ?: err;
 	}
+	tchan_pin_clear(state->id);
 	up_write(&tchan_rings_lock);
 	return err;
 }
@@ -248,16 +271,41 @@ void tchan_storage_totals(const struct tchan_state *state, struct tchan_totals *
 	}
 }
 
-static void add_ring(struct tchan_state *state, unsigned int cpu)
+/* The smallest ring, in ordinary memory, is enough for a fatal record to be written and pinned. */
+static void ensure_ring(struct tchan_state *state, unsigned int cpu)
 {
 	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
 	struct tchan_ring *ring;
 
-	if (writer->ring || !state->nr_blocks)
+	if (writer->ring || !state->vital)
 		return;
-	ring = tchan_ring_new(writer, cpu, state->nr_blocks, state->persistent);
+	tchan_pool_overdraw(TCHAN_RING_MIN_BLOCKS);
+	ring = tchan_ring_new(writer, cpu, TCHAN_RING_MIN_BLOCKS, false);
 	if (ring)
 		tchan_ring_install(writer, ring);
+}
+
+void tchan_storage_make_do(struct tchan_state *state)
+{
+	unsigned int cpu;
+
+	down_write(&tchan_rings_lock);
+	for_each_cpu(cpu, &tchan_cpus)
+		ensure_ring(state, cpu);
+	update_label(state);
+	up_write(&tchan_rings_lock);
+}
+
+static void add_ring(struct tchan_state *state, unsigned int cpu)
+{
+	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+	struct tchan_ring *ring = NULL;
+
+	if (!writer->ring && state->nr_blocks)
+		ring = tchan_ring_new(writer, cpu, state->nr_blocks, state->persistent);
+	if (ring)
+		tchan_ring_install(writer, ring);
+	ensure_ring(state, cpu);
 }
 
 /* Never fails: a CPU matters more than its history. */
@@ -265,7 +313,6 @@ static int cpu_prepare(unsigned int cpu)
 {
 	struct tchan_state *state;
 
-	tchan_capture_prepare_cpu(cpu);
 	down_write(&tchan_rings_lock);
 	tchan_for_each_channel(state)
 		/* A driver that registers just now is left to the work. */
@@ -304,5 +351,4 @@ void tchan_storage_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
 	cancel_work_sync(new_cpu_work);
-	tchan_capture_exit();
 }

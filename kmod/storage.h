@@ -27,12 +27,16 @@ size_t tchan_storage_missing(const struct tchan_state *state, u32 nr_blocks, boo
 /* Keeps the newest records. Returns -ENOMEM, which changes nothing, or -EBUSY. */
 int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persistent);
 
+/* For a channel that could not get all its rings: it still gets its label, and what is vital. */
+void tchan_storage_make_do(struct tchan_state *state);
+
 int tchan_storage_clear(struct tchan_state *state);
 
 /* Frees the rings, and returns how many records they held. Also under tchan_rings_lock. */
 u64 tchan_storage_release(struct tchan_state *state);
 
-/* These two under tchan_rings_lock alone. */
+/* These three under tchan_rings_lock alone. The flags are TCHAN_CHANNEL_*. */
+u32 tchan_storage_flags(const struct tchan_state *state);
 bool tchan_storage_is_persistent(const struct tchan_state *state);
 void tchan_storage_totals(const struct tchan_state *state, struct tchan_totals *totals);
 

@@ -7,8 +7,10 @@
 #include <linux/slab.h>
 #include <linux/sysfs.h>
 
-#include "channel.h"
+#include "change.h"
+#include "claim.h"
 #include "control.h"
+#include "incident.h"
 #include "privilege.h"
 #include "run.h"
 #include "sources/sources.h"
@@ -33,12 +35,12 @@ static struct kobject *channels_dir;
 
 static ssize_t mask_show(const struct tchan_state *state, enum tchan_setting setting, char *buffer)
 {
-	return sysfs_emit(buffer, "0x%llx\n", tchan_control_get(state, setting));
+	return sysfs_emit(buffer, "0x%llx\n", tchan_control_in_force(state, setting));
 }
 
 static ssize_t level_show(const struct tchan_state *state, enum tchan_setting setting, char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_level_name(tchan_control_get(state, setting)));
+	return sysfs_emit(buffer, "%s\n", tchan_level_name(tchan_control_in_force(state, setting)));
 }
 
 static ssize_t on_check_show(const struct tchan_state *state, enum tchan_setting setting,
@@ -47,15 +49,33 @@ static ssize_t on_check_show(const struct tchan_state *state, enum tchan_setting
 	return sysfs_emit(buffer, "%s\n", tchan_on_check_name(tchan_control_get(state, setting)));
 }
 
+/* As with "tracectl set", a channel's settings are also those of its instances. */
+static int change_family(const struct tchan_state *state, const struct tchan_settings *settings,
+			 struct tchan_text *why)
+{
+	struct tchan_change change = { .base = state, .settings = *settings, .why = *why };
+	int err;
+
+	/* Its holder may be removing this file, and so waiting for us. */
+	if (!mutex_trylock(&tchan_channels_lock)) {
+		schedule_timeout_interruptible(1);
+		return restart_syscall();
+	}
+	err = tchan_change_make(&change);
+	mutex_unlock(&tchan_channels_lock);
+	*why = change.why;
+	if (change.refusal && !why->length)
+		tchan_text_string(why, change.refusal);
+	return err;
+}
+
 static int setting_store(struct tchan_state *state, enum tchan_setting setting, const char *text,
 			 struct tchan_text *why)
 {
-	struct tchan_mask_edit edit;
-	int err = tchan_control_parse(state, setting, text, &edit, why);
+	struct tchan_settings settings = {};
 
-	if (!err)
-		tchan_control_set(state, setting, &edit);
-	return err;
+	settings.texts[setting] = text;
+	return change_family(state, &settings, why);
 }
 
 static ssize_t groups_show(const struct tchan_state *state, enum tchan_setting unused, char *buffer)
@@ -79,20 +99,9 @@ static int size_store(struct tchan_state *state, enum tchan_setting unused, cons
 		      struct tchan_text *why)
 {
 	u64 bytes;
-	int err = tchan_parse_size(text, &bytes, why);
 
-	if (err)
-		return err;
-	/* Its holder may be removing this file, and so waiting for us. */
-	if (!mutex_trylock(&tchan_channels_lock)) {
-		schedule_timeout_interruptible(1);
-		return restart_syscall();
-	}
-	err = tchan_channel_resize(state, bytes);
-	mutex_unlock(&tchan_channels_lock);
-	if (err)
-		tchan_text_string(why, tchan_channel_resize_error(err));
-	return err;
+	return tchan_parse_size(text, &bytes, why) ?:
+	       change_family(state, &(const struct tchan_settings){ .size = bytes ?: 1 }, why);
 }
 
 #define SETTING_ATTRIBUTE(file, kind, which)				\
@@ -212,54 +221,57 @@ static struct notifier_block channel_notifier = { .notifier_call = channel_chang
 
 static ssize_t frozen_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
+	tchan_incident_settle();
 	return sysfs_emit(buffer, "%d\n", !!tchan_run_frozen());
 }
 
-/* The index of the word that @text is, in any case and with any space around it. */
-static int parse_choice(const char *file, const char *text, const char *first, const char *second)
+typedef int setting_writer(const char *text, struct tchan_text *why);
+
+static ssize_t store_with(setting_writer *write, const struct kobj_attribute *attr,
+			  const char *text, size_t count)
 {
-	char word[16], extra;
+	char cause[256];
+	struct tchan_text why = TCHAN_TEXT(cause);
 
 	if (!tchan_privileged())
 		return -EPERM;
-	if (sscanf(text, "%15s %c", word, &extra) == 1) {
-		if (!strcasecmp(word, first))
-			return 0;
-		if (!strcasecmp(word, second))
-			return 1;
-	}
-	pr_warn("%s: write %s or %s\n", file, first, second);
+	if (!write(text, &why))
+		return count;
+	pr_warn("%s: %.*s\n", attr->attr.name, (int)why.length, why.data);
 	return -EINVAL;
+}
+
+static int write_frozen(const char *text, struct tchan_text *why)
+{
+	char digit, extra;
+
+	if (sscanf(text, " %c %c", &digit, &extra) != 1 || (digit != '0' && digit != '1')) {
+		tchan_text_string(why, "write 0 or 1");
+		return -EINVAL;
+	}
+	tchan_incident_settle();
+	if (digit == '1')
+		tchan_run_freeze(TCHAN_FROZEN_USER);
+	else
+		tchan_run_thaw();
+	return 0;
 }
 
 static ssize_t frozen_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
 			    size_t count)
 {
-	const int frozen = parse_choice(attr->attr.name, text, "0", "1");
-
-	if (frozen < 0)
-		return frozen;
-	if (frozen)
-		tchan_run_freeze(TCHAN_FROZEN_USER);
-	else
-		tchan_run_thaw();
-	return count;
+	return store_with(write_frozen, attr, text, count);
 }
 
 static ssize_t on_oops_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", READ_ONCE(tchan_freeze_on_oops) ? "freeze" : "continue");
+	return sysfs_emit(buffer, "%s\n", tchan_on_oops_name());
 }
 
 static ssize_t on_oops_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
 			     size_t count)
 {
-	const int freeze = parse_choice(attr->attr.name, text, "continue", "freeze");
-
-	if (freeze < 0)
-		return freeze;
-	WRITE_ONCE(tchan_freeze_on_oops, freeze);
-	return count;
+	return store_with(tchan_on_oops_set, attr, text, count);
 }
 
 static ssize_t lock_min_wait_ns_show(struct kobject *kobj, struct kobj_attribute *attr,
@@ -268,21 +280,20 @@ static ssize_t lock_min_wait_ns_show(struct kobject *kobj, struct kobj_attribute
 	return sysfs_emit(buffer, "%llu\n", READ_ONCE(tchan_locks_min_wait_ns));
 }
 
+static int write_min_wait(const char *text, struct tchan_text *why)
+{
+	u64 ns;
+	const int err = tchan_parse_duration(text, &ns, why);
+
+	if (!err)
+		tchan_own_min_wait_set(ns);
+	return err;
+}
+
 static ssize_t lock_min_wait_ns_store(struct kobject *kobj, struct kobj_attribute *attr,
 				      const char *text, size_t count)
 {
-	char cause[256];
-	struct tchan_text why = TCHAN_TEXT(cause);
-	u64 ns;
-
-	if (!tchan_privileged())
-		return -EPERM;
-	if (tchan_parse_duration(text, &ns, &why)) {
-		pr_warn("%s: %.*s\n", attr->attr.name, (int)why.length, why.data);
-		return -EINVAL;
-	}
-	WRITE_ONCE(tchan_locks_min_wait_ns, ns);
-	return count;
+	return store_with(write_min_wait, attr, text, count);
 }
 
 static struct kobj_attribute lock_min_wait_ns_attribute = __ATTR_RW(lock_min_wait_ns);

@@ -1,24 +1,74 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The board and the dictionaries. Stacks have their own, so as not to crowd out call sites. */
+/* All of the image but its rings: the dictionaries, the clocks' offsets and the board. */
 #ifndef _TCHAN_TABLES_H
 #define _TCHAN_TABLES_H
 
-#include "board.h"
+#include <linux/sizes.h>
+
+#include "batch.h"
 #include "dictionary.h"
 
-/* Call sites and objects. */
+/* The reserve of tchan_sites, for the call sites of the built-in channels. */
+#define TCHAN_OWN_SITES_RESERVE	(12 * SZ_1K)
+
+/* Room in tchan_stacks for the largest stack, with all its frames. It has two such reserves. */
+#define TCHAN_STACK_RESERVE	(12 * SZ_1K)
+
+/* Call sites. */
 extern struct tchan_dictionary tchan_sites;
 
-/* Frames and stacks. */
+/* Stacks, their frames and those frames' objects. They are apart so as not to crowd out sites. */
 extern struct tchan_dictionary tchan_stacks;
 
-/* What that held before its last reset, for the records from then; else empty. */
-extern struct tchan_dictionary tchan_old_stacks;
+/**
+ * struct tchan_entries_cursor - what a reader has been given of a dictionary
+ * @given: how many of its ids, from the first
+ * @finished: its count of that name, when the last search began
+ * @end: the search is for the ids from @given up to this many
+ * @step: which type of entry the search is at, from 1; 0 between searches
+ * @position: how far it has got for that type
+ */
+struct tchan_entries_cursor {
+	u32 given;
+	u32 finished;
+	u32 end;
+	u32 step;
+	u32 position;
+};
 
-/* Empties tchan_stacks, which nobody may be using. Its ids are not used again. */
-int tchan_tables_reset_stacks(void);
+/**
+ * struct tchan_tables_cursor - what a reader has been given; starts zeroed
+ * @wants_board: the reader sets this to be given the board once
+ * @board: the position there
+ * @offsets: the last id of each clock
+ * @sites: its place in tchan_sites
+ * @stacks: its place in tchan_stacks
+ */
+struct tchan_tables_cursor {
+	bool wants_board;
+	unsigned int board;
+	u32 offsets[TCHAN_CLOCK_DMESG + 1];
+	struct tchan_entries_cursor sites;
+	struct tchan_entries_cursor stacks;
+};
 
-/* Writes back their new entries, for when they are in reserved RAM. One caller. */
+/*
+ * Adds what is new to @batch. Returns false if that is full, and there may be more. When it
+ * returns true, all that is needed for the records copied before the first call has been given.
+ */
+bool tchan_tables_read(struct tchan_tables_cursor *cursor, struct tchan_batch *batch);
+
+/* A reader is between these two from before it copies records until it has their definitions. */
+void tchan_tables_need(void);
+void tchan_tables_done(void);
+
+/* Waits, but not for ever, for the readers that need the tables as they are. */
+void tchan_tables_wait_for_readers(void);
+
+/* The bytes that they take together. */
+size_t tchan_tables_bytes(void);
+
+/* Writes back what has changed, for when they are in reserved RAM. One caller. */
 void tchan_tables_write_back(void);
 
 int tchan_tables_init(void);

@@ -7,10 +7,12 @@
  * nothing and wakes nobody itself: for a stream or an echo it may raise an irq_work.
  *
  * Each call takes a channel, a mask and a level, which it evaluates once. All
- * else is evaluated only for a record that is kept.
+ * else is evaluated only for a record that is kept or echoed. The channel need not
+ * be registered, and may be NULL or an error pointer: nothing is recorded then.
  *
- * With TCHAN_COMPILE_OUT defined, a driver has none of these calls and does not
- * depend on the module. Its formats are still checked.
+ * With TCHAN_COMPILE_OUT defined, a driver does not depend on the module. What its
+ * channel's echo_level asks for becomes a printk(), and the other calls vanish.
+ * Their formats are still checked.
  */
 #ifndef _LINUX_TRACECHAN_H
 #define _LINUX_TRACECHAN_H

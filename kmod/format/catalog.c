@@ -5,6 +5,7 @@
 void tchan_catalog_init(struct tchan_catalog *catalog, size_t *used)
 {
 	catalog->definitions.used = used;
+	catalog->stacks.used = used;
 	catalog->ids.used = used;
 }
 
@@ -16,8 +17,15 @@ void tchan_catalog_forget_ids(struct tchan_catalog *catalog)
 	memset(catalog->pages, 0, sizeof(catalog->pages));
 }
 
+void tchan_catalog_forget_stacks(struct tchan_catalog *catalog)
+{
+	tchan_store_empty(&catalog->stacks);
+	catalog->stack_parts = NULL;
+}
+
 void tchan_catalog_destroy(struct tchan_catalog *catalog)
 {
+	tchan_store_empty(&catalog->stacks);
 	tchan_store_empty(&catalog->ids);
 	tchan_store_empty(&catalog->definitions);
 }

@@ -23,6 +23,7 @@ struct tchan_catalog_page {
 /**
  * struct tchan_catalog - definitions
  * @definitions: holds what events point to, of every run
+ * @stacks: holds the objects, frames and stacks among that
  * @ids: holds what leads from this run's ids to that
  * @in_order: each defined struct tchan_channel_info
  * @channels: each struct tchan_catalog_channel
@@ -31,6 +32,7 @@ struct tchan_catalog_page {
  */
 struct tchan_catalog {
 	struct tchan_store definitions;
+	struct tchan_store stacks;
 	struct tchan_store ids;
 	struct tchan_vector in_order;
 	struct tchan_node *channels;
@@ -41,6 +43,7 @@ struct tchan_catalog {
 /* @catalog is zeroed. @used is as in struct tchan_store. */
 void tchan_catalog_init(struct tchan_catalog *catalog, size_t *used);
 void tchan_catalog_forget_ids(struct tchan_catalog *catalog);
+void tchan_catalog_forget_stacks(struct tchan_catalog *catalog);
 void tchan_catalog_destroy(struct tchan_catalog *catalog);
 
 /* These return 0, -EBADMSG for a malformed definition, -E2BIG or -ENOMEM. */

@@ -30,6 +30,7 @@
  * @changing_run: @next_run is another run, and waits for this one's events to leave
  * @run: the current run
  * @next_run: the last one read
+ * @clocks: those of the current run
  * @catalog: the definitions
  */
 struct tchan_decoder {
@@ -48,6 +49,7 @@ struct tchan_decoder {
 	bool changing_run;
 	struct tchan_run run;
 	struct tchan_run next_run;
+	struct tchan_clocks clocks;
 	struct tchan_catalog catalog;
 };
 
@@ -60,6 +62,7 @@ struct tchan_decoder *tchan_decoder_new(void)
 	tchan_catalog_init(&decoder->catalog, &decoder->used);
 	tchan_ledger_reset(&decoder->ledger, &decoder->used);
 	decoder->queue_max = QUEUE_BASE;
+	decoder->event.clocks = &decoder->clocks;
 	return decoder;
 }
 
@@ -119,6 +122,8 @@ static int adopt_run(struct tchan_decoder *decoder)
 		froze = next->frozen != run->frozen || next->frozen_ns != run->frozen_ns;
 	*run = *next;
 	decoder->has_run = true;
+	decoder->clocks.of[TCHAN_CLOCK_WALL].offset_ns = run->wall_offset_ns;
+	decoder->clocks.of[TCHAN_CLOCK_DMESG].offset_ns = run->dmesg_offset_ns;
 	if (froze)
 		err = add_notice(decoder, TCHAN_EVENT_FROZEN, run->frozen, run->frozen_ns);
 	if (!err && run->evicted_records > evicted)
@@ -132,6 +137,7 @@ static void change_run(struct tchan_decoder *decoder)
 {
 	tchan_ledger_reset(&decoder->ledger, &decoder->used);
 	tchan_catalog_forget_ids(&decoder->catalog);
+	memset(&decoder->clocks, 0, sizeof(decoder->clocks));
 	decoder->watermark_ns = 0;
 	decoder->has_run = false;
 	decoder->changing_run = false;
@@ -149,6 +155,7 @@ static int take_run(struct tchan_decoder *decoder, const struct tchan_chunk *chu
 	next->release[sizeof(next->release) - 1] = '\0';
 	next->machine[sizeof(next->machine) - 1] = '\0';
 	next->message[sizeof(next->message) - 1] = '\0';
+	next->oops[sizeof(next->oops) - 1] = '\0';
 
 	decoder->changing_run = decoder->has_run && !tchan_same_run(next, &decoder->run);
 	return decoder->changing_run ? 0 : adopt_run(decoder);
@@ -212,6 +219,9 @@ static int route_chunk(struct tchan_decoder *decoder, const struct tchan_chunk *
 	case TCHAN_CHUNK_TOTAL:
 		return tolerate(decoder, TCHAN_DAMAGE_BLOCKS,
 				tchan_ledger_total(ledger, catalog, chunk));
+	case TCHAN_CHUNK_CLOCK:
+		return tolerate(decoder, TCHAN_DAMAGE_ENTRIES,
+				tchan_clocks_add(&decoder->clocks, chunk));
 	case TCHAN_CHUNK_WATERMARK:
 		return take_watermark(decoder, chunk);
 	case TCHAN_CHUNK_DAMAGE:
@@ -297,9 +307,19 @@ const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder)
 	return decoder->has_run ? &decoder->run : NULL;
 }
 
+const struct tchan_clocks *tchan_decoder_clocks(const struct tchan_decoder *decoder)
+{
+	return &decoder->clocks;
+}
+
 const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id)
 {
 	return tchan_catalog_stack(&decoder->catalog, id);
+}
+
+void tchan_decoder_forget_stacks(struct tchan_decoder *decoder)
+{
+	tchan_catalog_forget_stacks(&decoder->catalog);
 }
 
 const struct tchan_channel_info *tchan_decoder_channel(const struct tchan_decoder *decoder,

@@ -6,6 +6,7 @@
 #ifndef _TCHAN_FORMAT_DECODER_H
 #define _TCHAN_FORMAT_DECODER_H
 
+#include "clocks.h"
 #include "event.h"
 #include "framing.h"
 
@@ -42,6 +43,9 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder);
 /* The latest state of the run with its strings terminated, or NULL before the first. */
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder);
 
+/* The current run's other clocks, as far as they are defined yet. */
+const struct tchan_clocks *tchan_decoder_clocks(const struct tchan_decoder *decoder);
+
 /* Whether two terminated states are of one run. */
 static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_run *b)
 {
@@ -50,6 +54,12 @@ static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_
 
 /* The current run's stack with this id, as far as it is defined yet. NULL for TCHAN_STACK_NONE. */
 const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id);
+
+/*
+ * Frees every stack so far, for a caller that keeps none. A recorder reclaims stacks and
+ * makes new ones without end. Call this where an image starts, and so defines its stacks anew.
+ */
+void tchan_decoder_forget_stacks(struct tchan_decoder *decoder);
 
 /* The channels in order of definition; NULL past the last. */
 const struct tchan_channel_info *tchan_decoder_channel(const struct tchan_decoder *decoder,

@@ -58,6 +58,12 @@ static inline const char *tchan_frame_symbol(const struct tchan_frame_info *fram
 	return frame->symbol ? frame->symbol : "(unknown frame)";
 }
 
+/* Whether the site is known, and not merely a stand-in that has its message as text. */
+static inline bool tchan_site_is_real(const struct tchan_site_info *site)
+{
+	return site && !(site->def->flags & TCHAN_SITE_STAND_IN);
+}
+
 /* Points @site into a TCHAN_CHUNK_SITE. False if that is malformed. */
 bool tchan_site_parse(const struct tchan_chunk *chunk, struct tchan_site_info *site);
 
@@ -99,6 +105,7 @@ enum tchan_damage_kind {
  * struct tchan_event - one line of a history
  * @type: says which of the other members hold
  * @time_ns: CLOCK_MONOTONIC; never falls along one ring
+ * @clocks: turns that into the time of another clock; only a decoder sets it
  * @channel: of a record or a loss, else NULL. Made up if its definition is missing.
  * @cpu: of a record or a loss
  * @count: see @type
@@ -123,6 +130,7 @@ enum tchan_damage_kind {
 struct tchan_event {
 	enum tchan_event_type type;
 	u64 time_ns;
+	const struct tchan_clocks *clocks;
 	const struct tchan_channel_info *channel;
 	u32 cpu;
 

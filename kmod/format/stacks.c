@@ -28,7 +28,7 @@ static struct part *find_or_add(struct tchan_catalog *catalog, enum tchan_chunk_
 
 	if (part)
 		return part;
-	part = tchan_store_alloc(&catalog->definitions, sizeof(*part), err);
+	part = tchan_store_alloc(&catalog->stacks, sizeof(*part), err);
 	if (part) {
 		part->node.key = part_key(type, id);
 		*link = &part->node;
@@ -50,7 +50,7 @@ static const char *keep_string(struct tchan_catalog *catalog, const struct tchan
 		return NULL;
 	}
 	size = end + 1 - (body + head);
-	copy = tchan_store_alloc(&catalog->definitions, size, err);
+	copy = tchan_store_alloc(&catalog->stacks, size, err);
 	return copy ? memcpy(copy, body + head, size) : NULL;
 }
 
@@ -100,7 +100,7 @@ static int define_stack(struct tchan_catalog *catalog, const struct tchan_chunk 
 		count++;
 	if (!count || count > TCHAN_MAX_FRAMES)
 		return -EBADMSG;
-	frames = tchan_store_alloc(&catalog->definitions, count * sizeof(void *), &err);
+	frames = tchan_store_alloc(&catalog->stacks, count * sizeof(void *), &err);
 	if (!frames)
 		return err;
 	for (i = 0; i < count; i++) {

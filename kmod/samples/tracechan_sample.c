@@ -140,8 +140,6 @@ static int nic_probe(struct platform_device *device)
 	if (!nic->ring)
 		return -ENOMEM;
 	nic->trace = devm_tchan_instance_create(&device->dev, &nic_trace);
-	if (IS_ERR(nic->trace))
-		return PTR_ERR(nic->trace);
 
 	eth_random_addr(address);
 	nic_firmware_log(nic, "link up, address %pM", address);
@@ -156,10 +154,7 @@ static struct platform_device *card;
 
 static int __init nic_init(void)
 {
-	const int err = tchan_register(&nic_trace);
-
-	if (err)
-		return err;
+	tchan_register(&nic_trace);
 	tchan_log_task(&nic_trace, NIC_POWER, TCHAN_INFO, current->group_leader, "loaded");
 	card = platform_create_bundle(&nic_driver, nic_probe, NULL, 0, NULL, 0);
 	if (IS_ERR(card)) {

@@ -7,6 +7,7 @@
 
 #include "../compat.h"
 #include "../klog.h"
+#include "../pin.h"
 #include "../probe.h"
 #include "../stack.h"
 #include "sources.h"
@@ -27,20 +28,37 @@ static TCHAN_DEFINE(exceptions, "exceptions",
 #define record(mask, stack, ...) \
 	tchan_log_saved_stack(&exceptions, mask, TCHAN_WARN, stack, __VA_ARGS__)
 
-void tchan_exceptions_oops(const char *reason, bool is_bug, struct pt_regs *regs)
+/* A fatal record gets room of its own, which no storm of later ones can take. */
+#define record_fatal(pin, mask, stack, ...)						\
+do {											\
+	if (tchan_enabled(&exceptions, mask, TCHAN_ERR)) {				\
+		tchan_log_saved_stack(&exceptions, mask, TCHAN_ERR, stack, __VA_ARGS__); \
+		if ((pin) < TCHAN_NR_PINS)						\
+			tchan_pin_set(pin, &exceptions);				\
+	}										\
+} while (0)
+
+void tchan_exceptions_oops(const char *reason, bool is_bug, bool is_cause, struct pt_regs *regs)
 {
-	tchan_log_saved_stack(&exceptions, is_bug ? ON_BUG : ON_OOPS, TCHAN_ERR,
-			      regs ? tchan_stack_save_exception(&exceptions, regs) : 0,
-			      "%s%s", is_bug ? "" : "oops: ", reason);
+	const enum tchan_pin pin = !is_cause ? TCHAN_NR_PINS :
+				   tchan_pin_get(TCHAN_PIN_FIRST_OOPS) ? TCHAN_PIN_LATEST_OOPS :
+									 TCHAN_PIN_FIRST_OOPS;
+
+	record_fatal(pin, is_bug ? ON_BUG : ON_OOPS, regs ? tchan_stack_save_oops(regs) : 0,
+		     "%s%s", is_bug ? "" : "oops: ", reason);
 }
 
 /* __crash_kexec() has no unwind data, so a stack that is taken inside it ends there. */
 void tchan_exceptions_panic(const char *message, const struct pt_regs *kdump)
 {
-	tchan_log_saved_stack(&exceptions, ON_PANIC, TCHAN_ERR,
-			      kdump ? tchan_stack_save_callers(&exceptions, kdump, 0) :
-				      tchan_stack_save(&exceptions, 0),
-			      "panic: %s", message);
+	record_fatal(TCHAN_PIN_ENDING, ON_PANIC, tchan_stack_save_last(kdump),
+		     "panic: %s", message);
+}
+
+void tchan_exceptions_emergency(void)
+{
+	record_fatal(TCHAN_PIN_ENDING, ON_SHUTDOWN, tchan_stack_save_last(NULL),
+		     "emergency restart");
 }
 
 void tchan_exceptions_shutdown(const char *how)
@@ -64,9 +82,10 @@ static int warned(struct kprobe *kprobe, struct pt_regs *regs)
 	const unsigned long caller = trap ? instruction_pointer(trap) :
 					    regs_get_kernel_argument(regs, 2);
 	struct warn_message *message = (void *)regs_get_kernel_argument(regs, 5);
-	char text[TCHAN_KLOG_LINE];
+	char text[TCHAN_LINE_SIZE];
 	u32 stack;
 
+	tchan_klog_take(TCHAN_WORDS_WARNING, text);
 	if (!tchan_enabled(&exceptions, ON_WARN, TCHAN_WARN))
 		return 0;
 	/* Not from here: an optimised kprobe's trampoline has no unwind data. */
@@ -75,11 +94,13 @@ static int warned(struct kprobe *kprobe, struct pt_regs *regs)
 		const struct va_format format = { message->format, &message->args };
 
 		record(ON_WARN, stack, "WARNING at %s:%d: %pV", file, line, &format);
-	} else if (tchan_klog_find("[ cut here ]", true, text)) {
+	} else if (*text) {
 		record(ON_WARN, stack, "WARNING at %s:%d: %s", file, line, text);
 	} else {
 		record(ON_WARN, stack, "WARNING at %s:%d", file, line);
 	}
+	/* The kernel's WARNs are this channel's failed checks. */
+	__tchan_check_failed(&exceptions, "WARN");
 	return 0;
 }
 
@@ -105,10 +126,7 @@ static struct tchan_tracepoint oom_probe = {
 
 int tchan_exceptions_init(void)
 {
-	const int err = tchan_register(&exceptions);
-
-	if (err)
-		return err;
+	tchan_register(&exceptions);
 	tchan_kprobe_attach(&warn_probe);
 	tchan_tracepoint_attach(&oom_probe);
 	return 0;

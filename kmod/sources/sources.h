@@ -25,9 +25,10 @@ void tchan_locks_exit(void);
 int tchan_sched_init(void);
 void tchan_sched_exit(void);
 
-/* From crash.c's hooks. */
-void tchan_exceptions_oops(const char *reason, bool is_bug, struct pt_regs *regs);
+/* From crash.c's hooks, with preemption off. @is_cause is as tchan_run_oops() returns. */
+void tchan_exceptions_oops(const char *reason, bool is_bug, bool is_cause, struct pt_regs *regs);
 void tchan_exceptions_panic(const char *message, const struct pt_regs *kdump);
+void tchan_exceptions_emergency(void);
 void tchan_exceptions_shutdown(const char *how);
 
 int tchan_exceptions_init(void);

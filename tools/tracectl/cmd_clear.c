@@ -28,7 +28,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		 (clear->stacks || clear->kept || clear->patterns.count))
 		fail_usage("--pending forgets all pending settings, and goes alone");
 	else if (key == ARGP_KEY_END && clear->stacks && (clear->kept || clear->patterns.count))
-		fail_usage("--stacks empties a table that all channels share, and goes alone");
+		fail_usage("--stacks is about a table that all channels share, and goes alone");
 	else if (key == ARGP_KEY_END && clear->kept && clear->patterns.count)
 		fail_usage("--kept discards the kept run as a whole, and takes no channel");
 	else
@@ -39,9 +39,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 void cmd_clear(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
-		{ "kept", OPTION_KEPT, .doc = "Discard the kept crash, so that the next is kept" },
+		{ "kept", OPTION_KEPT, .doc = "Discard every incident that is not saved yet" },
 		{ "stacks", OPTION_STACKS,
-		  .doc = "Make room in the table of stacks; records stay" },
+		  .doc = "Free the stacks that no record needs, now" },
 		{ "pending", OPTION_PENDING,
 		  .doc = "Forget what 'set --pending' has left waiting" },
 		{}

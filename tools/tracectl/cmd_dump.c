@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl dump */
+#include "lead_up.h"
 #include "source.h"
 
 struct dump {
@@ -33,7 +34,11 @@ void cmd_dump(int argc, char **argv)
 		.children = children,
 	};
 	struct dump dump = { .source = TCHAN_SOURCE_LIVE };
+	struct recorder recorder;
 
 	command_parse(&argp, argc, argv, 0, &dump);
 	source_run_snapshot(&dump.reader, dump.source);
+	/* Last, where it has not scrolled away. The module may have gone by now. */
+	if (dump.source == TCHAN_SOURCE_LIVE && !kernel_try_recorder(&recorder) && recorder.lead_up)
+		note("there has been an oops; %s", lead_up_of(&recorder).text);
 }

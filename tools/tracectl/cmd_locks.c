@@ -12,6 +12,7 @@ enum { OPTION_BY = 0x100, OPTION_FOLDED, OPTION_MIN_WAIT };
 struct request {
 	struct analysis analysis;
 	struct blame_options options;
+	bool has_min_wait;
 	struct locks_watch watch;
 };
 
@@ -50,7 +51,7 @@ static void parse_min_wait(struct request *request, const char *arg)
 
 	if (tchan_parse_duration(arg, &request->options.min_wait_ns, &why))
 		fail_usage("--min-wait: %.*s", (int)why.length, room);
-	request->watch.min_wait_ns = &request->options.min_wait_ns;
+	request->has_min_wait = true;
 }
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -124,6 +125,9 @@ void cmd_locks(int argc, char **argv)
 		request.watch.command = argv + own + 1;
 	command_parse(&argp, own, argv, 0, &request);
 	complete(&request);
+	if (request.watch.command && !request.has_min_wait)
+		request.options.min_wait_ns = locks_watch_default_min_wait();
+	request.watch.min_wait_ns = request.options.min_wait_ns;
 
 	reader->sink = contention_sink_new(&request.options);
 	if (request.watch.command)

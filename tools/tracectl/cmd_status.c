@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl status */
 #include <json-c/linkhash.h>
+#include <linux/genetlink.h>
 
 #include "channels.h"
 #include "format/setting.h"
 #include "format/summary.h"
 #include "human.h"
 #include "jsonl.h"
-#include "kernel.h"
+#include "lead_up.h"
 #include "output.h"
 
-#define NEARLY_FULL(used, size)	((used) >= (size) / 8 * 7)
+#define STACKS_FULL(recorder)	((recorder)->stacks_used >= (recorder)->stacks_size / 8 * 7)
 
 enum { OPTION_JSON = 0x100 };
 
@@ -72,6 +73,8 @@ static void take_pending(const struct reply *reply, void *array)
 
 	if (attrs[TCHAN_A_PATTERN])
 		jsonl_set_string(entry, "channel", nla_get_string(attrs[TCHAN_A_PATTERN]));
+	if (attrs[TCHAN_A_ENABLE])
+		jsonl_set_string(entry, "enable", nla_get_string(attrs[TCHAN_A_ENABLE]));
 	if (attrs[TCHAN_A_MASK_TEXT])
 		jsonl_set_string(entry, "mask", nla_get_string(attrs[TCHAN_A_MASK_TEXT]));
 	if (attrs[TCHAN_A_LEVEL])
@@ -99,6 +102,47 @@ static void set_ending(struct json_object *object, const char *key, enum tchan_e
 		jsonl_set_string(object, key, tchan_ending_name(ending));
 }
 
+static void take_troubles(const struct reply *reply, void *array)
+{
+	struct nlattr *attr;
+	int left;
+
+	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
+		if (nla_type(attr) == TCHAN_A_TROUBLE)
+			jsonl_append(array, json_object_new_string(nla_get_string(attr)));
+}
+
+static void set_string_or_null(struct json_object *object, const char *key, const char *string)
+{
+	if (string && *string)
+		jsonl_set_string(object, key, string);
+	else
+		jsonl_set(object, key, NULL);
+}
+
+static void set_incidents_and_troubles(struct json_object *status, const struct recorder *recorder)
+{
+	static const char *const places[] = {
+		[TCHAN_LEAD_UP_FROZEN] = "frozen",
+		[TCHAN_LEAD_UP_KEPT] = "kept",
+		[TCHAN_LEAD_UP_QUEUED] = "queued",
+		[TCHAN_LEAD_UP_SAVED] = "saved",
+		[TCHAN_LEAD_UP_CLEARED] = "cleared",
+		[TCHAN_LEAD_UP_LIVE] = "live",
+	};
+	struct json_object *troubles = need(json_object_new_array());
+
+	jsonl_set_number(status, "unsaved", recorder->unsaved);
+	set_string_or_null(status, "oops_lead_up", recorder->lead_up < ARRAY_SIZE(places) ?
+						   places[recorder->lead_up] : NULL);
+	set_string_or_null(status, "oops_saved_as", recorder->saved_as);
+	set_string_or_null(status, "persistence_fault", recorder->region_fault);
+	jsonl_set_number(status, "untraced", recorder->untraced);
+	kernel_call(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_troubles, troubles,
+		    "get the recorder's state");
+	jsonl_set(status, "troubles", troubles);
+}
+
 static struct json_object *status_json(const struct recorder *recorder)
 {
 	struct json_object *status = jsonl_new("status"), *pending = need(json_object_new_array());
@@ -114,14 +158,14 @@ static struct json_object *status_json(const struct recorder *recorder)
 	jsonl_set_number(status, "memory", recorder->memory);
 	jsonl_set_number(status, "max_memory", recorder->max_memory);
 	jsonl_set_number(status, "dictionary_misses", recorder->dictionary_misses);
-	jsonl_set_bool(status, "stacks_full",
-		       NEARLY_FULL(recorder->stacks_used, recorder->stacks_size));
+	jsonl_set_bool(status, "stacks_full", STACKS_FULL(recorder));
 	jsonl_set_number(status, "channels", channels.count);
 	for (enum quirk quirk = 0; quirk < NR_QUIRKS; quirk++)
 		jsonl_set(status, quirks[quirk].key, names_with(recorder, &channels, quirk));
 	kernel_call(kernel_request(TCHAN_CMD_PENDING_GET, true), take_pending, pending,
 		    "list the pending settings");
 	jsonl_set(status, "pending", pending);
+	set_incidents_and_troubles(status, recorder);
 	channels_free(&channels);
 	return status;
 }
@@ -142,24 +186,60 @@ static void print_recorder(const struct recorder *recorder)
 		output_printf("recorder: frozen %s (tracectl dump, then tracectl thaw)\n",
 			      recorder->frozen < ARRAY_SIZE(causes) ?
 			      causes[recorder->frozen] : "");
-	if (recorder->region_size)
+}
+
+static void print_persistence(const struct recorder *recorder)
+{
+	if (recorder->region_size) {
 		output_printf("persistence: active, in %s at %#llx\n",
 			      human_bytes(recorder->region_size).text, recorder->region_address);
-	else
+	} else if (*recorder->region_fault) {
+		output_printf("persistence: off: ");
+		output_escaped(recorder->region_fault);
+		output_printf("\n");
+	} else {
 		output_printf("persistence: off, so a reboot loses the history (tracectl setup)\n");
+	}
+}
+
+static void print_saved_runs(const struct recorder *recorder)
+{
+	const bool crash = recorder->kept != TCHAN_ENDING_FREEZE &&
+			   !tchan_ending_is_clean(recorder->kept);
+
 	if (recorder->previous != TCHAN_ENDING_RUNNING)
 		output_printf("previous run: %s (tracectl dump --previous)\n",
 			      tchan_ending_name(recorder->previous));
 	if (recorder->kept != TCHAN_ENDING_RUNNING)
-		output_printf("kept crash: %s (tracectl dump --kept)\n",
-			      tchan_ending_name(recorder->kept));
+		output_printf("kept %s: %s (tracectl dump --kept)\n", crash ? "crash" : "incident",
+			      tchan_ending_name(crash ? recorder->kept : TCHAN_ENDING_FREEZE));
+	if (recorder->unsaved > 1)
+		output_printf("unsaved incidents: %u (tracectl save)\n", recorder->unsaved);
+	if (recorder->lead_up)
+		output_printf("oops: %s\n", lead_up_of(recorder).text);
+}
+
+static void print_room(const struct recorder *recorder)
+{
 	output_printf("memory: %s of %s\n", human_bytes(recorder->memory).text,
 		      human_bytes(recorder->max_memory).text);
 	if (recorder->dictionary_misses)
-		output_printf("call sites: the table is full; %llu records lack their message\n",
+		output_printf("call sites: the table was full for %llu records, kept as text\n",
 			      recorder->dictionary_misses);
-	if (NEARLY_FULL(recorder->stacks_used, recorder->stacks_size))
+	if (STACKS_FULL(recorder))
 		output_printf("stacks: the table is nearly full (tracectl clear --stacks)\n");
+	if (recorder->untraced)
+		output_printf("untraced: %u %s could not be registered (the kernel log says why)\n",
+			      recorder->untraced, recorder->untraced == 1 ? "channel" : "channels");
+}
+
+static void print_troubles(struct json_object *lines)
+{
+	for (size_t i = 0; i < json_object_array_length(lines); i++) {
+		output_printf("trouble: ");
+		output_escaped(json_object_get_string(json_object_array_get_idx(lines, i)));
+		output_printf("\n");
+	}
 }
 
 static void print_quirk(enum quirk quirk, struct json_object *names)
@@ -178,8 +258,17 @@ static void print_quirk(enum quirk quirk, struct json_object *names)
 
 static void print_pending(struct json_object *entry)
 {
+	struct json_object *enable = json_object_object_get(entry, "enable");
 	const char *separator = "pending: ";
 
+	if (enable) {
+		output_printf("waiting for a channel: enable=");
+		output_escaped(json_object_get_string(json_object_object_get(entry, "channel")));
+		output_printf("=");
+		output_escaped(json_object_get_string(enable));
+		output_printf("\n");
+		return;
+	}
 	json_object_object_foreach(entry, key, value) {
 		output_printf("%s%s ", separator, key);
 		output_escaped(json_object_get_string(value));
@@ -219,6 +308,10 @@ void cmd_status(int argc, char **argv)
 		jsonl_print(status);
 	} else {
 		print_recorder(&recorder);
+		print_persistence(&recorder);
+		print_saved_runs(&recorder);
+		print_room(&recorder);
+		print_troubles(json_object_object_get(status, "troubles"));
 		for (enum quirk quirk = 0; quirk < NR_QUIRKS; quirk++)
 			print_quirk(quirk, json_object_object_get(status, quirks[quirk].key));
 		for (size_t i = 0; i < json_object_array_length(pending); i++)

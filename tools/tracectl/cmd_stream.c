@@ -61,18 +61,21 @@ static bool is_past_window(const struct window *window)
 }
 
 /* The next image's start is in hand before the last one is ended, so each file has one. */
-static int rotate(struct stream *stream)
+static int restart(struct stream *stream, bool in_new_file)
 {
 	struct reader *reader = &stream->reader, next = { .follow = true };
-	const int err = source_read(&next, true);
+	const int err = feed_read(&next, true);
 
 	if (!err) {
-		source_end(reader);
+		feed_end(reader);
 		reader_drain(reader);
-		output_close();
-		output_open(file_series_next(&stream->files), false);
-		file_series_prune(&stream->files);
+		if (in_new_file) {
+			output_close();
+			output_open(file_series_next(&stream->files), false);
+			file_series_prune(&stream->files);
+		}
 		buffer_append(&reader->input, next.input.data, next.input.length);
+		reader->behind = next.behind;
 	}
 	free(next.input.data);
 	return err;
@@ -92,14 +95,17 @@ static int follow(struct stream *stream)
 		int err;
 
 		silence_explain(&stream->silence, &reader->filter, last);
-		err = full && !last ? rotate(stream) : source_read(reader, false);
-		if (err || last)
+		if (last)
+			return feed_catch_up(reader);
+		err = full || reader_is_cluttered(reader) ? restart(stream, full) :
+							    feed_read(reader, false);
+		if (err)
 			return err;
 		reader_drain(reader);
 		if (full)
 			size_at_start = output_size();
 		if (!stopping)
-			source_wait();
+			feed_wait(reader);
 	}
 }
 
@@ -170,10 +176,8 @@ void cmd_stream(int argc, char **argv)
 		    window->has_tail);
 	silence_explain(&stream.silence, &reader->filter, true);
 	/* The start of the image, without which no output would be valid. */
-	err = source_read(reader, false);
-	if (err)
-		kernel_fail(err, "read the records");
-	survey_input(reader);
+	feed_prefetch(reader);
+	survey_kernel(reader);
 	if (stream.file_size) {
 		stream.files.prefix = reader->output;
 		reader->output = file_series_next(&stream.files);
@@ -184,7 +188,7 @@ void cmd_stream(int argc, char **argv)
 	window_require_open(window);
 
 	err = follow(&stream);
-	source_end(reader);
+	feed_end(reader);
 	reader_finish(reader);
 	/* The family's id is now nobody's, a reloaded module's, or another family's. */
 	if (err == -ENOENT || err == -EBADF || err == -EOPNOTSUPP)

@@ -261,7 +261,7 @@ static void take(struct sink *sink, const struct tchan_event *event, bool chosen
 		return;
 	if (event->type == TCHAN_EVENT_LOST)
 		add_up(&contention->blame.lost, event->count);
-	else if (event->site)
+	else if (tchan_site_is_real(event->site))
 		take_record(contention, event, chosen);
 	else
 		add_up(&contention->blame.lost, 1);

@@ -180,6 +180,7 @@ struct sink *copy_sink_new(const struct words *patterns)
 	struct copier *copier = need(calloc(1, sizeof(*copier)));
 
 	output_refuse_terminal();
+	copier->sink.keeps_no_stacks = true;
 	copier->sink.chunk = copy_chunk;
 	copier->sink.close = copy_close;
 	copier->patterns = patterns;

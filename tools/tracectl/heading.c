@@ -31,5 +31,15 @@ struct json_object *heading_json(const struct tchan_run *run)
 	jsonl_set_number(object, "end_ns", run->end_ns);
 	jsonl_set(object, "wall_offset_ns", need(json_object_new_int64(run->wall_offset_ns)));
 	jsonl_set_number(object, "frozen_refusals", run->frozen_refusals);
+	if (run->oops_ns) {
+		jsonl_set_string(object, "oops", run->oops);
+		jsonl_set_number(object, "oops_ns", run->oops_ns);
+		jsonl_set_bool(object, "oops_survived", run->flags & TCHAN_RUN_OOPS_SURVIVED);
+		jsonl_set_number(object, "oopses", run->oopses);
+	}
+	if (run->unnamed_channels)
+		jsonl_set_number(object, "unnamed_channels", run->unnamed_channels);
+	if (run->untraced_channels)
+		jsonl_set_number(object, "untraced_channels", run->untraced_channels);
 	return object;
 }

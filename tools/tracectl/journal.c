@@ -133,7 +133,7 @@ static void add_record(struct journal *journal, const struct tchan_event *event)
 	for (int bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
 		if (event->mask & BIT_ULL(bit) && event->channel->groups[bit])
 			add_string(journal, "TRACECHAN_GROUP", event->channel->groups[bit]);
-	if (event->site)
+	if (tchan_site_is_real(event->site))
 		add_site(journal, event);
 	add_details(journal, event);
 }
@@ -194,6 +194,7 @@ struct sink *journal_sink_new(void)
 	if (access(SOCKET, W_OK))
 		fail("cannot reach the journal at " SOCKET ": %m; is systemd running?");
 	journal = need(calloc(1, sizeof(*journal)));
+	journal->sink.keeps_no_stacks = true;
 	journal->sink.event = take_event;
 	journal->sink.close = close_journal;
 	return &journal->sink;

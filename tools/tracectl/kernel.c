@@ -3,8 +3,8 @@
 #include <netlink/genl/ctrl.h>
 #include <netlink/genl/genl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
+#include "container.h"
 #include "kernel.h"
 #include "module.h"
 #include "output.h"
@@ -38,7 +38,15 @@ static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
 	[TCHAN_A_STACK_MASK]	= { .type = NLA_U64 },
 	[TCHAN_A_ECHO_LEVEL]	= { .type = NLA_U32 },
 	[TCHAN_A_ON_CHECK]	= { .type = NLA_U32 },
-	[TCHAN_A_LOCK_MIN_WAIT]	= { .type = NLA_U64 },
+	[TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT] = { .type = NLA_U64 },
+	[TCHAN_A_INCIDENT]	= { .type = NLA_U32 },
+	[TCHAN_A_UNSAVED]	= { .type = NLA_U32 },
+	[TCHAN_A_UNTRACED]	= { .type = NLA_U32 },
+	[TCHAN_A_LEAD_UP]	= { .type = NLA_U32 },
+	[TCHAN_A_SAVED_AS]	= { .type = NLA_STRING },
+	[TCHAN_A_REGION_FAULT]	= { .type = NLA_STRING },
+	[TCHAN_A_TROUBLE]	= { .type = NLA_STRING },
+	[TCHAN_A_ENABLE]	= { .type = NLA_STRING },
 };
 
 static struct nl_sock *sock;
@@ -76,6 +84,12 @@ static void connect_to_module(void)
 	if (family < 0)
 		fail("cannot find the tracechan netlink family: %s", nl_geterror(family));
 	nl_socket_disable_auto_ack(sock);
+}
+
+void kernel_disconnect(void)
+{
+	nl_socket_free(sock);
+	sock = NULL;
 }
 
 struct nl_msg *kernel_request(u8 command, bool dump)
@@ -189,8 +203,10 @@ void kernel_fail(int err, const char *action)
 		     action);
 	if (*reason)
 		fail("cannot %s: %s", action, reason);
-	if (err == -EPERM)
+	if (err == -EPERM) {
+		container_require_host_user();
 		fail("cannot %s: permission denied; use sudo (it takes CAP_NET_ADMIN)", action);
+	}
 	fail("cannot %s: %s", action, strerror(-err));
 }
 
@@ -213,9 +229,17 @@ u64 reply_number(const struct reply *reply, int type)
 	return nla_len(attr) == sizeof(u32) ? nla_get_u32(attr) : nla_get_u64(attr);
 }
 
-static void take_recorder(const struct reply *reply, void *recorder)
+static void copy_string(char *to, size_t size, const struct reply *reply, int type)
 {
-	*(struct recorder *)recorder = (struct recorder){
+	if (reply->attrs[type])
+		nla_strlcpy(to, reply->attrs[type], size);
+}
+
+static void take_recorder(const struct reply *reply, void *context)
+{
+	struct recorder *recorder = context;
+
+	*recorder = (struct recorder){
 		.frozen = reply_number(reply, TCHAN_A_FROZEN),
 		.region_address = reply_number(reply, TCHAN_A_REGION_ADDRESS),
 		.region_size = reply_number(reply, TCHAN_A_REGION_SIZE),
@@ -227,20 +251,29 @@ static void take_recorder(const struct reply *reply, void *recorder)
 		.dictionary_misses = reply_number(reply, TCHAN_A_DICTIONARY_MISSES),
 		.stacks_used = reply_number(reply, TCHAN_A_STACKS_USED),
 		.stacks_size = reply_number(reply, TCHAN_A_STACKS_SIZE),
-		.lock_min_wait = reply_number(reply, TCHAN_A_LOCK_MIN_WAIT),
+		.unclaimed_lock_min_wait = reply_number(reply, TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT),
+		.incident = reply_number(reply, TCHAN_A_INCIDENT),
+		.unsaved = reply_number(reply, TCHAN_A_UNSAVED),
+		.untraced = reply_number(reply, TCHAN_A_UNTRACED),
+		.lead_up = reply_number(reply, TCHAN_A_LEAD_UP),
 	};
+	copy_string(recorder->saved_as, sizeof(recorder->saved_as), reply, TCHAN_A_SAVED_AS);
+	copy_string(recorder->region_fault, sizeof(recorder->region_fault), reply,
+		    TCHAN_A_REGION_FAULT);
+}
+
+int kernel_try_recorder(struct recorder *recorder)
+{
+	*recorder = (struct recorder){};
+	return kernel_try(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_recorder, recorder);
 }
 
 struct recorder kernel_recorder(void)
 {
-	struct recorder recorder = {};
+	struct recorder recorder;
+	const int err = kernel_try_recorder(&recorder);
 
-	kernel_call(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_recorder, &recorder,
-		    "get the recorder's state");
+	if (err)
+		kernel_fail(err, "get the recorder's state");
 	return recorder;
-}
-
-bool kernel_has_module(void)
-{
-	return !access("/sys/kernel/tracechan", F_OK);
 }

@@ -57,12 +57,20 @@ struct recorder {
 	u64 dictionary_misses;
 	u64 stacks_used;
 	u64 stacks_size;
-	u64 lock_min_wait;
+	u64 unclaimed_lock_min_wait;
+	u32 incident;
+	u32 unsaved;
+	u32 untraced;
+	enum tchan_lead_up lead_up;
+	char saved_as[TCHAN_SAVED_AS_MAX + 1];
+	char region_fault[256];
 };
 
+/* The first returns 0 or -errno, and the second fails. */
+int kernel_try_recorder(struct recorder *recorder);
 struct recorder kernel_recorder(void);
 
-/* Whether the module is loaded. This does not load it. */
-bool kernel_has_module(void);
+/* Closes the socket. The next request connects anew. */
+void kernel_disconnect(void);
 
 #endif /* TRACECTL_KERNEL_H */

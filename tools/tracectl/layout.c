@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "format/clocks.h"
 #include "format/setting.h"
 #include "layout.h"
 #include "output.h"
@@ -198,19 +199,24 @@ static void add_relative_time(struct layout *layout, u64 time_ns, struct tchan_t
 		*reference = instant_of(&layout->run, time_ns);
 }
 
-static void add_time(struct layout *layout, u64 time_ns, struct tchan_text *line)
+static void add_time(struct layout *layout, const struct tchan_event *event,
+		     struct tchan_text *line)
 {
-	if (time_choice == TIME_WALL) {
-		add_wall_time(time_ns + layout->run.wall_offset_ns, line);
-		return;
-	}
-	if (time_choice == TIME_DMESG) {
-		time_ns = MAX((s64)(time_ns + layout->run.dmesg_offset_ns), 0);
-	} else if (time_choice != TIME_MONOTONIC) {
-		add_relative_time(layout, time_ns, line);
-		return;
-	}
-	tchan_text_time(line, time_ns);
+	const bool wall = time_choice == TIME_WALL;
+	u64 shown;
+
+	if (time_choice == TIME_MONOTONIC)
+		tchan_text_time(line, event->time_ns);
+	else if (!wall && time_choice != TIME_DMESG)
+		add_relative_time(layout, event->time_ns, line);
+	else if (!tchan_clocks_convert(event->clocks, wall ? TCHAN_CLOCK_WALL : TCHAN_CLOCK_DMESG,
+				       event->time_ns, &shown))
+		tchan_text_string(line, wall ? "[time of day unknown          ] " :
+					       "[        unknown] ");
+	else if (wall)
+		add_wall_time(shown, line);
+	else
+		tchan_text_time(line, MAX((s64)shown, 0));
 }
 
 /* Pads what was added since @start up to @width, and leaves a space. */
@@ -312,7 +318,7 @@ void layout_print(struct layout *layout, const struct tchan_event *event)
 
 	_Static_assert(TCHAN_LINE_MAX <= OUTPUT_RESERVE_MAX, "no room for a line");
 	paint(layout, SGR("32"), &line);
-	add_time(layout, event->time_ns, &line);
+	add_time(layout, event, &line);
 	if (event->type == TCHAN_EVENT_RECORD)
 		add_record_origin(layout, event, &line);
 	else

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,107 +13,50 @@
 /* The command competes with the reader for the CPUs, and contention comes in bursts. */
 #define RING_SIZE	(1ULL << 20)
 
-/* What is to be put back. Whatever was not changed is 0. */
-static struct {
-	u64 groups;
-	bool has_level;
-	u32 level;
-	u64 size;
-	bool has_min_wait;
-	u64 min_wait_ns;
-} undo;
-
 /* The signal that ends the watch, and whether the terminal gave it to the command too. */
 static volatile sig_atomic_t stop_signal, from_terminal;
 
-static int set_channel(int type, const void *value, size_t size)
+/* The kernel ends the claim when the process does, however that happens. */
+static struct nl_msg *new_claim(u64 size)
 {
-	struct nl_msg *request = kernel_request(TCHAN_CMD_CHANNEL_SET, false);
+	struct nl_msg *request = kernel_request(TCHAN_CMD_CLAIM, false);
 
-	kernel_put_string(request, TCHAN_A_PATTERN, LOCKS_CHANNEL);
-	kernel_put(request, type, value, size);
-	return kernel_try(request, NULL, NULL);
-}
-
-static int edit_groups(char sign, u64 groups)
-{
-	char edit[32];
-
-	return set_channel(TCHAN_A_MASK_TEXT, edit,
-			   snprintf(edit, sizeof(edit), "%c%#llx", sign, groups) + 1);
-}
-
-static int set_min_wait(u64 ns)
-{
-	struct nl_msg *request = kernel_request(TCHAN_CMD_RECORDER_SET, false);
-
-	kernel_put(request, TCHAN_A_LOCK_MIN_WAIT, &ns, sizeof(ns));
-	return kernel_try(request, NULL, NULL);
-}
-
-static void check_undone(int err, const char *what)
-{
-	if (err)
-		note("warning: cannot put back the %s of \"locks\": %s", what, strerror(-err));
-}
-
-static void switch_off(void)
-{
-	if (undo.groups)
-		check_undone(edit_groups('-', undo.groups), "mask");
-	if (undo.has_level)
-		check_undone(set_channel(TCHAN_A_LEVEL, &undo.level, sizeof(undo.level)), "level");
-	if (undo.has_min_wait)
-		check_undone(set_min_wait(undo.min_wait_ns), "minimum wait");
-	undo = (typeof(undo)){ .size = undo.size };
-}
-
-/* A smaller ring would lose what has not been read, so that comes last. */
-static void undo_all(void)
-{
-	switch_off();
-	if (undo.size)
-		check_undone(set_channel(TCHAN_A_SIZE, &undo.size, sizeof(undo.size)), "size");
-	undo.size = 0;
-}
-
-/* It is only a help, and must not push the channel out of reserved RAM. */
-static void enlarge(const struct channel *channel, const struct recorder *recorder)
-{
-	if (channel->size >= RING_SIZE || !channel->size ||
-	    (channel->persistent && recorder->region_free / get_nprocs_conf() < RING_SIZE))
-		return;
-	if (!set_channel(TCHAN_A_SIZE, &(u64){ RING_SIZE }, sizeof(u64)))
-		undo.size = channel->size;
+	kernel_put_string(request, TCHAN_A_NAME, LOCKS_CHANNEL);
+	kernel_put(request, TCHAN_A_SIZE, &size, sizeof(size));
+	return request;
 }
 
 static void switch_on(const struct channel *channel, const struct group_choice *choice,
-		      const u64 *min_wait_ns)
+		      u64 min_wait_ns)
 {
-	const struct recorder recorder = kernel_recorder();
-	u64 groups = choice->text ? group_choice_mask(choice, channel_groups(channel)) : U64_MAX;
-	int err = 0;
+	const u64 groups = choice->text ? group_choice_mask(choice, channel_groups(channel)) :
+					  U64_MAX;
+	struct nl_msg *request;
 
-	if (recorder.frozen != TCHAN_THAWED)
+	if (kernel_recorder().frozen != TCHAN_THAWED)
 		fail("the recorder is frozen; 'tracectl thaw' resumes it");
-	if (!min_wait_ns && recorder.lock_min_wait)
-		note("the recorder leaves out waits under %llu ns; --min-wait changes that",
-		     recorder.lock_min_wait);
-	enlarge(channel, &recorder);
+	request = new_claim(RING_SIZE);
+	kernel_put(request, TCHAN_A_MASK, &groups, sizeof(groups));
+	kernel_put(request, TCHAN_A_LEVEL, &(u32){ TCHAN_INFO }, sizeof(u32));
+	kernel_put(request, TCHAN_A_LOCK_MIN_WAIT, &min_wait_ns, sizeof(min_wait_ns));
+	kernel_call(request, NULL, NULL, "switch on the channel \"locks\"");
+}
 
-	undo.has_min_wait = min_wait_ns && *min_wait_ns != recorder.lock_min_wait;
-	undo.min_wait_ns = recorder.lock_min_wait;
-	undo.has_level = channel->level < TCHAN_INFO;
-	undo.level = channel->level;
-	undo.groups = groups & ~channel->mask;
-	if (min_wait_ns)
-		err = set_min_wait(*min_wait_ns);
-	if (!err && undo.has_level)
-		err = set_channel(TCHAN_A_LEVEL, &(u32){ TCHAN_INFO }, sizeof(u32));
-	if (!err && undo.groups)
-		err = edit_groups('+', undo.groups);
-	if (err)
-		kernel_fail(err, "switch on the channel \"locks\"");
+/* A smaller ring would lose what has not been read, so the size is given up last. */
+static void switch_off(struct reader *reader)
+{
+	kernel_call(new_claim(RING_SIZE), NULL, NULL, "switch off the channel \"locks\"");
+	feed_require(feed_catch_up(reader));
+	kernel_disconnect();
+}
+
+u64 locks_watch_default_min_wait(void)
+{
+	const u64 ns = kernel_recorder().unclaimed_lock_min_wait;
+
+	if (ns)
+		note("the recorder leaves out waits under %llu ns; --min-wait changes that", ns);
+	return ns;
 }
 
 static void note_signal(int number, siginfo_t *info, void *context)
@@ -167,23 +109,15 @@ static pid_t spawn(const struct locks_watch *watch)
 	return pid;
 }
 
-static void read_records(struct reader *reader)
-{
-	const int err = source_read(reader, false);
-
-	if (err)
-		kernel_fail(err, "read the records");
-}
-
 /* Returns the command's wait status, or 0 after a signal. */
 static int follow(struct reader *reader, pid_t pid)
 {
 	int status = 0;
 
 	while (!stop_signal && !waitpid(pid, &status, WNOHANG)) {
-		read_records(reader);
+		feed_require(feed_read(reader, false));
 		reader_drain(reader);
-		source_wait();
+		feed_wait(reader);
 	}
 	if (stop_signal && !from_terminal && !waitpid(pid, NULL, WNOHANG))
 		kill(pid, stop_signal);
@@ -197,12 +131,11 @@ void locks_watch_run(const struct locks_watch *watch, struct reader *reader)
 
 	source_open(reader, TCHAN_SOURCE_LIVE, false);
 	reader->follow = true;
-	read_records(reader);
+	feed_prefetch(reader);
 	reader_start(reader);
 	reader_drain(reader);
 
 	catch_signals();
-	atexit(undo_all);
 	channels = channels_of_kernel();
 	for (size_t i = 0; i < channels.count; i++)
 		if (!strcmp(channels.items[i].name, LOCKS_CHANNEL))
@@ -210,14 +143,12 @@ void locks_watch_run(const struct locks_watch *watch, struct reader *reader)
 	channels_free(&channels);
 
 	status = follow(reader, spawn(watch));
-	switch_off();
-	read_records(reader);
-	undo_all();
-	/* Nothing is left to undo, and the output may block. */
+	switch_off(reader);
+	/* The output may block. */
 	signal(SIGQUIT, SIG_DFL);
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);
-	source_end(reader);
+	feed_end(reader);
 	reader_finish(reader);
 
 	if (WIFSIGNALED(status))

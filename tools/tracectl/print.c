@@ -3,6 +3,7 @@
 #include <linkhash.h>
 
 #include "cut_off.h"
+#include "format/clocks.h"
 #include "format/setting.h"
 #include "format/summary.h"
 #include "frames.h"
@@ -14,10 +15,14 @@
 #include "sink.h"
 #include "typed_json.h"
 
+/* A run's offset is the difference of two readings of the clocks, and so is not exact. */
+#define CLOCK_NOISE_NS	1000000ULL
+
 /**
  * struct printer - the state of a print sink
  * @sink: its operations
- * @ended: the run has, and its heading was printed
+ * @has_run: there has been a run
+ * @ended: the run has ended, and its heading was printed
  * @crashed: it has ended abnormally
  * @run: its last state
  * @scopes: followed only if it @crashed
@@ -25,11 +30,14 @@
  * @channel: the one whose name is in @log
  * @mask: the one whose groups are in @log
  * @site: the one whose place is in @log
+ * @wall_offset_ns: what the JSON so far has given as the wall clock's offset
+ * @wall_unknown: it has said that there is none
  * @layout: for text
  * @message: room for a message
  */
 struct printer {
 	struct sink sink;
+	bool has_run;
 	bool ended;
 	bool crashed;
 	struct tchan_run run;
@@ -38,6 +46,8 @@ struct printer {
 	const struct tchan_channel_info *channel;
 	u64 mask;
 	const struct tchan_site_info *site;
+	s64 wall_offset_ns;
+	bool wall_unknown;
 	struct layout *layout;
 	char message[TCHAN_MESSAGE_MAX];
 };
@@ -59,7 +69,7 @@ static void set_site(struct json_object *log, const struct tchan_site_info *site
 {
 	static const char *const keys[] = { "file", "line", "function", "module" };
 
-	if (!site) {
+	if (!tchan_site_is_real(site)) {
 		for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
 			jsonl_set(log, keys[i], NULL);
 		return;
@@ -144,6 +154,30 @@ static struct json_object *new_event(const struct tchan_event *event)
 	return object;
 }
 
+/* One offset in the run's object is right only for as long as the clock was not set. */
+static void print_clock(struct printer *printer, const struct tchan_event *event)
+{
+	u64 wall_ns = event->time_ns + printer->wall_offset_ns;
+	const bool unknown = !tchan_clocks_convert(event->clocks, TCHAN_CLOCK_WALL, event->time_ns,
+						   &wall_ns);
+	const s64 offset_ns = (s64)(wall_ns - event->time_ns);
+	struct json_object *object;
+
+	/* A notice that precedes every record has no time to convert. */
+	if (!event->time_ns)
+		return;
+	if (unknown == printer->wall_unknown &&
+	    (u64)offset_ns - printer->wall_offset_ns + CLOCK_NOISE_NS <= 2 * CLOCK_NOISE_NS)
+		return;
+	printer->wall_unknown = unknown;
+	printer->wall_offset_ns = offset_ns;
+	object = jsonl_new("clock");
+	jsonl_set_number(object, "ts_ns", event->time_ns);
+	jsonl_set(object, "wall_offset_ns",
+		  unknown ? NULL : need(json_object_new_int64(offset_ns)));
+	jsonl_print_last(object);
+}
+
 static void print_json(struct printer *printer, const struct tchan_event *event)
 {
 	static const char *const losses[] = {
@@ -157,6 +191,7 @@ static void print_json(struct printer *printer, const struct tchan_event *event)
 	};
 	struct json_object *object = NULL;
 
+	print_clock(printer, event);
 	switch (event->type) {
 	case TCHAN_EVENT_RECORD:
 		print_json_record(printer, event);
@@ -224,7 +259,14 @@ static void finish_run(struct printer *printer)
 
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
-	layout_take_run(((struct printer *)sink)->layout, run);
+	struct printer *printer = (struct printer *)sink;
+
+	if (another || !printer->has_run) {
+		printer->wall_offset_ns = run->wall_offset_ns;
+		printer->wall_unknown = false;
+	}
+	printer->has_run = true;
+	layout_take_run(printer->layout, run);
 }
 
 static void take_channel(struct sink *sink, const struct tchan_channel_info *channel)
@@ -263,7 +305,9 @@ static void print_channel(struct sink *sink, const struct tchan_channel_info *ch
 		jsonl_set_string(object, "channel", channel->name);
 		jsonl_print_last(object);
 	} else {
-		output_printf("# not in reserved RAM, so its history is gone: ");
+		output_printf(channel->flags & TCHAN_CHANNEL_PARTLY ?
+			      "# only partly in reserved RAM, so some of its history is gone: " :
+			      "# not in reserved RAM, so its history is gone: ");
 		output_escaped(channel->name);
 		output_printf("\n");
 	}
@@ -283,6 +327,7 @@ struct sink *line_sink_new(bool json)
 {
 	struct printer *printer = need(calloc(1, sizeof(*printer)));
 
+	printer->sink.keeps_no_stacks = true;
 	printer->sink.run = take_run;
 	printer->sink.channel = take_channel;
 	printer->sink.event = print_event;

@@ -9,6 +9,9 @@
 #include "output.h"
 #include "reader.h"
 
+/* Three times what a recorder's table of stacks holds. */
+#define MAX_STACK_BYTES	(3 << 20)
+
 enum { OPTION_JSON = 0x100, OPTION_BY_CHANNEL };
 
 static error_t parse_selection(int key, char *arg, struct argp_state *state)
@@ -221,6 +224,26 @@ static void follow_image(struct reader *reader, const struct tchan_chunk *chunk)
 	}
 }
 
+bool reader_is_cluttered(const struct reader *reader)
+{
+	return reader->sink->keeps_no_stacks && reader->stack_bytes > MAX_STACK_BYTES;
+}
+
+/* A @chunk that is damaged only makes the count less exact. */
+static void follow_stacks(struct reader *reader, const struct tchan_chunk *chunk, size_t size)
+{
+	if (size < sizeof(*chunk))
+		return;
+	if (chunk->type == TCHAN_CHUNK_FRAME || chunk->type == TCHAN_CHUNK_STACK)
+		reader->stack_bytes += size;
+	if (chunk->type != TCHAN_CHUNK_START || !reader_is_cluttered(reader) ||
+	    !tchan_chunk_intact(chunk, size))
+		return;
+	reader->stack_bytes = 0;
+	if (reader->decoder)
+		tchan_decoder_forget_stacks(reader->decoder);
+}
+
 /* Passes on the chunk or the damage at @chunk. Returns its size, or 0 if it needs more. */
 static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_t room, bool last)
 {
@@ -262,6 +285,7 @@ static void take_input(struct reader *reader, bool last)
 		compression_refuse(input, reader->origin);
 	while (taken && at < input->length) {
 		taken = take(reader, (const void *)(input->data + at), input->length - at, last);
+		follow_stacks(reader, (const void *)(input->data + at), taken);
 		at += taken;
 		/* Damage can be of any length. */
 		if (at % TCHAN_CHUNK_ALIGN) {

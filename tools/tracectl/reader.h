@@ -14,12 +14,16 @@
  * @by_channel: --by-channel
  * @output: the path of -o, or NULL
  * @live: the source is the running recorder, whose channels were checked beforehand
+ * @source: which run, if the source is the kernel
+ * @incident: if not 0, the kept run has to be this one
+ * @behind: the kernel has more to give at once
  * @follow: the source has no end of its own, so -o writes in place
  * @origin: names the source in messages
  * @input: what the source has given and the decoder has not yet taken
  * @decoder: NULL where chunks go from the kernel straight to a file
  * @sink: chosen by the options, unless the command has set one
  * @damaged: bytes that were no chunk
+ * @stack_bytes: of the definitions of stacks since the decoder last forgot them
  * @has_begun: the decoder has taken some bytes
  * @in_image: an image has started, and not ended
  * @joined_after_cut: an image started before the one ahead of it had ended
@@ -34,12 +38,16 @@ struct reader {
 	bool by_channel;
 	const char *output;
 	bool live;
+	enum tchan_source source;
+	u32 incident;
+	bool behind;
 	bool follow;
 	const char *origin;
 	struct buffer input;
 	struct tchan_decoder *decoder;
 	struct sink *sink;
 	u64 damaged;
+	size_t stack_bytes;
 	bool has_begun;
 	bool in_image;
 	bool joined_after_cut;
@@ -63,6 +71,9 @@ void reader_start(struct reader *reader);
 
 /* Passes on as much of @reader->input as can be, and flushes the output. */
 void reader_drain(struct reader *reader);
+
+/* Whether so many stacks have come and gone that a stream is to start a new image. */
+bool reader_is_cluttered(const struct reader *reader);
 
 /* Passes on the rest, closes the output and frees @reader's memory. */
 void reader_finish(struct reader *reader);

@@ -147,7 +147,7 @@ const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event 
 		twalk_r(scopes->threads, doubt_node, (void *)event);
 	else if (event->type == TCHAN_EVENT_DAMAGE)
 		scopes->damaged |= event->damage != TCHAN_DAMAGE_ENTRIES;
-	else if (event->type == TCHAN_EVENT_RECORD && !event->site)
+	else if (event->type == TCHAN_EVENT_RECORD && !tchan_site_is_real(event->site))
 		doubt(find_nest(scopes, thread_of(event)), event);
 	else if (tchan_event_is(event, TCHAN_SITE_BEGIN) && !hidden)
 		begin(scopes, scope_of(event));

@@ -21,6 +21,7 @@ struct mark {
  * struct section - the channels of one name
  * @name: the decoder's
  * @persistent: all their rings were in reserved RAM
+ * @partly: it is not, but some of its records are
  * @records: how many are in @text
  * @text: their events, as they will be output
  * @complete: the last loss
@@ -30,6 +31,7 @@ struct mark {
 struct section {
 	const char *name;
 	bool persistent;
+	bool partly;
 	u64 records;
 	struct spool_text text;
 	struct mark complete;
@@ -103,6 +105,7 @@ static void take_channel(struct sink *sink, const struct tchan_channel_info *cha
 	sorter->printer->channel(sorter->printer, channel);
 	if (channel->flags & TCHAN_CHANNEL_VOLATILE)
 		section->persistent = false;
+	section->partly |= channel->flags & TCHAN_CHANNEL_PARTLY;
 }
 
 static void settle_refusal(const struct report *report, struct section *section)
@@ -223,6 +226,12 @@ static void print_head(struct sorter *sorter)
 
 static void print_title(const struct sorter *sorter, const struct section *section)
 {
+	static const char *const places[] = {
+		", not in reserved RAM", ", only partly in reserved RAM"
+	};
+	static const char *const losses[] = {
+		", so its history is gone", ", so some of its history is gone"
+	};
 	bool gone = is_gone(&sorter->report, section);
 	struct json_object *object;
 
@@ -231,8 +240,8 @@ static void print_title(const struct sorter *sorter, const struct section *secti
 		output_escaped(section->name);
 		output_printf(": %llu record%s%s%s ==\n", section->records,
 			      section->records == 1 ? "" : "s",
-			      section->persistent ? "" : ", not in reserved RAM",
-			      gone ? ", so its history is gone" : "");
+			      section->persistent ? "" : places[section->partly],
+			      gone ? losses[section->partly] : "");
 		return;
 	}
 	object = jsonl_new("channel");
@@ -316,6 +325,7 @@ struct sink *sections_sink_new(bool json, bool all_cpus)
 {
 	struct sorter *sorter = need(calloc(1, sizeof(*sorter)));
 
+	sorter->sink.keeps_no_stacks = true;
 	sorter->sink.run = take_run;
 	sorter->sink.channel = take_channel;
 	sorter->sink.event = take_event;

@@ -79,28 +79,23 @@ static unsigned int explain_pattern(const struct channels *channels, const char 
 	return causes;
 }
 
-static void take_frozen(const struct reply *reply, void *frozen)
-{
-	*(enum tchan_frozen *)frozen = reply_number(reply, TCHAN_A_FROZEN);
-}
-
 /* A request that fails is left for the stream's next read to report. */
 void silence_explain(struct silence *silence, const struct filter *filter, bool at_once)
 {
 	const struct words *patterns = &filter->channels;
 	const u64 now_ns = container_host_now_ns();
-	enum tchan_frozen frozen = TCHAN_THAWED;
+	struct recorder recorder;
 	struct channels channels;
 
 	if (!at_once && now_ns - silence->checked_ns < INTERVAL_NS)
 		return;
 	silence->checked_ns = now_ns;
-	if (kernel_try(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_frozen, &frozen))
+	if (kernel_try_recorder(&recorder))
 		return;
-	if (frozen != TCHAN_THAWED && !silence->frozen)
+	if (recorder.frozen != TCHAN_THAWED && !silence->frozen)
 		note("the recorder is frozen (%s), and is silent until 'tracectl thaw'",
-		     tchan_frozen_name(frozen));
-	silence->frozen = frozen != TCHAN_THAWED;
+		     tchan_frozen_name(recorder.frozen));
+	silence->frozen = recorder.frozen != TCHAN_THAWED;
 
 	if (!patterns->count || channels_try_kernel(&channels))
 		return;

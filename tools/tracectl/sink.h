@@ -8,6 +8,7 @@
 
 /**
  * struct sink - the first member of each kind of sink
+ * @keeps_no_stacks: it is done with an event's stack when it has taken the event
  * @chunk: takes each undamaged chunk, unfiltered; may be NULL
  * @run: takes the run's latest state, before its events and again among them.
  *	@another says that it is not the run of the last call. May be NULL.
@@ -20,6 +21,7 @@
  * @close: gives any last output, and frees the sink
  */
 struct sink {
+	bool keeps_no_stacks;
 	void (*chunk)(struct sink *sink, const struct tchan_chunk *chunk);
 	void (*run)(struct sink *sink, const struct tchan_run *run, bool another);
 	void (*channel)(struct sink *sink, const struct tchan_channel_info *channel);

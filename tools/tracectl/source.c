@@ -1,19 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where a reader's bytes come from: the kernel or a file. */
 #include <fcntl.h>
-#include <linux/genetlink.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "container.h"
-#include "format/chunk.h"
 #include "output.h"
 #include "progress.h"
 #include "source.h"
 #include "survey.h"
-
-/* A record is due within 100 ms, and may have to wait two rounds for its watermark. */
-#define PAUSE_MS	40
 
 enum { OPTION_PREVIOUS = 0x100, OPTION_KEPT };
 
@@ -32,7 +27,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp_option options[] = {
 	{ "previous", OPTION_PREVIOUS, .doc = "Read the recorder's last run" },
-	{ "kept", OPTION_KEPT, .doc = "Read the oldest run that ended abnormally" },
+	{ "kept", OPTION_KEPT, .doc = "Read the first incident that nobody has saved" },
 	{}
 };
 
@@ -55,81 +50,25 @@ static void check_live_names(const struct reader *reader)
 
 void source_open(struct reader *reader, enum tchan_source source, bool history)
 {
-	static const char *const actions[] = {
-		[TCHAN_SOURCE_LIVE] = "read the records",
-		[TCHAN_SOURCE_PREVIOUS] = "read the previous run",
-		[TCHAN_SOURCE_KEPT] = "read the kept run",
-	};
-	struct nl_msg *request;
-
 	container_require_host_user();
-	request = kernel_request(TCHAN_CMD_OPEN, false);
 	reader->origin = "the recorder";
+	reader->source = source;
 	reader->live = source == TCHAN_SOURCE_LIVE;
-	/* An earlier run is fetched whole: only its image can tell what a wrong name meant. */
 	if (reader->live) {
-		kernel_put_patterns(request, &reader->filter.channels);
 		check_live_names(reader);
 		filter_require_host_pids(&reader->filter);
 	}
-	kernel_put(request, TCHAN_A_SOURCE, &(u32){ source }, sizeof(u32));
-	if (history)
-		kernel_put(request, TCHAN_A_HISTORY, NULL, 0);
-	kernel_call(request, NULL, NULL, actions[source]);
-}
-
-/* A dump in progress pins the module, so nothing here may wait for the output. */
-static void take_chunks(const struct reply *reply, void *context)
-{
-	struct buffer *input = context;
-	struct nlattr *attr;
-	int left;
-
-	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
-		if (nla_type(attr) == TCHAN_A_CHUNKS)
-			buffer_append(input, nla_data(attr), nla_len(attr));
-}
-
-int source_read(struct reader *reader, bool restart)
-{
-	struct nl_msg *request = kernel_request(TCHAN_CMD_READ, true);
-
-	if (reader->follow)
-		kernel_put(request, TCHAN_A_ALARM, NULL, 0);
-	if (restart)
-		kernel_put(request, TCHAN_A_RESTART, NULL, 0);
-	return kernel_try(request, take_chunks, &reader->input);
-}
-
-void source_wait(void)
-{
-	kernel_await_alarm(PAUSE_MS);
-}
-
-void source_end(struct reader *reader)
-{
-	size_t size = tchan_chunk_size(0);
-
-	tchan_chunk_seal(buffer_reserve(&reader->input, size), TCHAN_CHUNK_END, 0, 0);
-	reader->input.length += size;
-}
-
-void source_fetch(struct reader *reader, enum tchan_source source)
-{
-	int err;
-
-	source_open(reader, source, true);
-	err = source_read(reader, false);
-	if (err)
-		kernel_fail(err, "read the records");
-	source_end(reader);
+	feed_open(reader, history);
 }
 
 void source_run_snapshot(struct reader *reader, enum tchan_source source)
 {
-	source_fetch(reader, source);
-	survey_input(reader);
+	source_open(reader, source, true);
+	feed_prefetch(reader);
+	survey_kernel(reader);
 	reader_start(reader);
+	feed_require(feed_finish_pass(reader));
+	feed_end(reader);
 	reader_finish(reader);
 }
 

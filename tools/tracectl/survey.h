@@ -5,8 +5,8 @@
 
 #include "reader.h"
 
-/* For a history that is all in @reader->input. */
-void survey_input(struct reader *reader);
+/* For a history from the kernel, after feed_prefetch(). */
+void survey_kernel(struct reader *reader);
 
 /* For one in a file. Returns what to read it from: @fd, or a temporary copy of a pipe. */
 int survey_file(struct reader *reader, int fd);

@@ -70,11 +70,6 @@ static __int128 resolve(const struct window *window, const struct moment *moment
 			      window->end.is_set ? instant_in(&window->end, run) : window->now_ns);
 }
 
-static u64 clamp(__int128 ns)
-{
-	return ns < 0 ? 0 : MIN(ns, U64_MAX);
-}
-
 static bool awaits_origin(const struct window *window)
 {
 	return !window->origin.is_set &&
@@ -87,8 +82,8 @@ static void set_bounds(struct window *window)
 	const __int128 until_ns = resolve(window, &window->until, U64_MAX);
 
 	window->has_been_open |= since_ns <= until_ns && !awaits_origin(window);
-	window->since_ns = clamp(since_ns);
-	window->until_ns = clamp(until_ns);
+	window->since_ns = since_ns;
+	window->until_ns = until_ns;
 }
 
 void window_take_run(struct window *window, const struct tchan_run *run)
@@ -133,6 +128,42 @@ static bool is_first_past(struct window *window, const struct tchan_event *event
 	return true;
 }
 
+/*
+ * The event's time, for a comparison with @moment. If that is on a clock which has been set
+ * since, the time is moved by as much. A time that the clock's history lacks is before all.
+ */
+static __int128 time_for(const struct window *window, const struct moment *moment,
+			 const struct tchan_event *event)
+{
+	const bool on_wall = moment->kind == MOMENT_DATE || moment->kind == MOMENT_TIME_OF_DAY;
+	u64 shown;
+
+	if (!on_wall && !(moment->kind == MOMENT_SHOWN && layout_shows_dmesg_time()))
+		return event->time_ns;
+	if (!tchan_clocks_convert(event->clocks, on_wall ? TCHAN_CLOCK_WALL : TCHAN_CLOCK_DMESG,
+				  event->time_ns, &shown))
+		return -((__int128)1 << 100);
+	return (__int128)(s64)shown - (on_wall ? window->run.wall_offset_ns :
+						 window->run.dmesg_offset_ns);
+}
+
+static bool is_in_tail(struct window *window, const struct tchan_event *event, bool passed)
+{
+	const bool counts = passed && event->type == TCHAN_EVENT_RECORD;
+
+	if (event->time_ns < window->skip_until_ns)
+		return false;
+	if (window->skip_until_ns && event->time_ns > window->skip_until_ns)
+		window->skip = 0;
+	if (window->skip) {
+		window->skip -= counts;
+		return false;
+	}
+	if (!window->has_limit || !counts)
+		return passed;
+	return window->limit && window->limit--;
+}
+
 bool window_holds(struct window *window, const struct tchan_event *event, bool passed)
 {
 	if (passed && awaits_origin(window))
@@ -140,16 +171,13 @@ bool window_holds(struct window *window, const struct tchan_event *event, bool p
 	/* Nobody knows when that was recorded. */
 	if (event->type == TCHAN_EVENT_DAMAGE)
 		return passed;
-	if (event->time_ns < window->since_ns)
+	if (time_for(window, &window->since, event) < window->since_ns)
 		return false;
 	/* A loss has the time of the record after it, and so may reach back into the window. */
-	if (event->time_ns > window->until_ns)
+	if (time_for(window, &window->until, event) > window->until_ns)
 		return event->channel && is_first_past(window, event) &&
 		       event->type == TCHAN_EVENT_LOST && passed;
-	if (!window->skip)
-		return passed;
-	window->skip -= passed && event->type == TCHAN_EVENT_RECORD;
-	return false;
+	return is_in_tail(window, event, passed);
 }
 
 void window_free(struct window *window)

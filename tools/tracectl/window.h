@@ -17,11 +17,14 @@
  * @tail: likewise
  * @now_ns: the end of a history that is still being written
  * @end: the end of any other history; one of the two is to be set if window_needs_end()
- * @skip: how many of the records that pass all else come before the tail
+ * @skip_until_ns: if not 0, what is earlier than this comes before the tail, and nothing later
+ * @skip: how many of the other records that pass all else come before the tail
+ * @has_limit: the history may have grown since the tail was found
+ * @limit: then, how many records are still to pass
  * @run: the current run
  * @origin: the first line that there would be without the window, for --time relative
  * @has_been_open: in some run, @since was not after @until
- * @since_ns: @since, in the current run
+ * @since_ns: @since, in the current run, by the offsets that its clocks had last
  * @until_ns: likewise
  * @rings_past: a tree of the rings that have had an event after @until_ns
  */
@@ -29,15 +32,18 @@ struct window {
 	struct moment since;
 	struct moment until;
 	bool has_tail;
+	bool has_limit;
+	bool has_been_open;
 	u64 tail;
 	u64 now_ns;
 	struct instant end;
+	u64 skip_until_ns;
 	u64 skip;
+	u64 limit;
 	struct tchan_run run;
 	struct instant origin;
-	bool has_been_open;
-	u64 since_ns;
-	u64 until_ns;
+	__int128 since_ns;
+	__int128 until_ns;
 	void *rings_past;
 };
 

@@ -5,6 +5,7 @@
 
 #include <linux/bits.h>
 #include <linux/compiler.h>
+#include <linux/err.h>
 #include <linux/percpu.h>
 #include <linux/sizes.h>
 #include <linux/types.h>
@@ -32,7 +33,8 @@ struct tchan_writer;
  * @size: the default bytes per CPU; 64K if omitted
  * @stack_mask: the groups whose every record has a stack, by default
  * @echo_level: by default, records at this level or a graver one also go to the
- *	kernel log; none if omitted
+ *	kernel log, whatever @level is; none if omitted. Errors and warnings, and
+ *	records up to TCHAN_INFO that have no group, do so without a recorder too.
  * @on_check: what a failed tchan_check() does by default, besides its record
  * @flags: TCHAN_IGNORE_FREEZE, TCHAN_NO_ECHO
  * @changed: if set, called after tchan_enabled() may have changed, as the channel
@@ -42,7 +44,7 @@ struct tchan_writer;
  * The recorder copies these when the channel registers, and never changes them.
  */
 struct tchan_channel {
-	/* private: all zero unless registered */
+	/* private: zero, or as TCHAN_DEFINE() sets them */
 	u64 gate[TCHAN_NR_LEVELS];	/* for each level, the groups that record */
 	u8 gate_level;
 	u8 direct;			/* the levels that may take the fast path */
@@ -69,7 +71,38 @@ struct tchan_channel {
  * @...: designated initializers for its other members
  */
 #define TCHAN_DEFINE(variable, channel_name, ...) \
-	struct tchan_channel variable = { .name = channel_name, __VA_ARGS__ }
+	struct tchan_channel variable = { __TCHAN_ECHO_GATES, .name = channel_name, __VA_ARGS__ }
+
+/*
+ * An initializer cannot look at .echo_level. So until a channel is registered, its
+ * gates pass whatever it might echo, and tchan_enabled() takes a second look.
+ */
+#define __TCHAN_ECHO_GATES	.gate = { ~0ULL, ~0ULL }, .gate_level = TCHAN_INFO
+
+static __always_inline bool __tchan_passes_echo_gates(u64 mask, unsigned int level)
+{
+	return level <= (mask ? TCHAN_WARN : TCHAN_INFO);
+}
+
+/* Whether @chan sends a record to the kernel log while it has no recorder. */
+static __always_inline bool __tchan_echoes_alone(const struct tchan_channel *chan, u64 mask,
+						 unsigned int level)
+{
+	return __tchan_passes_echo_gates(mask, level) && chan->echo_level >= TCHAN_ERR &&
+	       level <= chan->echo_level && (!mask || mask & chan->mask) &&
+	       !(chan->flags & TCHAN_NO_ECHO);
+}
+
+/* Whether @chan is neither NULL nor an error. For the address of a variable, this folds. */
+static __always_inline bool __tchan_is_channel(const struct tchan_channel *chan)
+{
+	if (__builtin_object_size(chan, 2) >= sizeof(*chan))
+		return true;
+	/* One comparison, where the kernel's addresses are negative. */
+	if (IS_ENABLED(CONFIG_X86) && !IS_ENABLED(CONFIG_UML))
+		return likely((long)chan < -MAX_ERRNO);
+	return !IS_ERR_OR_NULL(chan);
+}
 
 #ifndef TCHAN_COMPILE_OUT
 
@@ -81,11 +114,12 @@ struct tchan_channel {
  *
  * A channel that was registered under this name before carries on with its
  * history and settings. If there is no memory for its rings, the channel
- * registers without them and counts its records as lost.
+ * registers without them and counts its records as lost. If the recorder cannot
+ * take it at all, it stays untraced, which "tracectl status" shows.
  *
  * Context: May sleep. Not with the CPU hotplug lock held, as in its callbacks.
- * Return: 0; -EINVAL for a bad name, group, level or size; -EEXIST if the name
- * is in use; -ENOSPC if too many channels are; -ENOMEM.
+ * Return: 0, also if it stays untraced; -EINVAL for a bad name, group, level or
+ * size; -EEXIST if the name is in use. The driver can go on in every case.
  */
 int tchan_register(struct tchan_channel *chan);
 
@@ -101,14 +135,13 @@ void tchan_unregister(struct tchan_channel *chan);
 
 /**
  * tchan_instance_create() - make and register a channel for one device
- * @base: a registered channel, whose groups and settings it starts with
+ * @base: the channel whose groups and settings it starts with
  * @suffix: it is named "<base>.<suffix>", with '_' for what a name cannot hold
  *
  * It has its own rings and settings. A device that comes back carries on with them.
  *
  * Context: As for tchan_register().
- * Return: the channel, or an ERR_PTR(): -ENODEV if @base is not registered,
- * -ENAMETOOLONG, or as from tchan_register().
+ * Return: a channel, never an error. One that cannot be registered stays untraced.
  */
 struct tchan_channel *tchan_instance_create(const struct tchan_channel *base, const char *suffix);
 
@@ -172,27 +205,48 @@ static inline struct tchan_channel *devm_tchan_instance_create(struct device *de
 	data_race(member);			\
 })
 
+static __always_inline bool __tchan_gate_is_open(struct tchan_channel *chan, u64 mask,
+						 unsigned int level)
+{
+	if (!mask)
+		return level <= __tchan_load(chan->gate_level);
+	return level <= TCHAN_VERBOSE && (__tchan_load(chan->gate[level - TCHAN_ERR]) & mask);
+}
+
 /**
- * tchan_enabled() - whether a record would be kept
+ * tchan_enabled() - whether a record would be kept or echoed
  * @chan: the channel
  * @mask: the record's groups, or 0
  * @level: the record's level
  *
  * Return: true if @level is at most the channel's, and @mask is 0 or shares a
- * bit with the channel's.
+ * bit with the channel's. Always false under TCHAN_COMPILE_OUT.
  */
 static __always_inline bool tchan_enabled(const struct tchan_channel *chan, u64 mask,
 					  unsigned int level)
 {
 	struct tchan_channel *gates = (struct tchan_channel *)chan;
 
-	if (!__TCHAN_COMPILED_IN)
+	if (!__TCHAN_COMPILED_IN || !__tchan_is_channel(chan))
 		return false;
 	level = level < TCHAN_ERR ? TCHAN_ERR : level;
-	if (!mask)
-		return unlikely(level <= __tchan_load(gates->gate_level));
-	return unlikely(level <= TCHAN_VERBOSE &&
-			(__tchan_load(gates->gate[level - TCHAN_ERR]) & mask));
+	if (likely(!__tchan_gate_is_open(gates, mask, level)))
+		return false;
+	/* The usual call, with a constant group and level, needs no second look. */
+	if (__builtin_constant_p(__tchan_passes_echo_gates(mask, level)) &&
+	    !__tchan_passes_echo_gates(mask, level))
+		return true;
+	return likely(__tchan_load(gates->state)) || __tchan_echoes_alone(chan, mask, level);
+}
+
+/* Whether a call does anything: when it is compiled out, it may still echo. */
+static __always_inline bool __tchan_wanted(const struct tchan_channel *chan, u64 mask,
+					   unsigned int level)
+{
+	if (__TCHAN_COMPILED_IN)
+		return tchan_enabled(chan, mask, level);
+	return __tchan_passes_echo_gates(mask, level) && __tchan_is_channel(chan) &&
+	       __tchan_echoes_alone(chan, mask, level);
 }
 
 /**

@@ -6,14 +6,13 @@
 #include <linux/tracechan/log.h>
 
 void __tchan_check_failed(const struct tchan_channel *chan, const char *condition);
-void __tchan_freeze(void);
+void __tchan_freeze(const struct tchan_channel *chan);
 
 #define __tchan_check(chan, mask, condition, text, format, ...)				\
 	__tchan_gated(chan, mask, TCHAN_ERR, ({						\
-		if (unlikely(!(condition))) {						\
-			__tchan_print_stack(TCHAN_SITE_CHECK, mask, TCHAN_ERR,		\
-					    tchan_stack_save(__tchan_chan, 0),		\
-					    "%s" format, text, ##__VA_ARGS__);		\
+		if (__TCHAN_COMPILED_IN && unlikely(!(condition))) {			\
+			__tchan_print(TCHAN_SITE_CHECK, __TCHAN_SITE_UNWIND, mask,	\
+				      TCHAN_ERR, "%s" format, text, ##__VA_ARGS__);	\
 			__tchan_check_failed(__tchan_chan, text);			\
 			asm volatile("");						\
 		}									\
@@ -51,13 +50,14 @@ void __tchan_freeze(void);
  * @...: up to 31 arguments
  *
  * Every channel keeps the lead-up to this moment, until a user thaws the recorder.
+ * A copy of it is kept until it is saved, over reboots too.
  */
 #define tchan_freeze(chan, mask, format, ...)						\
 	__tchan_gated(chan, mask, TCHAN_ERR, ({						\
-		__tchan_print_stack(TCHAN_SITE_LOG, mask, TCHAN_ERR,			\
-				    tchan_stack_save(__tchan_chan, 0), format,		\
-				    ##__VA_ARGS__);					\
-		__tchan_freeze();							\
+		__tchan_print(TCHAN_SITE_LOG, __TCHAN_SITE_UNWIND, mask, TCHAN_ERR,	\
+			      format, ##__VA_ARGS__);					\
+		if (__TCHAN_COMPILED_IN)						\
+			__tchan_freeze(__tchan_chan);					\
 	}))
 
 #endif /* _LINUX_TRACECHAN_CHECK_H */

@@ -9,18 +9,14 @@
 #include <linux/tracechan/jump.h>
 #include <linux/tracechan/site.h>
 
-#define __tchan_print(mask, level, format, ...)						\
-do {											\
-	__tchan_check_format(format, ##__VA_ARGS__);					\
-	__tchan_put(TCHAN_SITE_LOG, 0, mask, level, "" format, ##__VA_ARGS__);		\
-} while (0)
+#define __tchan_print(type, flags, mask, level, format, ...)				\
+	__tchan_message(__tchan_put(type, flags, mask, level, "" format, ##__VA_ARGS__), \
+			format, ##__VA_ARGS__)
 
-#define __tchan_print_stack(type, mask, level, stack, format, ...)			\
-do {											\
-	__tchan_check_format(format, ##__VA_ARGS__);					\
-	__tchan_put(type, TCHAN_SITE_STACK, mask, level, "" format, (u32)(stack),	\
-		    ##__VA_ARGS__);							\
-} while (0)
+#define __tchan_print_saved_stack(mask, level, stack, format, ...)			\
+	__tchan_message(__tchan_put(TCHAN_SITE_LOG, TCHAN_SITE_STACK, mask, level,	\
+				    "" format, (u32)(stack), ##__VA_ARGS__),		\
+			format, ##__VA_ARGS__)
 
 /**
  * tchan_log() - record a message
@@ -34,8 +30,9 @@ do {											\
  * strings, and whatever a %p extension points to, are copied. %pK records as %p.
  * A record holds 2048 bytes of such copies; a longer one is marked as truncated.
  */
-#define tchan_log(chan, mask, level, format, ...) \
-	__tchan_gated(chan, mask, level, __tchan_print(mask, level, format, ##__VA_ARGS__))
+#define tchan_log(chan, mask, level, format, ...)					\
+	__tchan_gated(chan, mask, level,						\
+		      __tchan_print(TCHAN_SITE_LOG, 0, mask, level, format, ##__VA_ARGS__))
 
 /**
  * tchan_err() - tchan_log() at TCHAN_ERR
@@ -69,7 +66,7 @@ do {											\
 		const struct va_format __tchan_format = { format, &__tchan_list };	\
 											\
 		va_copy(__tchan_list, args);						\
-		__tchan_print(mask, level, "%pV", &__tchan_format);			\
+		__tchan_print(TCHAN_SITE_LOG, 0, mask, level, "%pV", &__tchan_format);	\
 		va_end(__tchan_list);							\
 	}))
 
@@ -98,10 +95,11 @@ static __always_inline u64 __tchan_comm(const struct task_struct *task, unsigned
 	__tchan_gated(chan, mask, level, ({						\
 		const struct task_struct *const __tchan_task = (task);			\
 											\
-		__tchan_check_format(format, ##__VA_ARGS__);				\
-		__tchan_put(TCHAN_SITE_LOG, TCHAN_SITE_TASK, mask, level, "" format,	\
-			    __tchan_task->pid, __tchan_comm(__tchan_task, 0),		\
-			    __tchan_comm(__tchan_task, 1), ##__VA_ARGS__);		\
+		__tchan_message(__tchan_put(TCHAN_SITE_LOG, TCHAN_SITE_TASK, mask, level, \
+					    "" format, __tchan_task->pid,		\
+					    __tchan_comm(__tchan_task, 0),		\
+					    __tchan_comm(__tchan_task, 1), ##__VA_ARGS__), \
+				format, ##__VA_ARGS__);					\
 	}))
 
 u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from);
@@ -114,8 +112,8 @@ u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from);
  * Each distinct stack is stored once, with its symbols. Unwinding costs some
  * thousands of instructions.
  *
- * Return: an id for tchan_log_saved_stack(). If the table of stacks is full, that
- * is one which says so.
+ * Return: an id for tchan_log_saved_stack(), which holds until the caller's module
+ * is unloaded. If the table of stacks is full, it is one which says so.
  */
 static __always_inline u32 tchan_stack_save(const struct tchan_channel *chan, unsigned long from)
 {
@@ -133,8 +131,7 @@ static __always_inline u32 tchan_stack_save(const struct tchan_channel *chan, un
  */
 #define tchan_log_saved_stack(chan, mask, level, stack, format, ...)			\
 	__tchan_gated(chan, mask, level,						\
-		      __tchan_print_stack(TCHAN_SITE_LOG, mask, level, stack, format,	\
-					  ##__VA_ARGS__))
+		      __tchan_print_saved_stack(mask, level, stack, format, ##__VA_ARGS__))
 
 /**
  * tchan_log_stack() - tchan_log() with the caller's stack
@@ -144,7 +141,8 @@ static __always_inline u32 tchan_stack_save(const struct tchan_channel *chan, un
  * @...: a literal printk format, and up to 31 arguments
  */
 #define tchan_log_stack(chan, mask, level, ...) \
-	tchan_log_saved_stack(chan, mask, level, tchan_stack_save(__tchan_chan, 0), __VA_ARGS__)
+	__tchan_gated(chan, mask, level,						\
+		      __tchan_print(TCHAN_SITE_LOG, __TCHAN_SITE_UNWIND, mask, level, __VA_ARGS__))
 
 static __always_inline u64 __tchan_length(s64 length)
 {
@@ -177,14 +175,27 @@ struct tchan_line {
 };
 
 /* Returns the new length. It is not given the line, which can thus stay in registers. */
+#ifndef TCHAN_COMPILE_OUT
 __printf(3, 4) unsigned int __tchan_line_add(char *buffer, unsigned int length, const char *format,
 					     ...);
+#else
+static inline __printf(3, 4) unsigned int __tchan_line_add(char *buffer, unsigned int length,
+							   const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	length += vscnprintf(buffer + length, TCHAN_LINE_SIZE - length, format, args);
+	va_end(args);
+	return length;
+}
+#endif
 
 static __always_inline struct tchan_line
 __tchan_line_start(char *buffer, const struct tchan_channel *chan, u64 mask, unsigned int level)
 {
 	return (struct tchan_line){
-		tchan_enabled(chan, mask, level) ? chan : NULL, mask, level, 0, buffer
+		__tchan_wanted(chan, mask, level) ? chan : NULL, mask, level, 0, buffer
 	};
 }
 
@@ -213,7 +224,7 @@ __tchan_line_start(char *buffer, const struct tchan_channel *chan, u64 mask, uns
 do {											\
 	struct tchan_line *const __tchan_line = (line);					\
 											\
-	if (__TCHAN_COMPILED_IN && unlikely(__tchan_line->chan))			\
+	if (unlikely(__tchan_line->chan))						\
 		__tchan_line->length = __tchan_line_add(__tchan_line->buffer,		\
 							__tchan_line->length,		\
 							__VA_ARGS__);			\
@@ -227,16 +238,20 @@ do {											\
 do {											\
 	struct tchan_line *const __tchan_line = (line);					\
 											\
-	if (__TCHAN_COMPILED_IN && unlikely(__tchan_line->chan)) {			\
-		__tchan_record(__tchan_line->chan, TCHAN_SITE_LOG, 0,			\
-			       __tchan_line->mask, __tchan_line->level, "%.*s",		\
-			       __tchan_line->mask, __tchan_line->level,			\
-			       __tchan_line->length < TCHAN_LINE_SIZE ?			\
-			       __tchan_line->length :					\
-			       (TCHAN_LINE_SIZE - 1) | __TCHAN_BYTES_CUT,		\
-			       __tchan_bytes(__tchan_line->buffer));			\
-		__tchan_line->length = 0;						\
-	}										\
+	if (likely(!__tchan_line->chan))						\
+		break;									\
+	if (__TCHAN_COMPILED_IN)							\
+		__tchan_store(__tchan_line->chan, TCHAN_SITE_LOG, 0,			\
+			      __tchan_line->mask, __tchan_line->level, "%.*s",		\
+			      __tchan_line->mask, __tchan_line->level,			\
+			      __tchan_line->length < TCHAN_LINE_SIZE ?			\
+			      __tchan_line->length :					\
+			      (TCHAN_LINE_SIZE - 1) | __TCHAN_BYTES_CUT,		\
+			      __tchan_bytes(__tchan_line->buffer));			\
+	else										\
+		__tchan_printk(__tchan_line->chan, __tchan_line->level, "%.*s",		\
+			       (int)__tchan_line->length, __tchan_line->buffer);	\
+	__tchan_line->length = 0;							\
 } while (0)
 
 #endif /* _LINUX_TRACECHAN_LOG_H */

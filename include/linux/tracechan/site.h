@@ -10,6 +10,8 @@
 #include <linux/compiler.h>
 #include <linux/const.h>
 #include <linux/kernel.h>
+#include <linux/printk.h>
+#include <linux/string.h>
 #include <linux/tracechan/channel.h>
 #include <linux/tracechan/each.h>
 #include <linux/types.h>
@@ -41,6 +43,9 @@ static __always_inline const struct __tchan_bytes *__tchan_bytes(const void *dat
 #define __tchan_uninitialized
 #endif
 
+/* Beside TCHAN_SITE_*, and not in the image: the recorder gives each record the caller's stack. */
+#define __TCHAN_SITE_UNWIND	0x80
+
 /* Every call's arguments start with its mask and level. */
 #define __TCHAN_LEADING		2
 #define __TCHAN_MAX_COUNT	(__TCHAN_LEADING + TCHAN_MAX_ARGS)
@@ -48,7 +53,7 @@ static __always_inline const struct __tchan_bytes *__tchan_bytes(const void *dat
 /*
  * One for each call, in the driver's data. The recorder keeps no pointer to it:
  * at the first call it copies the description into its dictionary, and fills in
- * @head, @ready and the @plan of how to capture each argument.
+ * @head, @ready, the rest of @flags, and the @plan of how to capture each argument.
  */
 struct tchan_site {
 	u64 head;
@@ -220,7 +225,7 @@ static __always_inline u64 __tchan_bits(const u8 *types, unsigned int count, u8 
 	}
 
 /* Stores one record, whatever the gate says. It is no tail call, which a stack would miss. */
-#define __tchan_record(chan, type, flags, mask, level, text, ...)			\
+#define __tchan_store(chan, type, flags, mask, level, text, ...)			\
 do {											\
 	enum {										\
 		__tchan_first = __TCHAN_FIRST(mask, level),				\
@@ -239,6 +244,23 @@ do {											\
 	asm volatile("");								\
 } while (0)
 
+/* The line that the recorder would echo. @format is a literal. */
+#define __tchan_printk(chan, level, format, ...)					\
+	_printk(KERN_SOH "%c%s: " format "%s", '0' + ((level) < TCHAN_ERR ? TCHAN_ERR : (level)), \
+		(chan)->name, ##__VA_ARGS__, (" " format)[sizeof(format) - 1] == '\n' ? "" : "\n")
+
+/* Only the recorder can print fields, so without it the record's name has to do. */
+#define __tchan_printk_name(chan, text, mask_value, level_value, ...)			\
+	__tchan_printk(chan, level_value, "%.*s", (int)strcspn(text, TCHAN_FIELD_START), text)
+
+#define __tchan_record(chan, type, flags, mask, level, text, ...)			\
+do {											\
+	if (__TCHAN_COMPILED_IN)							\
+		__tchan_store(chan, type, flags, mask, level, text, __VA_ARGS__);	\
+	else										\
+		__tchan_printk_name(chan, text, __VA_ARGS__);				\
+} while (0)
+
 /* Runs a statement if the gate is open. It has the three values, for __tchan_put(). */
 #define __tchan_gated(chan, mask, level, ...)						\
 do {											\
@@ -246,7 +268,7 @@ do {											\
 	const u64 __tchan_mask = (mask);						\
 	const unsigned int __tchan_level = (level);					\
 											\
-	if (tchan_enabled(__tchan_chan, __tchan_mask, __tchan_level))			\
+	if (__tchan_wanted(__tchan_chan, __tchan_mask, __tchan_level))			\
 		__VA_ARGS__;								\
 } while (0)
 
@@ -260,5 +282,15 @@ static inline __printf(1, 2) void __tchan_printf_like(const char *format, ...)
 
 #define __tchan_check_format(...) \
 	(0 ? __tchan_printf_like(__VA_ARGS__) : (void)0)
+
+/* Within __tchan_gated(): runs @put, which records this message, or prints the message. */
+#define __tchan_message(put, format, ...)						\
+do {											\
+	__tchan_check_format(format, ##__VA_ARGS__);					\
+	if (__TCHAN_COMPILED_IN)							\
+		put;									\
+	else										\
+		__tchan_printk(__tchan_chan, __tchan_level, format, ##__VA_ARGS__);	\
+} while (0)
 
 #endif /* _LINUX_TRACECHAN_SITE_H */

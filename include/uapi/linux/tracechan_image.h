@@ -45,12 +45,13 @@ enum tchan_chunk_type {
 	TCHAN_CHUNK_TOTAL	= 8,	/* struct tchan_ring_total; id is the channel's */
 	TCHAN_CHUNK_WATERMARK	= 9,	/* __u64 ns: no later chunk holds an earlier record */
 	TCHAN_CHUNK_DAMAGE	= 10,	/* struct tchan_damage */
-	TCHAN_CHUNK_OBJECT	= 11,	/* struct tchan_object_def; id is like a site's */
+	TCHAN_CHUNK_OBJECT	= 11,	/* struct tchan_object_def; id is not 0 */
 	TCHAN_CHUNK_FRAME	= 12,	/* struct tchan_frame_def; id is like a stack's */
 	TCHAN_CHUNK_STACK	= 13,	/* __u32 frame ids, innermost first, up to any 0 */
 	TCHAN_CHUNK_SLOT	= 14,	/* struct tchan_slot_head; only in reserved RAM */
 	TCHAN_CHUNK_LOCK	= 15,	/* struct tchan_lock_def; id is what waits call it */
 	TCHAN_CHUNK_WAIT	= 16,	/* struct tchan_wait_def */
+	TCHAN_CHUNK_CLOCK	= 17,	/* struct tchan_clock_def; id rises in a run */
 };
 
 /**
@@ -79,6 +80,8 @@ enum tchan_ending {
 	TCHAN_ENDING_OOPS,
 	TCHAN_ENDING_PANIC,
 	TCHAN_ENDING_UNKNOWN,	/* the run's own record was damaged */
+	TCHAN_ENDING_FREEZE,	/* the image is a copy, made when a driver froze the run */
+	TCHAN_ENDING_EMERGENCY,	/* a restart without a shutdown: SysRq-b, softdog */
 };
 
 enum tchan_frozen {
@@ -90,16 +93,20 @@ enum tchan_frozen {
 	TCHAN_FROZEN_CHECK,
 };
 
+#define TCHAN_RUN_OOPS_SURVIVED	0x1	/* the machine ran on after @oops */
+#define TCHAN_RUN_FREEZE_KEPT	0x2	/* the lead-up to @frozen needs no more keeping */
+#define TCHAN_RUN_OOPS_WAITING	0x4	/* only these frozen rings hold the lead-up to an oops */
+
 /**
  * struct tchan_run - the kernel that recorded, and the recorder's state
  * @start_ns: CLOCK_MONOTONIC when the module was loaded
  * @end_ns: when the run ended; after a reset, when it was last seen running; else 0
  * @frozen_ns: when @frozen last changed, or 0
- * @wall_offset_ns: CLOCK_REALTIME less CLOCK_MONOTONIC
- * @dmesg_offset_ns: the clock of the kernel log less CLOCK_MONOTONIC
+ * @wall_offset_ns: CLOCK_REALTIME less CLOCK_MONOTONIC, when this was written
+ * @dmesg_offset_ns: the clock of the kernel log less CLOCK_MONOTONIC, at the same moment
  * @evicted_channels: channels without a driver that gave way to others
  * @evicted_records: the records that those still held
- * @dictionary_misses: records stored as TCHAN_ID_UNDEFINED
+ * @dictionary_misses: records whose site did not fit in the dictionary
  * @frozen_refusals: records refused while the recorder was frozen
  * @ending: enum tchan_ending
  * @frozen: enum tchan_frozen
@@ -107,8 +114,18 @@ enum tchan_frozen {
  * @release: as in uname -r
  * @machine: as in uname -m
  * @message: the panic message, or what the oops was
+ * @oopses: how many there have been
+ * @oops_ns: when the latest was, or 0. Of several before a task has died, the first counts.
+ * @start_wall_ns: CLOCK_REALTIME at @start_ns
+ * @frozen_wall_ns: CLOCK_REALTIME at the latest freeze
+ * @oops_wall_ns: CLOCK_REALTIME at @oops_ns
+ * @flags: TCHAN_RUN_*
+ * @unnamed_channels: channels for which reserved RAM had no room, not even for a name
+ * @untraced_channels: channels that could not be registered, and so recorded nothing
+ * @reserved: 0
+ * @oops: what the oops at @oops_ns was
  *
- * Members may be added at the end.
+ * Members may be added at the end. Those that a shorter body lacks are 0.
  */
 struct tchan_run {
 	__u64 start_ns;
@@ -126,6 +143,40 @@ struct tchan_run {
 	char release[72];
 	char machine[16];
 	char message[256];
+	__u64 oopses;
+	__u64 oops_ns;
+	__u64 start_wall_ns;
+	__u64 frozen_wall_ns;
+	__u64 oops_wall_ns;
+	__u32 flags;
+	__u32 unnamed_channels;
+	__u32 untraced_channels;
+	__u32 reserved;
+	char oops[256];
+};
+
+enum tchan_clock {
+	TCHAN_CLOCK_WALL,	/* CLOCK_REALTIME */
+	TCHAN_CLOCK_DMESG,	/* that of the kernel log */
+};
+
+#define TCHAN_DRIFT_SHIFT	32
+
+/**
+ * struct tchan_clock_def - how another clock stood to CLOCK_MONOTONIC for a while
+ * @from_ns: it holds from this time up to the next @from_ns of the same @clock
+ * @offset_ns: the other clock less CLOCK_MONOTONIC, at @from_ns
+ * @drift: what the offset gains in each ns, shifted left by TCHAN_DRIFT_SHIFT
+ * @clock: enum tchan_clock
+ *
+ * Before a clock's first @from_ns, its time is not known. In an image that has no
+ * definition for a clock, the offset in struct tchan_run holds throughout.
+ */
+struct tchan_clock_def {
+	__u64 from_ns;
+	__s64 offset_ns;
+	__s32 drift;
+	__u32 clock;
 };
 
 /* What was found damaged in recovered memory, and left out of the image. */
@@ -136,6 +187,7 @@ struct tchan_damage {
 
 #define TCHAN_SLOT_DISMISSED	0x1	/* not to be kept, however it ended */
 #define TCHAN_SLOT_CAPTURE	0x2	/* the run of a kdump kernel */
+#define TCHAN_SLOT_COPY		0x4	/* a run as it was at an incident that it outlived */
 
 /**
  * struct tchan_slot_head - a third of the reserved RAM, which holds one run
@@ -162,6 +214,7 @@ struct tchan_slot_head {
 /* Definitions. Each precedes its first use; a repeat changes nothing. */
 
 #define TCHAN_CHANNEL_VOLATILE	0x1	/* its rings are not in reserved RAM */
+#define TCHAN_CHANNEL_PARTLY	0x2	/* with the flag above: but some of its records are */
 
 /**
  * struct tchan_channel_def - a channel
@@ -222,6 +275,8 @@ enum tchan_site_type {
 #define TCHAN_SITE_STACK	0x4
 /* Nor are the next three: a 32-bit thread id, and its name in two 64-bit halves. */
 #define TCHAN_SITE_TASK		0x8
+/* Its records are the messages of sites that did not fit in the dictionary. */
+#define TCHAN_SITE_STAND_IN	0x10
 
 /* Arguments are stored without alignment. A '*' in a format is one of them. */
 enum tchan_arg_kind {
@@ -277,7 +332,7 @@ struct tchan_frame_def {
 	char symbol[];
 };
 
-/* Stacks and frames share the ids from TCHAN_ID_FIRST_STACK up. */
+/* Stacks, frames and objects share the ids from TCHAN_ID_FIRST_STACK up. */
 #define TCHAN_STACK_NONE	0
 #define TCHAN_STACK_TABLE_FULL	1
 #define TCHAN_ID_FIRST_STACK	0x100000
@@ -363,7 +418,7 @@ enum tchan_context {
 #define TCHAN_ID_TASK		4
 #define TCHAN_ID_FIRST_SITE	16
 
-/* An empty record in place of one whose site did not fit in the dictionary. */
+/* An empty record in place of one whose site did not fit, in a run without a stand-in site. */
 #define TCHAN_ID_UNDEFINED	0xfffff
 
 #define TCHAN_SCALE_SHIFT	24

@@ -5,11 +5,13 @@
 
 #define TCHAN_FAMILY_NAME	"tracechan"
 #define TCHAN_FAMILY_VERSION	1
+#define TCHAN_MCGRP_INCIDENTS	"incidents"
 
 /* The longest mask, level or size, and the longest mark, without the NUL. */
 #define TCHAN_SETTING_MAX	4095
 #define TCHAN_MARK_MAX		2000
 #define TCHAN_MAX_PATTERNS	256
+#define TCHAN_SAVED_AS_MAX	511
 
 enum tchan_source {
 	TCHAN_SOURCE_LIVE,
@@ -23,6 +25,17 @@ enum tchan_on_check {
 	TCHAN_CHECK_FREEZE,
 	TCHAN_CHECK_WARN,
 	TCHAN_CHECK_PANIC,
+};
+
+/* Where the lead-up to the latest oops is. */
+enum tchan_lead_up {
+	TCHAN_LEAD_UP_NONE,	/* there has been no oops */
+	TCHAN_LEAD_UP_FROZEN,	/* in the rings, which are frozen */
+	TCHAN_LEAD_UP_KEPT,
+	TCHAN_LEAD_UP_QUEUED,	/* it is kept once the incidents before it are saved */
+	TCHAN_LEAD_UP_SAVED,
+	TCHAN_LEAD_UP_CLEARED,
+	TCHAN_LEAD_UP_LIVE,	/* in the rings, until it is overwritten */
 };
 
 enum {
@@ -74,6 +87,18 @@ enum {
 	TCHAN_A_LOCK_MIN_WAIT,		/* u64: ns */
 	TCHAN_A_ALARM,			/* flag */
 	TCHAN_A_PENDING,		/* flag */
+	TCHAN_A_BATCH,			/* flag */
+	TCHAN_A_MORE,			/* flag */
+	TCHAN_A_INCIDENT,		/* u32: names an unsaved incident */
+	TCHAN_A_UNSAVED,		/* u32: incidents */
+	TCHAN_A_LEAD_UP,		/* u32: enum tchan_lead_up */
+	TCHAN_A_SAVED_AS,		/* string: the path of a file */
+	TCHAN_A_REGION_FAULT,		/* string: why the reserved RAM is not in use */
+	TCHAN_A_TROUBLE,		/* string, repeated: what else does not work */
+	TCHAN_A_UNTRACED,		/* u32: channels that could not be registered */
+	TCHAN_A_CLAIMED,		/* flag: a socket's claim adds to the settings */
+	TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT,	/* u64: ns */
+	TCHAN_A_ENABLE,			/* string: MASK[:LEVEL] of an entry of enable= */
 
 	__TCHAN_A_MAX,
 	TCHAN_A_MAX = (__TCHAN_A_MAX - 1)
@@ -83,7 +108,7 @@ enum {
 	/* Dump, a message a channel: NAME, GROUP, its settings, and REGISTERED to REFUSED. */
 	TCHAN_CMD_CHANNEL_GET = 1,
 	/*
-	 * PATTERN and any settings, masks as text. A bad mask changes no channel. With
+	 * PATTERN and any settings, masks as text. A refusal changes nothing. With
 	 * PENDING, they are also for the matching channels that become known later.
 	 */
 	TCHAN_CMD_CHANNEL_SET,
@@ -91,28 +116,40 @@ enum {
 	TCHAN_CMD_RECORDER_GET,
 	TCHAN_CMD_FREEZE,
 	TCHAN_CMD_THAW,
-	/* PATTERN, or all without one; or SOURCE, as TCHAN_SOURCE_KEPT; or STACKS; or PENDING. */
+	/*
+	 * PATTERN, or all without one; or STACKS; or PENDING; or SOURCE, as
+	 * TCHAN_SOURCE_KEPT, for one INCIDENT that was SAVED_AS, or for all without.
+	 */
 	TCHAN_CMD_CLEAR,
 	/* TEXT. */
 	TCHAN_CMD_MARK,
 	/*
 	 * Gives the socket a reader, in place of any that it had, until it is
 	 * closed. PATTERN and SOURCE select; without HISTORY it starts from now.
+	 * With INCIDENT, it fails unless that one is still kept.
 	 */
 	TCHAN_CMD_OPEN,
 	/*
 	 * Dump: CHUNKS, all that the reader has not been given, never with
 	 * TCHAN_CHUNK_END. The first read, and one with RESTART, begins a new
 	 * file that can be decoded on its own. With HISTORY, the first has the open
-	 * waits for locks. With ALARM, at most one TCHAN_CMD_ALARM follows.
+	 * waits for locks. With ALARM, at most one TCHAN_CMD_ALARM follows. With
+	 * BATCH it gives a few MiB at most, and then MORE if another read is to go on.
 	 */
 	TCHAN_CMD_READ,
 	/* LOCK_MIN_WAIT. */
 	TCHAN_CMD_RECORDER_SET,
-	/* Dump, a message for each pending request: PATTERN and its settings. */
+	/* Dump, a message for each pending request: PATTERN, and its settings or ENABLE. */
 	TCHAN_CMD_PENDING_GET,
 	/* Only from the kernel: a ring is filling up, so it is time to read. */
 	TCHAN_CMD_ALARM,
+	/*
+	 * NAME, and what that channel is to have at least for as long as the socket is
+	 * open: MASK, LEVEL, SIZE, LOCK_MIN_WAIT. It replaces the socket's earlier claim.
+	 */
+	TCHAN_CMD_CLAIM,
+	/* Only from the kernel, to TCHAN_MCGRP_INCIDENTS: what is kept has changed. */
+	TCHAN_CMD_INCIDENT,
 
 	__TCHAN_CMD_MAX,
 	TCHAN_CMD_MAX = (__TCHAN_CMD_MAX - 1)

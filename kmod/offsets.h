@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How the wall clock and the kernel log's clock have stood to CLOCK_MONOTONIC during the
+ * run. The newest TCHAN_CHUNK_CLOCKs of each lie in the tables.
+ */
+#ifndef _TCHAN_OFFSETS_H
+#define _TCHAN_OFFSETS_H
+
+#include "place.h"
+
+union tchan_offset_copy {
+	struct tchan_chunk chunk;
+	u64 words[TCHAN_PLACE_SIZE(tchan_clock_def) / sizeof(u64)];
+};
+
+/* At each update of the timekeeper, which was at @now_ns, and under its lock. */
+void tchan_offsets_update(u64 now_ns, s64 wall_offset_ns);
+
+/* CLOCK_REALTIME less CLOCK_MONOTONIC, now. Any context. */
+s64 tchan_wall_offset(void);
+
+/* Copies the chunk of @clock after the one with @id, or returns NULL. @id starts at 0. */
+const struct tchan_chunk *tchan_offsets_next(enum tchan_clock clock, u32 *id,
+					     union tchan_offset_copy *copy);
+
+/* Writes them back from the CPU caches, if they have changed. One caller. */
+void tchan_offsets_write_back(void);
+
+/* @area is zero. */
+void tchan_offsets_init(void *area, size_t size);
+
+#endif /* _TCHAN_OFFSETS_H */
