@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What the compiler makes of the driver API: nothing under TCHAN_COMPILE_OUT, and errors of misuse.
+# What the compiler makes of the driver API: only echoes under TCHAN_COMPILE_OUT, and errors of misuse.
 
 # shellcheck source=lib/host.sh
 . "${0%/*}/lib/host.sh"
@@ -8,8 +8,9 @@
 SAMPLE=kmod/samples/tracechan_sample.ko
 COMPILED_OUT=tests/modules/tc_compiled_out.ko
 # Not "link up": the sample passes that to a function of its own, which the compiler keeps.
-TEXTS='bytes from|reply to|shrink pool|watermark|pages|^poll$|q%u=|^copy$|^header$|overrun'
-TEXTS+='|powering down|send failed|^loaded$|link down|no card'
+# Nor the calls that the sample's echo_level could send to the kernel log.
+TEXTS='bytes from|reply to|shrink pool|watermark|^poll$|q%u=|^copy$|^header$|powering down'
+TEXTS+='|^loaded$|link down'
 TWELVE=$(printf ', TCHAN_BYTES("v%d", 1)' {1..12})
 
 declare -A calls=(

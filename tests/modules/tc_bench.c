@@ -23,6 +23,9 @@ static TCHAN_DEFINE(bench, "bench",
 	.mask = ON,
 	.size = SZ_1M);
 
+/* As a driver holds the channel of a device. */
+static struct tchan_channel *instance = &bench;
+
 static const u8 address[16] = { 10, 0, 100, 42, 0xab, 0xcd, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16 };
 static struct tchan_channel *instances[100];
 static struct dentry *dir;
@@ -77,6 +80,7 @@ LOOP(off_scope, tchan_scope(&bench, OFF, TCHAN_INFO, "poll"); barrier())
 LOOP(off_check, tchan_check(&bench, OFF, i > big))
 LOOP(off_group, tchan_info(&bench, OFF, "q=%d bytes=%llu\n", i, big))
 LOOP(off_groups, tchan_info(&bench, OFF | OFF_TOP, "q=%d bytes=%llu\n", i, big))
+LOOP(off_pointer, tchan_info(READ_ONCE(instance), OFF, "q=%d bytes=%llu\n", i, big))
 LOOP(off_level, tchan_debug(&bench, ON, "q=%d bytes=%llu\n", i, big))
 LOOP(off_no_group, tchan_debug(&bench, 0, "q=%d bytes=%llu\n", i, big))
 LOOP(trace_event, trace_tc_scalars(i, big))
@@ -96,7 +100,7 @@ static const struct bench_case {
 } cases[] = {
 	CASE(empty), CASE(off_group), CASE(off_groups), CASE(off_level), CASE(off_no_group),
 	CASE(empty_begin), CASE(scope_begin), CASE(scope), CASE(decision),
-	CASE(off_decision), CASE(off_scope), CASE(off_check),
+	CASE(off_pointer), CASE(off_decision), CASE(off_scope), CASE(off_check),
 	CASE(trace_event), CASE(printk),
 	CASES(scalars), CASES(string), CASES(ipv4), CASES(mac), CASES(hex),
 };

@@ -3,6 +3,7 @@
  * A driver that brings the machine down. Each way of doing so first logs its last
  * words, which hold the command's argument, on the channel "crash".
  */
+#include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/sizes.h>
 #include <linux/tracechan.h>
@@ -91,6 +92,14 @@ static int run_hang(char *args)
 	return -EIO;
 }
 
+/* No timer has run on this CPU for three seconds when its last words come. */
+static int run_late_hang(char *args)
+{
+	local_irq_disable();
+	mdelay(3000);
+	return run_hang(args);
+}
+
 /* With no descriptors, neither the trap nor the double fault can be delivered. */
 static int run_triple_fault(char *args)
 {
@@ -133,6 +142,7 @@ static const struct command commands[] = {
 	{ "panic", run_panic },
 	{ "irq_panic", run_irq_panic },
 	{ "hang", run_hang },
+	{ "late_hang", run_late_hang },
 	{ "triple_fault", run_triple_fault },
 	{ "chatter", run_chatter },
 	{}

@@ -56,29 +56,36 @@ static int run_churn(char *args)
 	return err;
 }
 
-/* "crowd": devices stay until one is refused. Returns the reason. */
+static struct tchan_channel *crowd[2048];
+static unsigned int crowd_size;
+
+/* "crowd COUNT": so many devices come, log, and stay. Any error would fail their probe. */
 static int run_crowd(char *args)
 {
-	static struct tchan_channel *crowd[2048];
-	unsigned int count = 0;
+	unsigned int count;
 	char suffix[16];
-	int err = 0;
 
-	while (!err && count < ARRAY_SIZE(crowd)) {
-		snprintf(suffix, sizeof(suffix), "crowd%u", count);
-		crowd[count] = tchan_instance_create(&base, suffix);
-		err = PTR_ERR_OR_ZERO(crowd[count]);
-		count += !err;
+	if (kstrtouint(args, 0, &count) || count > ARRAY_SIZE(crowd))
+		return -EINVAL;
+	for (; crowd_size < count; crowd_size++) {
+		snprintf(suffix, sizeof(suffix), "crowd%u", crowd_size);
+		crowd[crowd_size] = tchan_instance_create(&base, suffix);
+		if (IS_ERR(crowd[crowd_size]))
+			return PTR_ERR(crowd[crowd_size]);
+		tchan_err(crowd[crowd_size], 0, "in the crowd");
 	}
-	tchan_err(&base, 0, "a crowd of %u", count);
-	while (count--)
-		tchan_instance_destroy(crowd[count]);
-	return err;
+	return 0;
 }
 
+/* "orphan": a device of a channel that is not registered comes, logs and goes. */
 static int run_orphan(char *args)
 {
-	return PTR_ERR_OR_ZERO(tchan_instance_create(&unregistered, "0"));
+	struct tchan_channel *chan = tchan_instance_create(&unregistered, "0");
+
+	if (!IS_ERR(chan))
+		tchan_err(chan, 0, "orphaned");
+	tchan_instance_destroy(chan);
+	return PTR_ERR_OR_ZERO(chan);
 }
 
 static int add_card(int id)
@@ -130,6 +137,8 @@ module_init(tc_devices_init);
 static void __exit tc_devices_exit(void)
 {
 	debugfs_remove(dir);
+	while (crowd_size)
+		tchan_instance_destroy(crowd[--crowd_size]);
 	platform_device_unregister(devices[0]);
 	platform_device_unregister(devices[1]);
 	platform_driver_unregister(&driver);

@@ -150,6 +150,21 @@ static int run_fill(char *args)
 	return 0;
 }
 
+/* bulk CHANNEL COUNT: long notices, of which a block holds four. */
+static int run_bulk(char *args)
+{
+	struct slot *slot = take_slot(&args);
+	static char filler[940];
+	unsigned int count;
+
+	if (!slot || kstrtouint(take_word(&args), 0, &count))
+		return -EINVAL;
+	memset(filler, 'x', sizeof(filler) - 1);
+	for (; count; count--, cond_resched())
+		tchan_notice(slot->channel, 0, "%u %s", count, filler);
+	return 0;
+}
+
 /* site: a record on nic that says which line wrote it. */
 static int run_site(char *args)
 {
@@ -230,6 +245,7 @@ static const struct command commands[] = {
 	{ "forget", run_forget },
 	{ "log", run_log },
 	{ "fill", run_fill },
+	{ "bulk", run_bulk },
 	{ "site", run_site },
 	{ "stamp", run_stamp },
 	{ "gate_constant", run_gate_constant },

@@ -9,6 +9,8 @@ static TCHAN_DEFINE(stacks, "stacks", .size = SZ_256K);
 
 static struct dentry *dir;
 static bool witness;
+static enum { TO_RECORD, TO_WARN, TO_SAVE } purpose;
+static u32 saved;
 
 /* The message is the callers, as the kernel's own unwinder has them. */
 static noinline void record_stack(void)
@@ -22,7 +24,11 @@ static noinline void record_stack(void)
 	for (i = 1; i < count; i++)
 		length += scnprintf(callers + length, sizeof(callers) - length, ",%pB",
 				    (void *)addresses[i]);
-	tchan_log_stack(&stacks, 0, TCHAN_INFO, "%.*s", (int)length, callers);
+	if (purpose == TO_RECORD)
+		tchan_log_stack(&stacks, 0, TCHAN_INFO, "%.*s", (int)length, callers);
+	if (purpose == TO_SAVE)
+		saved = tchan_stack_save(&stacks, 0);
+	WARN_ON(purpose == TO_WARN);
 }
 
 static void turn_left(unsigned int path);
@@ -62,6 +68,7 @@ static int walk_paths(const char *args, bool with_witness)
 		descend(path);
 		cond_resched();
 	}
+	purpose = TO_RECORD;
 	return 0;
 }
 
@@ -77,7 +84,30 @@ static int fill(char *args)
 	return walk_paths(args, false);
 }
 
-static const struct command commands[] = { { "walk", walk }, { "fill", fill }, {} };
+/* "warn FIRST LAST": a WARN at the end of each path, and no record. */
+static int warn(char *args)
+{
+	purpose = TO_WARN;
+	return walk_paths(args, false);
+}
+
+/* "save PATH PATH": only saves the stack, for "recall" to record. */
+static int save(char *args)
+{
+	purpose = TO_SAVE;
+	return walk_paths(args, false);
+}
+
+static int recall(char *args)
+{
+	tchan_log_saved_stack(&stacks, 0, TCHAN_INFO, saved, "recalled");
+	return 0;
+}
+
+static const struct command commands[] = {
+	{ "walk", walk }, { "fill", fill }, { "warn", warn }, { "save", save },
+	{ "recall", recall }, {}
+};
 
 static int __init stacks_init(void)
 {

@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Werror -pthread
 override CPPFLAGS += -D_GNU_SOURCE= -MMD -MP -isystem $(KSELFTEST_SRC) -I../../include/uapi \
 	$(shell pkg-config --cflags json-c libnl-genl-3.0)
-override LDLIBS += $(shell pkg-config --libs json-c libnl-genl-3.0)
+override LDLIBS += -lm $(shell pkg-config --libs json-c libnl-genl-3.0)
 
 programs := $(basename $(wildcard *_test.c))
 scripts := $(wildcard *_test.sh)

@@ -49,9 +49,10 @@ static void expect_shut_out(struct __test_metadata *_metadata, int (*become)(voi
 	for (size_t i = 0; i < parameters.gl_pathc; i++)
 		if (!file_try_write(parameters.gl_pathv[i], "1"))
 			fail("%s can be written", parameters.gl_pathv[i]);
-	/* An alarm is only ever sent by the kernel. */
+	/* An alarm and the news of an incident are only ever sent by the kernel. */
 	for (int command = 1; command <= TCHAN_CMD_MAX; command++)
-		if (command != TCHAN_CMD_ALARM && netlink_request(command, NULL, 0) != refusal)
+		if (command != TCHAN_CMD_ALARM && command != TCHAN_CMD_INCIDENT &&
+		    netlink_request(command, NULL, 0) != refusal)
 			fail("command %d is not refused as it should be", command);
 }
 

@@ -63,8 +63,13 @@ static int load(void)
 static void unload(struct __test_metadata *_metadata, int err)
 {
 	EXPECT_EQ(!err, module_is_loaded("tracechan"));
-	if (!err)
-		module_unload("tracechan");
+	/* Whatever part is missing, a driver loads and its calls are harmless. */
+	if (!err) {
+		module_load("tc_harmless", "");
+		module_command("tc_harmless", "register");
+		module_command("tc_harmless", "everything");
+		recorder_unload();
+	}
 	EXPECT_NE(0, access(SYSFS, F_OK));
 }
 
@@ -80,10 +85,12 @@ static int register_late(void)
 	return module_try_command("tc_driver", "register late");
 }
 
-/* Without rings it registers all the same, and counts its records as lost. */
+/* Without rings it registers all the same, and counts its records as lost. Or it stays untraced. */
 static void restart(struct __test_metadata *_metadata, int err)
 {
-	if (err)
+	if (!err && !exists(SYSFS "/channels/late"))
+		EXPECT_EQ(1, json_number(status(), "untraced"));
+	if (!exists(SYSFS "/channels/late"))
 		driver("register late");
 	if (!strcmp(setting("late", "size"), "0"))
 		setting_write("late", "size", "16K");

@@ -18,11 +18,6 @@ static size_t count_files(const char *pattern)
 	return glob(pattern, GLOB_NOSORT, NULL, &found) ? 0 : found.gl_pathc;
 }
 
-static long meminfo_kib(const char *key)
-{
-	return strtol(strstr(file_read("/proc/meminfo").data, key) + strlen(key), NULL, 10);
-}
-
 /* Where a channel's state is. Rings are counted by the pages that are free. */
 static long kernel_kib(void)
 {
@@ -73,7 +68,7 @@ CASE(devices_come_and_go)
 	EXPECT_STREQ("rx of card 0", debugfs_messages(FIRST));
 	EXPECT_STREQ("tx of card 1", dump_story(SECOND));
 	EXPECT_STREQ("", debugfs_messages("nic"));
-	EXPECT_STREQ("0x1", setting(FIRST, "mask"));
+	EXPECT_STREQ("0x2", setting(FIRST, "mask"));
 	EXPECT_STREQ("debug", setting(SECOND, "level"));
 	EXPECT_STREQ("freeze", setting(SECOND, "on_check"));
 	EXPECT_STREQ("16384", setting(SECOND, "size"));
@@ -87,14 +82,37 @@ CASE(devices_come_and_go)
 
 	EXPECT_EQ(0, devices("plug soc:a,b/c d"));
 	EXPECT_STREQ("plugged", debugfs_messages("nic.soc:a_b_c_d"));
-	EXPECT_EQ(EEXIST, devices("plug 0000:01:00.0"));
 	EXPECT_EQ(0, devices(text("plug %059d", 0)));
-	EXPECT_EQ(ENAMETOOLONG, devices(text("plug %060d", 0)));
-	EXPECT_EQ(ENODEV, devices("orphan"));
+	EXPECT_EQ(0, devices("orphan"));
+	EXPECT_STREQ("orphaned", debugfs_messages("unregistered.0"));
+
+	/* A name that is taken, or too long, costs the device only its history. */
+	EXPECT_EQ(0, devices("plug 0000:01:00.0"));
+	EXPECT_EQ(0, devices(text("plug %060d", 0)));
+	EXPECT_EQ(2, json_number(status(), "untraced"));
 
 	setting_write("nic", "size", "8K");
 	check_churn(_metadata);
 	EXPECT_CONTAINS(debugfs_messages(SECOND), "tx of card 1");
+}
+
+/* The first steps in the README. */
+CASE(sysfs_reaches_the_instances)
+{
+	struct job stream = {};
+
+	module_unload("tc_driver");
+	module_load("tracechan_sample", "");
+	job_start(&stream, ARGS("stream", "nic"));
+	setting_write("nic", "mask", "rx,tx\n");
+	EXPECT_STREQ("0x3", setting("nic.card", "mask"));
+	stream_await(&stream, NULL, "nic.card info tx: q=");
+	EXPECT_EQ(0, job_interrupt(&stream));
+
+	setting_write("nic", "size", "32K");
+	setting_write("nic.card", "level", "debug");
+	EXPECT_STREQ("32768", setting("nic.card", "size"));
+	EXPECT_STREQ("info", setting("nic", "level"));
 }
 
 TEST(compiled_out_driver_needs_no_recorder)

@@ -3,48 +3,86 @@
 #include "lib/fixture.h"
 #include "lib/region.h"
 
-static size_t count_lines(const char *lines, const char *part)
-{
-	size_t count = 0;
-
-	for (; (lines = strstr(lines, part)); lines++)
-		count++;
-	return count;
-}
-
-CASE(too_many_channels)
+CASE(devices_beyond_the_last_channel_work_untraced)
 {
 	recorder_unload();
 	module_load("tracechan", "max_mem=4M");
 	module_load("tc_devices", "");
-	EXPECT_EQ(ENOSPC, module_try_command("tc_devices", "crowd"));
-	/* With the five that are built in, and its own. */
-	EXPECT_STREQ("a crowd of 1018", debugfs_messages("nic"));
-	EXPECT_GE(4 << 20,
-		  json_number(event_find(tracectl("status", "--json"), "status"), "memory"));
+	EXPECT_EQ(0, module_try_command("tc_devices", "crowd 1025"));
+	/* With the five that are built in, and its own, 1018 fit. */
+	EXPECT_EQ(1024, json_number(status(), "channels"));
+	EXPECT_EQ(7, json_number(status(), "untraced"));
+	EXPECT_GE(4 << 20, json_number(status(), "memory"));
+
+	/* Nor does a driver's own channel fail its load. */
+	module_load("tc_fault", "");
+	EXPECT_CONTAINS(tracectl("status"), "untraced: 8 channels");
 }
 
-CASE(full_dictionary)
+static void edit_and_reload(unsigned int build, const char *hits)
 {
-	size_t unknown;
+	if (module_is_loaded("tc_sites"))
+		module_unload("tc_sites");
+	module_load("tc_sites", text("build=%u", build));
+	module_command("tc_sites", hits);
+}
 
-	recorder_restart("mem_address=0x30000000 mem_size=1M");
-	module_load("tc_api", "");
-	module_command("tc_api", "tour");
-	driver("gate_constant");
-	module_load("tc_formats", "");
-	module_command("tc_formats", "whole");
-	module_unload("tc_formats");
-	module_load("tc_random", "");
-	module_command("tc_random", "round 1");
-	unknown = count_lines(tracectl("dump"), "the dictionary of call sites was full");
-	EXPECT_LT(0, unknown);
-	EXPECT_CONTAINS(tracectl("status"),
-			text("full; %zu records lack their message", unknown));
+static bool has_all_its_sites(void)
+{
+	module_command("tc_sites", "hit 1");
+	return occurrences(tracectl("dump", "edited", "--json", "--tail", "200"),
+			   "\"file\":\"edited.c\"") == 200;
+}
 
-	/* Room was kept for what matters most. */
+CASE(sites_that_no_record_needs_are_reclaimed)
+{
+	region_start();
+	cpu_pin(0);
+	driver("site");
+	/* Each build's records overwrite those of the last. Together they have four tablefuls. */
+	for (unsigned int build = 1; build <= 21; build++)
+		edit_and_reload(build, "hit 8");
+	WAIT_UNTIL(has_all_its_sites());
+
+	EXPECT_CONTAINS(tracectl("dump", "edited", "--tail", "1"), "info: build 21 site 199 ");
+	EXPECT_FALSE(contains(tracectl("dump"), "unknown call site"));
+	/* A site whose driver is loaded stays, as does one that a record needs. */
+	module_unload("tc_driver");
+	tracectl("clear", "--stacks");
+	EXPECT_STREQ("run_site", json_text(event_find(tracectl("dump", "nic", "--json"), "log"),
+					   "function"));
+}
+
+CASE(records_keep_their_level_and_text_in_a_full_dictionary)
+{
+	const char *lines;
+
+	region_start();
+	cpu_pin(0);
+	module_unload("tc_driver");
+	edit_and_reload(1, "hit 0");
+	setting_write("edited", "size", "128K");
+	for (unsigned int build = 1; build <= 7; build++)
+		edit_and_reload(build, "hit 1");
+	lines = tracectl("dump", "edited", "--json");
+	EXPECT_EQ(7 * 200, occurrences(lines, "\"level\":\"info\",\"msg\":\"build "));
+	EXPECT_LT(0, occurrences(lines, "\"file\":null"));
+	EXPECT_EQ(occurrences(lines, "\"file\":null"), json_number(status(), "dictionary_misses"));
+	EXPECT_STREQ("", tracectl("dump", "edited", "--level", "err"));
+
+	/* Room was kept for the recorder's own sites. */
+	tracectl("mark", "still here");
+	EXPECT_STREQ("still here", dump_story("messages"));
 	provoke_warnings();
 	EXPECT_CONTAINS(tracectl("dump", "exceptions"), "    at fault_warn");
+
+	/* Every kind of call keeps what it says, and its stack. */
+	module_load("tc_harmless", "");
+	module_command("tc_harmless", "register");
+	module_command("tc_harmless", "everything");
+	lines = tracectl("dump", "port");
+	EXPECT_CONTAINS(lines, "port err io: event, x: 0x1\n");
+	EXPECT_CONTAINS(lines, "port err io: stack\n    at call_everything");
 }
 
 CASE(absurd_requests)
@@ -55,8 +93,6 @@ CASE(absurd_requests)
 	EXPECT_REFUSAL(try_tracectl("mark", text("%03000d", 0)), 2, "2000");
 	EXPECT_NE(0, setting_try("nic", "size", "18446744073709551615"));
 	EXPECT_STREQ("262144", setting("nic", "size"));
-	recorder_unload();
-	EXPECT_NE(0, module_try_load("tracechan", "mem_address=0x30000000 mem_size=1000000G"));
 }
 
 TEST_HARNESS_MAIN

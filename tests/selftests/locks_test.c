@@ -48,15 +48,6 @@ static uint64_t figure(const char *report, const char *lock, const char *caller,
 	return found ? json_number(found, key) : 0;
 }
 
-static uint64_t occurrences(const char *haystack, const char *needle)
-{
-	uint64_t count = 0;
-
-	for (; (haystack = strstr(haystack, needle)); haystack++)
-		count++;
-	return count;
-}
-
 static void ftrace_start(const char *lock)
 {
 	const char *symbols = file_read("/proc/kallsyms").data;
@@ -66,6 +57,8 @@ static void ftrace_start(const char *lock)
 		fail("%s is not in /proc/kallsyms", lock);
 	file_write(END_EVENT "/filter", text("lock_addr == 0x%.16s", name - 18));
 	close(file_open(TRACING "/trace", O_WRONLY | O_TRUNC));
+	/* An oops in an earlier test has switched it off. */
+	file_write(TRACING "/tracing_on", "1");
 	file_write(END_EVENT "/enable", "1");
 }
 
@@ -201,6 +194,46 @@ CASE(undoes_only_what_it_switched_on)
 	EXPECT_CONTAINS(job.out, "wait");
 	EXPECT_STREQ("0x6", setting("locks", "mask"));
 	EXPECT_STREQ("warn", setting("locks", "level"));
+}
+
+static void start_watching(struct job *job, const char *min_wait, const char *flag)
+{
+	unlink(flag);
+	job_start(job, ARGS("locks", "--json", "--min-wait", min_wait, "--", "sh", "-c",
+			    text("touch %s; exec sleep 1000", flag)));
+	WAIT_UNTIL(exists(flag));
+}
+
+CASE(overlapping_runs_each_get_their_own_waits)
+{
+	struct job first = {}, all = {}, slow = {};
+
+	load_blame();
+	start_watching(&first, "100s", "/tmp/first");
+	start_watching(&all, "0", "/tmp/all");
+	start_watching(&slow, "100s", "/tmp/slow");
+	ASSERT_EQ(0, job_interrupt(&first));
+	module_command("tc_blame", "contend mutex 8 3000");
+	ASSERT_EQ(0, job_interrupt(&all));
+	ASSERT_EQ(0, job_interrupt(&slow));
+
+	EXPECT_LT(0, figure(all.out, "blame_mutex", NULL, "count"));
+	EXPECT_EQ(0, figure(slow.out, "blame_mutex", NULL, "count"));
+	EXPECT_STREQ("0x0", setting("locks", "mask"));
+}
+
+CASE(a_killed_run_leaves_nothing_behind)
+{
+	const char *before = settings();
+	struct job job = {};
+
+	job_start(&job, ARGS("locks", "--min-wait", "7ms", "--", "sleep", "5"));
+	WAIT_UNTIL(!strcmp(settings(), "0x7f info 1048576"));
+	EXPECT_STREQ("7000000", file_value(MIN_WAIT));
+	kill(job.pid, SIGKILL);
+	job_wait(&job);
+	EXPECT_STREQ(before, settings());
+	EXPECT_STREQ("0", file_value(MIN_WAIT));
 }
 
 CASE(does_not_blame_a_reader_that_has_exited)

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The built-in channels, and what an oops does to a recorder that outlives it. */
 #include <signal.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "lib/fixture.h"
 #include "lib/region.h"
-
-#define NULL_REPORT	"BUG: kernel NULL pointer dereference"
-#define CGROUP		"/tmp/cgroup"
 
 /* The only record of the channel "exceptions" in @group. */
 static struct json_object *exception(const char *group)
@@ -31,6 +27,7 @@ CASE(oops_freezes_until_thawed)
 	struct json_object *oops;
 	struct job stream = {};
 
+	file_write(SYSFS "/on_oops", "freeze");
 	stream_start(&stream, NULL, ARGS("stream", "--json", "nic", "ping"));
 	say("nic", "lead-up");
 	provoke("null", NULL_REPORT);
@@ -99,25 +96,126 @@ CASE(warning_is_recorded_and_does_not_freeze)
 	EXPECT_STREQ("0", file_value(SYSFS "/frozen"));
 }
 
+CASE(another_drivers_line_is_never_the_reason)
+{
+	char *lines;
+
+	file_write(SYSFS "/on_oops", "continue");
+	module_load("tc_fault", "");
+	module_command("tc_fault", "noise");
+	for (int i = 0; i < 3; i++)
+		provoke_oops();
+	provoke_storm("tc_fault", "bare 30", 30);
+	provoke_storm("tc_fault", "storm 30", 30);
+	module_command("tc_fault", "noise");
+
+	lines = tracectl("dump", "exceptions");
+	EXPECT_EQ(3, occurrences(lines, "oops: " NULL_REPORT ", address: 0000000000000000\n"));
+	EXPECT_EQ(60, occurrences(lines, "WARNING at "));
+	EXPECT_EQ(30, occurrences(lines, ": storm "));
+	EXPECT_EQ(0, occurrences(lines, "link poll"));
+}
+
+CASE(warning_without_a_newline_has_its_message)
+{
+	provoke("storm", "WARNING: .*fault_storm");
+	EXPECT_CONTAINS(json_text(exception("warn"), "msg"), ": storm 0");
+}
+
+CASE(warning_freezes_when_asked_to)
+{
+	tracectl("set", "exceptions", "--on-check", "freeze");
+	say("nic", "lead-up");
+	provoke("storm", "WARNING: .*fault_storm");
+	EXPECT_STREQ("check", json_text(status(), "frozen_by"));
+	EXPECT_CONTAINS(tracectl("dump", "--kept"), "storm 0");
+
+	/* What could have no effect is refused, unless only a glob has caught the channel. */
+	EXPECT_REFUSAL(try_tracectl("set", "exceptions", "--on-check", "warn"), 1, "WARNs already");
+	EXPECT_REFUSAL(try_tracectl("set", "sched", "--on-check", "freeze"), 1, "has no checks");
+	EXPECT_REFUSAL(try_tracectl("set", "locks", "--echo", "err"), 1, "never echoes");
+	EXPECT_REFUSAL(try_tracectl("set", "exceptions", "--on-check", "panic"), 1,
+		       "panic_on_warn");
+	tracectl("set", "exceptions", "--on-check", "record");
+	tracectl("set", "*", "--on-check", "freeze", "--echo", "err");
+	EXPECT_STREQ("record", setting("exceptions", "on_check"));
+	EXPECT_STREQ("record", setting("sched", "on_check"));
+	EXPECT_STREQ("freeze", setting("nic", "on_check"));
+}
+
+static bool has_whole_oops(const char *lines)
+{
+	const char *oops = strstr(lines, "err oops: oops: " NULL_REPORT);
+
+	if (oops && !strncmp(strchr(oops, '\n'), "\n    at fault_null+0x", 21))
+		return true;
+	printf("# no whole oops in '%.1000s'\n", lines);
+	return false;
+}
+
+CASE(oops_outlasts_a_storm_of_warnings)
+{
+	region_start();
+	file_write(SYSFS "/on_oops", "continue");
+	provoke_oops();
+	provoke("bug", "kernel BUG at .*tc_fault");
+	provoke_storm("tc_fault", "storm 400", 400);
+
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "exceptions")));
+	EXPECT_TRUE(has_whole_oops(file_read(DEBUGFS "/log").data));
+	EXPECT_CONTAINS(dump_story("exceptions"), "|kernel BUG at ");
+	EXPECT_CONTAINS(dump_story("exceptions"), "|<overwritten ");
+	EXPECT_EQ(1, occurrences(dump_story("exceptions"), NULL_REPORT));
+	recorder_restart(IN_REGION);
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "--previous", "exceptions")));
+	EXPECT_EQ(1, occurrences(dump_story("--previous", "exceptions"), NULL_REPORT));
+
+	provoke_oops();
+	tracectl("clear", "exceptions");
+	EXPECT_STREQ("", tracectl("dump", "exceptions"));
+}
+
+CASE(fatal_stack_has_room_of_its_own)
+{
+	region_start();
+	module_load("tc_stacks", "");
+	stacks_fill_table();
+	provoke_storm("tc_stacks", "warn 2000000000 2000000079", 80);
+	provoke_oops();
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "exceptions")));
+}
+
+CASE(oops_is_recorded_on_a_cpu_that_came_too_late_for_rings)
+{
+	region_wipe();
+	cpu_set_online(1, false);
+	module_load("tracechan", IN_REGION " max_mem=3M");
+	module_load("tc_fault", "");
+	module_load("tc_devices", "");
+	module_command("tc_devices", "crowd 200");
+	cpu_set_online(1, true);
+	provoke("null 1 1", NULL_REPORT);
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "exceptions")));
+
+	recorder_restart(IN_REGION);
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "--previous", "exceptions")));
+}
+
 CASE(oom_kill_names_its_victim)
 {
+	const char *cgroup = cgroup_create("2M");
 	struct json_object *kill;
 	pid_t hog;
 	int status;
 
-	ASSERT_EQ(0, system("mkdir " CGROUP " && mount -t cgroup2 none " CGROUP));
-	file_write(CGROUP "/cgroup.subtree_control", "+memory");
-	ASSERT_EQ(0, mkdir(CGROUP "/hog", 0755));
-	file_write(CGROUP "/hog/memory.max", "2M");
 	hog = fork();
 	if (!hog) {
-		file_write(CGROUP "/hog/cgroup.procs", "0");
+		cgroup_join(cgroup);
 		for (;;)
 			text("%100000s", "");
 	}
 	ASSERT_EQ(hog, waitpid(hog, &status, 0));
 	EXPECT_EQ(SIGKILL, WTERMSIG(status));
-	EXPECT_EQ(0, system("rmdir " CGROUP "/hog && umount " CGROUP " && rmdir " CGROUP));
 
 	kill = exception("oom");
 	EXPECT_CONTAINS(json_text(kill, "msg"), text("pid %d", hog));

@@ -9,12 +9,7 @@
 
 #define previous_story(...)	dump_story("--previous", __VA_ARGS__)
 
-static bool exists(const char *path)
-{
-	return !access(path, F_OK);
-}
-
-CASE(bad_ranges_are_refused_with_the_reason)
+CASE(bad_ranges_cost_only_persistence_and_say_why)
 {
 	static const char *const cases[][2] = {
 		{ "mem_address=0x20000000 mem_size=16M", "System RAM" },
@@ -38,10 +33,13 @@ CASE(bad_ranges_are_refused_with_the_reason)
 	memset(region, 0x5a, REGION_SIZE);
 	kernel_log();
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		EXPECT_EQ(EINVAL, module_try_load("tracechan", cases[i][0]))
-			TH_LOG("%s", cases[i][0]);
+		recorder_restart(cases[i][0]);
+		say("nic", "recorded");
+		EXPECT_STREQ("recorded", debugfs_messages("nic"));
 		EXPECT_CONTAINS(kernel_log(), cases[i][1]);
+		EXPECT_CONTAINS(json_text(status(), "persistence_fault"), cases[i][1]);
 	}
+	EXPECT_CONTAINS(tracectl("status"), "persistence: off: give mem_name");
 	EXPECT_EQ(0x5a, region[0]);
 	EXPECT_EQ(0, memcmp(region, region + 1, REGION_SIZE - 1));
 	region_unmap(region);
@@ -83,16 +81,15 @@ CASE(reloads_keep_the_first_and_the_last_crash)
 	for (int crash = 1; crash <= 2; crash++) {
 		say("nic", text("crash %d", crash));
 		provoke("null", "BUG: kernel NULL pointer dereference");
-		say("nic", "refused");
+		say("nic", "aftermath");
 		recorder_restart(IN_REGION);
 	}
 	for (int reload = 0; reload < 2; reload++)
 		recorder_restart(IN_REGION);
 	EXPECT_CONTAINS(file_value(DEBUGFS "/kept/info"), "ending: oops: BUG: kernel NULL");
-	EXPECT_CONTAINS(file_value(DEBUGFS "/kept/info"), "refused while frozen: ");
 	EXPECT_CONTAINS(file_value(DEBUGFS "/kept/log"), "at fault_null+0x");
 	EXPECT_STREQ("<run>|crash 1|<frozen>", dump_story("--kept", "nic"));
-	EXPECT_STREQ("<run>|crash 2|<frozen>", previous_story("nic"));
+	EXPECT_EQ(2, json_number(status(), "unsaved"));
 	EXPECT_STREQ(tracectl("dump", "--kept"), tracectl("report", DEBUGFS "/kept/image"));
 
 	tracectl("clear", "--kept");
@@ -104,6 +101,118 @@ CASE(reloads_keep_the_first_and_the_last_crash)
 	recorder_restart("mem_address=0x30000000 mem_size=7M");
 	EXPECT_FALSE(exists(DEBUGFS "/kept"));
 	EXPECT_FALSE(exists(DEBUGFS "/previous"));
+}
+
+static void leave_an_oops(const char *parameters)
+{
+	region_wipe();
+	recorder_restart(parameters);
+	say("nic", "lead-up");
+	provoke_oops();
+	file_value(SYSFS "/frozen");
+}
+
+CASE(unsaved_crash_outlasts_a_change_of_size)
+{
+	leave_an_oops("mem_address=0x30000000 mem_size=8M");
+	for (int reload = 0; reload < 2; reload++) {
+		recorder_restart(IN_REGION);
+		EXPECT_STREQ("<run>|lead-up|<frozen>", dump_story("--kept", "nic"));
+		EXPECT_CONTAINS(json_text(status(), "persistence_fault"), "run tracectl save");
+	}
+	EXPECT_CONTAINS(tracectl("save", "/tmp/resized"), "oops: " NULL_REPORT);
+	recorder_restart(IN_REGION);
+	EXPECT_TRUE(json_flag(status(), "persistent"));
+	EXPECT_FALSE(exists(DEBUGFS "/kept"));
+
+	/* What no longer lies wholly in the region is left alone, to be read at the old size. */
+	leave_an_oops(IN_REGION);
+	recorder_restart("mem_address=0x30000000 mem_size=4M");
+	EXPECT_CONTAINS(json_text(status(), "persistence_fault"), "when it had 9216K");
+	recorder_restart(IN_REGION);
+	EXPECT_STREQ("<run>|lead-up|<frozen>", dump_story("--kept", "nic"));
+	recorder_restart("mem_address=0x30000000 mem_size=4M");
+	tracectl("clear", "--kept");
+	recorder_restart("mem_address=0x30000000 mem_size=4M");
+	EXPECT_TRUE(json_flag(status(), "persistent"));
+	EXPECT_FALSE(exists(DEBUGFS "/kept"));
+}
+
+CASE(moving_the_region_invents_no_crash)
+{
+	static const char *const places[] = { "0x30100000", "0x30000000", "0x30080000" };
+
+	region_wipe();
+	recorder_restart("mem_address=0x30000000 mem_size=8M");
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		driver("bulk nic 200");
+		recorder_restart(text("mem_address=%s mem_size=8M", places[i]));
+		EXPECT_TRUE(json_flag(status(), "persistent"));
+		EXPECT_FALSE(exists(DEBUGFS "/kept"));
+	}
+}
+
+CASE(crash_is_found_when_the_region_has_moved_and_come_back)
+{
+	region_wipe();
+	recorder_restart("mem_address=0x30000000 mem_size=8M");
+	recorder_restart("mem_address=0x30100000 mem_size=8M");
+	say("nic", "lead-up");
+	provoke_oops();
+	file_value(SYSFS "/frozen");
+	recorder_restart("mem_address=0x30000000 mem_size=8M");
+	EXPECT_STREQ("<run>|lead-up|<frozen>", dump_story("--kept", "nic"));
+	EXPECT_EQ(1, json_number(status(), "unsaved"));
+}
+
+CASE(channels_without_room_for_a_name_are_counted)
+{
+	const char *report;
+
+	region_start();
+	module_unload("tc_driver");
+	module_load("tc_devices", "");
+	module_command("tc_devices", "crowd 200");
+	recorder_restart(IN_REGION);
+	report = tracectl("dump", "--previous", "--by-channel", "--json");
+	EXPECT_EQ(200, occurrences(report, "\"name\":\"nic.crowd") +
+		       json_number(event_find(report, "run"), "unnamed_channels"));
+	EXPECT_CONTAINS(file_value(DEBUGFS "/previous/info"), "had no room to name: ");
+}
+
+/* Whether @found has each key of @expected, with the same value. */
+static bool has_all_of(struct json_object *found, struct json_object *expected)
+{
+	json_object_object_foreach(expected, key, value)
+		if (!json_object_equal(value, json_object_object_get(found, key)))
+			return false;
+	return true;
+}
+
+/* The sample is all of a region after a panic under release 0.1.0, and is never replaced. */
+CASE(crash_that_an_earlier_release_left_is_read_whole)
+{
+	const char *path = text("%s/tests/data/format-1.ram.json", getenv("TC_BUILD"));
+	char *expected = file_read(path).data;
+	struct json_object *event;
+	struct buffer sample;
+	uint8_t *region;
+	char *found;
+
+	ASSERT_EQ(0, system("xz -dc $TC_BUILD/tests/data/format-1.ram.xz >/tmp/format-1.ram"));
+	sample = file_read("/tmp/format-1.ram");
+	region_wipe();
+	region = region_map();
+	memcpy(region, sample.data, sample.size);
+	region_unmap(region);
+	module_load("tracechan", text("mem_address=0x30000000 mem_size=%zu", sample.size));
+
+	found = tracectl("dump", "--kept", "--json");
+	EXPECT_STREQ(found, tracectl("dump", "--previous", "--json"));
+	ASSERT_EQ(occurrences(expected, "\n"), occurrences(found, "\n"));
+	while ((event = event_next(&expected)))
+		EXPECT_TRUE(has_all_of(event_next(&found), event))
+			TH_LOG("%s", json_object_to_json_string(event));
 }
 
 CASE(full_region_sends_channels_to_ordinary_memory)
@@ -143,9 +252,17 @@ static uint8_t *record_a_run(void)
 	driver("fill nic 0 %d", RECORDS);
 	say("usb", "bystander");
 	provoke("bug", "kernel BUG at .*tc_fault");
+	file_value(SYSFS "/frozen");
 	recorder_unload();
+	/* The oops's copy, in the second slot, is to pass for a run that ended with it. */
 	region = region_map();
-	memcpy(copy, region, REGION_SIZE);
+	memcpy(memset(copy, 0, REGION_SIZE), region + SLOT_SIZE, SLOT_SIZE);
+	for (size_t at = 0; at < TCHAN_BLOCK_SIZE; at += TCHAN_BLOCK_SIZE / 2) {
+		struct tchan_chunk *chunk = (void *)(copy + at);
+
+		((struct tchan_slot_head *)(chunk + 1))->flags = 0;
+		chunk->check = image_crc(&chunk->type, chunk->size - sizeof(uint64_t));
+	}
 	region_unmap(region);
 	return copy;
 }
@@ -199,20 +316,20 @@ CASE(a_flipped_bit_costs_its_block)
 		offsetof(struct tchan_block, commit), offsetof(struct tchan_block, first),
 		offsetof(struct tchan_block, channel), sizeof(struct tchan_block) + 1000,
 	};
-	uint8_t *run = record_a_run();
+	uint8_t *intact = record_a_run(), *run = memcpy(malloc(REGION_SIZE), intact, REGION_SIZE);
 	char *expected = "<run>|<damage>|n=0";
 	uint64_t number = 0;
 
 	/* Every other block, so that each gap has a neighbour on both sides. */
 	for (size_t i = 0; i < ARRAY_SIZE(offsets); i++) {
-		const struct tchan_block *good = block_with(run, number);
+		const struct tchan_block *good = block_with(intact, number);
 		const uint64_t first = good->first + TCHAN_COMMIT_RECORDS(good->commit);
-		struct tchan_block *bad = block_with(run, first);
+		struct tchan_block *bad = block_with(intact, first);
 
 		number = first + TCHAN_COMMIT_RECORDS(bad->commit);
 		expected = text("%s..%" PRIu64 "|<overwritten %" PRIu64 ">|n=%" PRIu64, expected,
 				first - 1, number - first, number);
-		((uint8_t *)bad)[offsets[i]] ^= 4;
+		run[(uint8_t *)bad - intact + offsets[i]] ^= 4;
 	}
 	run[40] ^= 1;
 	boot_with(run);

@@ -2,11 +2,6 @@
 /* "Why do I see nothing?": status, the warnings of set, and pending settings. */
 #include "lib/fixture.h"
 
-static struct json_object *status(void)
-{
-	return event_find(tracectl("status", "--json"), "status");
-}
-
 #define warnings(...)	(try_tracectl("set", __VA_ARGS__).err)
 
 CASE(status_names_what_is_in_the_way)
@@ -83,6 +78,34 @@ CASE(pending_settings_win_over_enable_and_never_fail_a_driver)
 	EXPECT_STREQ("verbose", setting("late", "level"));
 	EXPECT_STREQ("0x1", setting("big0", "mask"));
 	EXPECT_CONTAINS(kernel_log(), "big0: pending setting: ");
+}
+
+CASE(enable_for_an_unknown_channel_is_listed_as_waiting)
+{
+	recorder_restart("enable=shced=all;nic=rx;late=probe:debug");
+	EXPECT_CONTAINS(tracectl("status"), "waiting for a channel: enable=shced=all\n"
+			"waiting for a channel: enable=late=probe:debug\n");
+	driver("register late");
+	EXPECT_EQ(1, occurrences(tracectl("status"), "waiting for a channel"));
+}
+
+CASE(a_refusal_changes_nothing)
+{
+	const char *before;
+
+	recorder_restart("max_mem=24M enable=modules=none");
+	driver("register big0");
+	driver("register big1");
+	say("usb", "history");
+	driver("unregister usb");
+	before = tracectl("list", "--json");
+
+	EXPECT_REFUSAL(try_tracectl("set", "nic*", "tx", "--pending", "--size=64M"), 1, "max_mem");
+	EXPECT_REFUSAL(try_tracectl("set", "none*", "--pending", "--size", "64M"), 1, "max_mem");
+	/* Either of the two would fit alone, once the channel without a driver is evicted. */
+	EXPECT_REFUSAL(try_tracectl("set", "big*", "io", "--pending", "--size=4M"), 1, "max_mem");
+	EXPECT_STREQ(before, tracectl("list", "--json"));
+	EXPECT_FALSE(contains(tracectl("status"), "pending"));
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report of --by-channel, and the spool under it. */
+#include "format/clocks.h"
 #include "output.h"
 #include "sink.h"
 #include "spool.h"
@@ -20,7 +21,10 @@ static struct sink *begin(bool json, enum tchan_ending ending)
 static void give(struct sink *sink, u64 time_ns, enum tchan_event_type type, u64 count,
 		 enum tchan_loss loss)
 {
+	static const struct tchan_clocks clocks;
+
 	sink->event(sink, &(struct tchan_event){
+		.clocks = &clocks,
 		.type = type, .time_ns = time_ns, .count = count, .loss = loss, .level = TCHAN_ERR,
 		.channel = type == TCHAN_EVENT_RECORD || type == TCHAN_EVENT_LOST ? &nic : NULL,
 	});

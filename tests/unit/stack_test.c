@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record's stack, from its definitions to its lines. */
-#include "unit.h"
+#include "invoke.h"
 
 #define STACK_SITE	(IMAGE_SITE + 1)
 #define OBJECT		(IMAGE_SITE + 2)
@@ -54,6 +54,33 @@ UNIT_TEST(stack_has_a_line_for_each_frame)
 	image_frame(&image, FRAME(2), 0, "late\n\033[2J");
 	expect_lines(&image, STACK, HEAD "    at poll+0x1a/0x40 [nic]\n    at (unknown frame)\n"
 		     "    at late\\n\\x1b[2J\n");
+}
+
+/* A recorder reclaims stacks, so a stream can define more of them than a decoder can hold. */
+UNIT_TEST(stacks_of_a_long_stream_do_not_pile_up)
+{
+	char symbol[4000] = {};
+	struct image image = {};
+	struct outcome report;
+	u32 id = FRAME(1);
+
+	memset(symbol, 'x', sizeof(symbol) - 1);
+	for (unsigned int restart = 0; restart < 32; restart++) {
+		begin(&image, &(struct tchan_run){ .start_ns = 1 });
+		for (unsigned int i = 0; i < 800; i++)
+			image_frame(&image, id++, 0, symbol);
+		image_end(&image);
+	}
+	begin(&image, &(struct tchan_run){ .start_ns = 1 });
+	image_frame(&image, FRAME(0), 0, "last+0x1/0x2");
+	add_stack(&image, 1);
+	add_record(&image, STACK_SITE, STACK);
+	image_end(&image);
+
+	report = invoke(report, &image, "-");
+	assert_string_equal(report.err, "");
+	assert_has(report.out, "here\n    at last+0x1/0x2\n");
+	image_free(&image);
 }
 
 UNIT_TEST(stack_that_is_lost_says_why)

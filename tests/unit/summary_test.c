@@ -48,7 +48,8 @@ UNIT_TEST(summary_names_each_ending)
 	static const char *const lines[] = {
 		"ending: still running\n", "ending: clean unload\n", "ending: clean shutdown\n",
 		"ending: unexplained reset\n", "ending: oops: why\n", "ending: panic: why\n",
-		"ending: unknown: the record of it is damaged\n",
+		"ending: unknown: the record of it is damaged\n", "ending: frozen by a driver\n",
+		"ending: emergency restart\n",
 	};
 
 	for (u32 i = 0; i < ARRAY_SIZE(lines); i++) {
@@ -68,6 +69,6 @@ UNIT_TEST(summary_of_any_bytes_keeps_its_lines)
 		run.ending = TCHAN_ENDING_PANIC;
 		for (const char *at = summary_of(&run); *at; at++)
 			lines += *at == '\n';
-		assert_int_equal(lines, 8);
+		assert_int_equal(lines, run.flags & TCHAN_RUN_OOPS_SURVIVED ? 13 : 11);
 	}
 }

@@ -8,6 +8,7 @@
 
 #include <assert.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "format/platform.h"
 
@@ -29,6 +30,14 @@
 #define U8_MAX			0xff
 #define U16_MAX			0xffff
 #define SZ_64M			(64 << 20)
+#define MAX_ERRNO		4095
+#define IS_ENABLED(CONFIG_x)	IS_##CONFIG_x
+#define IS_CONFIG_X86		1
+#define IS_CONFIG_UML		0
+#define IS_ERR_OR_NULL(p)	(abort(), false)
+#define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
+#define KERN_SOH		""
+#define _printk			printf
 
 #define barrier()		asm volatile("" : : : "memory")
 #define smp_rmb			barrier
@@ -97,18 +106,19 @@ struct clocksource {
 #define _TCHAN_CONTROL_H
 #define _TCHAN_ECHO_H
 #define _TCHAN_RUN_H
+#define _TCHAN_STAND_IN_H
 
 struct tchan_state {
 	struct tchan_writer *writers;
+	u8 only_echoed;
 };
 
 #define tchan_compat_crc32c			tchan_crc
 #define tchan_control_get(state, setting)	0
 #define tchan_run_frozen()			false
 #define tchan_alarm_raise(writer)		abort()
-#define tchan_echo_record(...)			abort()
-#define tchan_echo_site(...)			abort()
+#define tchan_echo(...)				abort()
+#define tchan_stand_in_write(...)		abort()
 #define tchan_run_count_refusal			abort
-#define tchan_run_count_dictionary_miss		abort
 
 #endif /* _TC_NATIVE_KERNEL_H */

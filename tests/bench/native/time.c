@@ -48,17 +48,25 @@ void tchan_clock_read(struct tchan_time *now)
 	*now = (struct tchan_time){ now_ns(), tchan_arch_counter(), 1, tchan_fast_span };
 }
 
-bool tchan_site_intern(struct tchan_site *site, bool packed, bool essential)
+void tchan_site_plan(struct tchan_site *site)
+{
+}
+
+void tchan_site_intern(struct tchan_site *site, bool packed)
 {
 	WRITE_ONCE(site->head,
 		   tchan_record_word(TCHAN_ID_FIRST_SITE, sizeof(int) + sizeof(u64), 0));
 	__atomic_store_n(&site->ready, U8_MAX, __ATOMIC_RELEASE);
-	return true;
 }
 
 size_t tchan_site_packed_size(const struct tchan_site *site)
 {
 	return sizeof(int) + sizeof(u64);
+}
+
+enum tchan_level tchan_call_level(const struct tchan_call *call)
+{
+	abort();
 }
 
 u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from)

@@ -18,12 +18,14 @@
 FIXTURE(tracechan) {
 	char clocksource[32];
 	char kptr_restrict[8];
+	char printk[32];
 };
 
 FIXTURE_SETUP(tracechan)
 {
 	snprintf(self->clocksource, sizeof(self->clocksource), "%s", clocksource());
 	snprintf(self->kptr_restrict, sizeof(self->kptr_restrict), "%s", file_value(KPTR_RESTRICT));
+	snprintf(self->printk, sizeof(self->printk), "%s", file_value(PRINTK));
 	/* Otherwise the history of every channel would begin with the loading of tc_driver. */
 	recorder_restart("enable=modules=none");
 }
@@ -31,7 +33,9 @@ FIXTURE_SETUP(tracechan)
 /* In the parent, so that it runs however the case ended. */
 FIXTURE_TEARDOWN_PARENT(tracechan)
 {
+	file_write(PRINTK, self->printk);
 	recorder_unload();
+	cgroup_remove();
 	for (int cpu = 1; cpu < cpu_count(); cpu++)
 		cpu_set_online(cpu, true);
 	if (strcmp(clocksource(), self->clocksource))

@@ -2,7 +2,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -10,6 +13,8 @@
 #include "machine.h"
 
 #define CLOCKSOURCE	"/sys/devices/system/clocksource/clocksource0/current_clocksource"
+#define CGROUPS		"/tmp/cgroups"
+#define CGROUP		CGROUPS "/limited"
 
 int module_open(const char *name)
 {
@@ -108,6 +113,36 @@ void clocksource_set(const char *name)
 	file_write(CLOCKSOURCE, name);
 	if (strcmp(clocksource(), name))
 		fail("the clock source is %s, not %s", clocksource(), name);
+}
+
+long meminfo_kib(const char *key)
+{
+	return strtol(strstr(file_read("/proc/meminfo").data, key) + strlen(key), NULL, 10);
+}
+
+const char *cgroup_create(const char *limit)
+{
+	if (mkdir(CGROUPS, 0755) || mount("none", CGROUPS, "cgroup2", 0, NULL))
+		fail("cannot mount cgroups: %m");
+	file_write(CGROUPS "/cgroup.subtree_control", "+memory");
+	if (mkdir(CGROUP, 0755))
+		fail("cannot make a cgroup: %m");
+	file_write(CGROUP "/memory.max", limit);
+	return CGROUP;
+}
+
+void cgroup_join(const char *cgroup)
+{
+	file_write(text("%s/cgroup.procs", cgroup), "0");
+}
+
+void cgroup_remove(void)
+{
+	if (!exists(CGROUPS))
+		return;
+	WAIT_UNTIL(!rmdir(CGROUP) || errno == ENOENT);
+	umount(CGROUPS);
+	rmdir(CGROUPS);
 }
 
 char *kernel_log(void)

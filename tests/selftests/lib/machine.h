@@ -6,6 +6,7 @@
 #include "util.h"
 
 #define NOBODY	65534
+#define PRINTK	"/proc/sys/kernel/printk"
 
 /* The file of one of this project's modules. */
 int module_open(const char *name);
@@ -32,6 +33,15 @@ void cpu_set_online(int cpu, bool online);
 
 char *clocksource(void);
 void clocksource_set(const char *name);
+
+/* A line of /proc/meminfo, in KiB. @key ends with the colon. */
+long meminfo_kib(const char *key);
+
+/* Makes an empty cgroup with this memory.max, and returns its directory. */
+const char *cgroup_create(const char *limit);
+void cgroup_join(const char *cgroup);
+/* Does nothing if there is none. */
+void cgroup_remove(void);
 
 /* What the kernel has logged since the last call; nothing at the first. */
 char *kernel_log(void);

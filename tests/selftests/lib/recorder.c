@@ -49,6 +49,11 @@ void setting_write(const char *channel, const char *file, const char *value)
 	file_write(setting_path(channel, file), value);
 }
 
+struct json_object *status(void)
+{
+	return event_find(tracectl("status", "--json"), "status");
+}
+
 struct json_object *listed(const char *channel)
 {
 	char *lines = tracectl("list", "--json");

@@ -29,6 +29,9 @@ char *setting(const char *channel, const char *file);
 int setting_try(const char *channel, const char *file, const char *value);
 void setting_write(const char *channel, const char *file, const char *value);
 
+/* What "tracectl status --json" says. */
+struct json_object *status(void);
+
 /* The channel's line of "tracectl list --json". */
 struct json_object *listed(const char *channel);
 

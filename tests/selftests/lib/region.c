@@ -25,7 +25,7 @@ void region_unmap(uint8_t *region)
 	munmap(region, REGION_SIZE);
 }
 
-void region_start(void)
+void region_wipe(void)
 {
 	uint8_t *region;
 
@@ -33,6 +33,11 @@ void region_start(void)
 	region = region_map();
 	memset(region, 0, REGION_SIZE);
 	region_unmap(region);
+}
+
+void region_start(void)
+{
+	region_wipe();
 	recorder_restart(IN_REGION);
 }
 
@@ -42,6 +47,34 @@ void provoke(const char *command, const char *report)
 		module_load("tc_fault", "");
 	file_write("/dev/kmsg", text("<2>tc-expect: %s\n", report));
 	module_command("tc_fault", command);
+}
+
+void provoke_storm(const char *module, const char *command, unsigned int count)
+{
+	const char *levels = file_value(PRINTK);
+	const uint64_t before = json_number(listed("exceptions"), "written");
+
+	if (!module_is_loaded(module))
+		module_load(module, "");
+	file_write(PRINTK, "1");
+	module_command(module, command);
+	file_write(PRINTK, levels);
+	if (json_number(listed("exceptions"), "written") - before != count)
+		fail("'%s' did not cause just %u exceptions", command, count);
+}
+
+static bool fills_table(void)
+{
+	static unsigned int path = 1U << 30;
+
+	module_command("tc_stacks", text("fill %u %u", path, path + 499));
+	path += 500;
+	return contains(tracectl("dump", "stacks", "--tail", "1"), "the table of stacks was full");
+}
+
+void stacks_fill_table(void)
+{
+	WAIT_UNTIL(fills_table());
 }
 
 void provoke_warnings(void)

@@ -14,11 +14,27 @@
 uint8_t *region_map(void);
 void region_unmap(uint8_t *region);
 
+/* Zeroes it, once the recorder is unloaded. */
+void region_wipe(void);
+
 /* Loads the recorder, with tc_driver, into a region that holds nothing. */
 void region_start(void);
 
 /* Has tc_fault run @command, which the kernel is to report as @report. */
 void provoke(const char *command, const char *report);
+/* A NULL dereference, which the machine outlives. */
+#define NULL_REPORT	"BUG: kernel NULL pointer dereference"
+#define provoke_oops()	provoke("null", NULL_REPORT)
+
+/*
+ * Has @module run @command, which is to WARN @count times. That many would take the console
+ * minutes, so it is quiet meanwhile, and the count of exceptions is checked instead.
+ */
+void provoke_storm(const char *module, const char *command, unsigned int count);
+
+/* Has tc_stacks fill the table of stacks, with a record for each that keeps it there. */
+void stacks_fill_table(void);
+
 /* Two, of which the first has a message. */
 void provoke_warnings(void);
 

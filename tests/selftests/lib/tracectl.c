@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "machine.h"
 #include "tracectl.h"
 
 #define MAX_ARGS	32
@@ -34,6 +35,8 @@ static _Noreturn void become_tracectl(const struct job *job, const char **argv)
 
 	dup2(job->out_fd, STDOUT_FILENO);
 	dup2(job->err_fd, STDERR_FILENO);
+	if (job->cgroup)
+		cgroup_join(job->cgroup);
 	if (job->uid && (setgroups(0, NULL) || setgid(job->uid) || setuid(job->uid)))
 		fail("cannot become user %u: %m", job->uid);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -10,6 +10,7 @@
 /**
  * struct job - one run of tracectl, which does not outlive the test
  * @uid: set beforehand to run as another user
+ * @cgroup: set beforehand to run in that one
  * @out_fd: set beforehand to send stdout there
  * @err_fd: private
  * @pid: while it runs
@@ -20,6 +21,7 @@
  */
 struct job {
 	uid_t uid;
+	const char *cgroup;
 	int out_fd;
 	int err_fd;
 	pid_t pid;

@@ -55,6 +55,20 @@ bool contains(const char *haystack, const char *needle)
 	return strstr(haystack, needle);
 }
 
+size_t occurrences(const char *haystack, const char *needle)
+{
+	size_t count = 0;
+
+	for (; (haystack = strstr(haystack, needle)); haystack++)
+		count++;
+	return count;
+}
+
+bool exists(const char *path)
+{
+	return !access(path, F_OK);
+}
+
 char *take_line(char **text)
 {
 	return *text && **text ? strsep(text, "\n") : NULL;

@@ -27,6 +27,9 @@ __printf(1, 2) char *text(const char *format, ...);
 void buffer_add(struct buffer *buffer, const void *data, size_t size);
 bool contains(const char *haystack, const char *needle);
 
+/* How often @needle is in @haystack. */
+size_t occurrences(const char *haystack, const char *needle);
+
 /* Cuts the next line off @text, less its newline. NULL at the end. */
 char *take_line(char **text);
 
@@ -40,6 +43,8 @@ char *file_value(const char *path);
 int file_try_write(const char *path, const char *value);
 void file_write(const char *path, const char *value);
 void file_save(const char *path, struct buffer content);
+
+bool exists(const char *path);
 
 uint64_t monotonic_ns(void);
 

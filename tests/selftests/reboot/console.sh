@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Without reserved RAM, a panic prints the last records to the kernel log.
+# Without reserved RAM, a panic or a fatal oops prints the last records to the kernel log.
 #
-# vm: --mem 256M
+# vm: --append crashkernel=256M
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
@@ -31,7 +31,7 @@ read_panic() {
 	has_line "$tail" "*tracechan: end of records; the panic was: tc_crash gave up on $1"
 }
 
-plan 2
+plan 3
 case $TC_BOOT in
 1)
 	panic_with 2 few
@@ -53,5 +53,19 @@ case $TC_BOOT in
 		has_line "$tail" "* chatty$channel info: line 200 *"
 	done
 	verdict "with many channels, those that spoke last"
+
+	must modprobe tc_crash
+	must tc-kexec -p
+	echo 1 > /proc/sys/kernel/panic_on_oops
+	tc-expect 'NULL pointer'
+	drive null kdump-task
+	still_here
+	;;
+4)
+	check [ -e /proc/vmcore ]
+	tail=$(grep -a 'tracechan: ' "$TC_OUT/console.log" | tail -n 30)
+	has_line "$tail" '*tracechan: * kdump-task-* crash err last: last words of kdump-task: *'
+	has_line "$tail" '*tracechan: end of records; the oops was: BUG: kernel NULL pointer *'
+	verdict "an oops that goes straight to kdump"
 esac
 ktap_finished

@@ -43,7 +43,7 @@ no_exception() {
 }
 
 first_crash_is_kept() {
-	ended kept 'panic: Fatal exception'
+	ended kept "panic: Fatal exception, after an oops: $NULL_OOPS"
 	recovered kept null-task run_null
 }
 
@@ -59,7 +59,7 @@ boot_1() {
 
 boot_2() {
 	recovered previous null-task run_null
-	previous_run 'panic: Fatal exception' panic
+	previous_run "panic: Fatal exception, after an oops: $NULL_OOPS" panic
 	exception "oops: $NULL_OOPS" run_null vfs_write
 	has_line "$log" '    at run_null+0x*/0x* \[tc_crash\]'
 	verdict "NULL dereference with panic_on_oops"
@@ -106,6 +106,7 @@ boot_5() {
 	verdict "triple fault"
 
 	tc-expect 'NULL pointer' 'sysrq triggered crash'
+	echo freeze > /sys/kernel/tracechan/on_oops
 	drive null oops-task 2> /dev/null
 	must grep -qx 1 /sys/kernel/tracechan/frozen
 	echo c > /proc/sysrq-trigger
