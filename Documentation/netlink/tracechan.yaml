@@ -26,6 +26,11 @@ definitions:
     value: 256
     doc: The most patterns in one request.
   -
+    name: saved-as-max
+    type: const
+    value: 511
+    doc: The longest path of a saved incident, without its NUL.
+  -
     name: source
     type: enum
     doc: Which run of the recorder to read.
@@ -35,12 +40,17 @@ definitions:
       - name: previous
         doc: What the last run left in reserved RAM.
       - name: kept
-        doc: The oldest run that ended abnormally.
+        doc: The first incident that nobody has saved.
   -
     name: on-check
     type: enum
     doc: What a failed check does, besides its record.
     entries: [record, freeze, warn, panic]
+  -
+    name: lead-up
+    type: enum
+    doc: Where the lead-up to the latest oops is.
+    entries: [none, frozen, kept, queued, saved, cleared, live]
   -
     name: frozen
     type: enum
@@ -52,7 +62,7 @@ definitions:
     type: enum
     header: linux/tracechan_image.h
     doc: How a run ended.
-    entries: [running, unload, shutdown, reset, oops, panic, unknown]
+    entries: [running, unload, shutdown, reset, oops, panic, unknown, freeze, emergency]
 
 attribute-sets:
   -
@@ -146,7 +156,7 @@ attribute-sets:
       -
         name: dictionary-misses
         type: u64
-        doc: Records stored without their site, because the dictionary was full.
+        doc: Records stored as text without their site, because the dictionary was full.
       -
         name: evicted
         type: u64
@@ -179,7 +189,7 @@ attribute-sets:
       -
         name: region-size
         type: u64
-        doc: Bytes of reserved RAM, in all three slots.
+        doc: Bytes of reserved RAM, in all three banks.
       -
         name: region-free
         type: u64
@@ -223,7 +233,7 @@ attribute-sets:
       -
         name: stacks
         type: flag
-        doc: Empty the table of stacks, and leave the records.
+        doc: Free the stacks that no record needs.
       -
         name: lock-min-wait
         type: u64
@@ -236,6 +246,58 @@ attribute-sets:
         name: pending
         type: flag
         doc: The request is about channels that are not known yet.
+      -
+        name: batch
+        type: flag
+        doc: Give a few MiB at most.
+      -
+        name: more
+        type: flag
+        doc: The next read has more to give at once.
+      -
+        name: incident
+        type: u32
+        doc: Names an unsaved incident, for as long as the module is loaded.
+      -
+        name: unsaved
+        type: u32
+        doc: How many incidents are not saved yet.
+      -
+        name: lead-up
+        type: u32
+        enum: lead-up
+        doc: Absent if there has been no oops.
+      -
+        name: saved-as
+        type: string
+        checks:
+          max-len: saved-as-max
+        doc: The file that an incident was saved as.
+      -
+        name: region-fault
+        type: string
+        doc: Why the reserved RAM that was asked for is not in use.
+      -
+        name: trouble
+        type: string
+        multi-attr: true
+        doc: Something else that does not work as it was asked to.
+      -
+        name: untraced
+        type: u32
+        doc: Channels that could not be registered.
+      -
+        name: claimed
+        type: flag
+        doc: A socket's claim adds to the channel's own settings.
+      -
+        name: unclaimed-lock-min-wait
+        type: u64
+        doc: What lock-min-wait would be without any claim.
+      -
+        name: enable
+        type: string
+        doc: The MASK[:LEVEL] of an entry of enable= that no channel has matched.
 
 operations:
   list:
@@ -255,6 +317,7 @@ operations:
             - echo-level
             - on-check
             - size
+            - claimed
             - registered
             - persistent
             - written
@@ -263,8 +326,8 @@ operations:
     -
       name: channel-set
       doc: |
-        Changes the channels that match. A mask that is bad for one of them
-        changes none. With pending, the settings are also kept for the
+        Changes the channels that match. A request that is refused changes
+        nothing. With pending, the settings are also kept for the
         channels that match its one pattern and become known later.
       attribute-set: tracechan
       flags: [admin-perm]
@@ -302,6 +365,14 @@ operations:
             - stacks-used
             - stacks-size
             - lock-min-wait
+            - unclaimed-lock-min-wait
+            - untraced
+            - incident
+            - unsaved
+            - lead-up
+            - saved-as
+            - region-fault
+            - trouble
     -
       name: freeze
       doc: Stops recording. Records are counted as refused.
@@ -318,14 +389,15 @@ operations:
       name: clear
       doc: |
         Discards the history of the channels that match, or of all without a
-        pattern. With the source "kept" and no pattern, discards the kept run.
-        With stacks and nothing else, empties the table of stacks. With pending
-        and nothing else, forgets the pending settings.
+        pattern. With the source "kept" and no pattern, releases one incident,
+        or without that attribute all of them. With stacks and nothing else,
+        frees the stacks that no record needs. With pending and nothing else,
+        forgets the pending settings.
       attribute-set: tracechan
       flags: [admin-perm]
       do:
         request:
-          attributes: [pattern, source, stacks, pending]
+          attributes: [pattern, source, stacks, pending, incident, saved-as]
     -
       name: mark
       doc: |
@@ -341,12 +413,13 @@ operations:
       doc: |
         Gives the socket a reader, in place of any that it had, until the
         socket is closed. The reader follows channels that appear later.
-        Fails with ENOENT if the source holds no run.
+        Fails with ENOENT if the source holds no run, or another than the
+        incident that is named.
       attribute-set: tracechan
       flags: [admin-perm]
       do:
         request:
-          attributes: [pattern, source, history]
+          attributes: [pattern, source, history, incident]
     -
       name: read
       doc: |
@@ -354,14 +427,14 @@ operations:
         waits. Joined together and followed by an end chunk, which the kernel
         does not send, the chunks are an image file. Fails with EBADF if the
         socket has no reader. The first read of a reader with history has the
-        waits for locks that are open.
+        waits for locks that are open. After ENOMEM, the read can be tried again.
       attribute-set: tracechan
       flags: [admin-perm]
       dump:
         request:
-          attributes: [restart, alarm]
+          attributes: [restart, alarm, batch]
         reply:
-          attributes: [chunks]
+          attributes: [chunks, more]
     -
       name: recorder-set
       doc: Changes settings of the recorder as a whole.
@@ -377,7 +450,7 @@ operations:
       flags: [admin-perm]
       dump:
         reply:
-          attributes: [pattern, mask-text, level, size, stack-mask-text, echo-level, on-check]
+          attributes: [pattern, mask-text, level, size, stack-mask-text, echo-level, on-check, enable]
     -
       name: alarm
       doc: |
@@ -386,3 +459,26 @@ operations:
       attribute-set: tracechan
       event:
         attributes: []
+    -
+      name: claim
+      doc: |
+        Asks that a channel have at least these settings for as long as the
+        socket is open. It replaces the socket's earlier claim. The size is
+        had only where there is room.
+      attribute-set: tracechan
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [name, mask, level, size, lock-min-wait]
+    -
+      name: incident
+      doc: Tells that an incident has been kept or released.
+      attribute-set: tracechan
+      event:
+        attributes: []
+      mcgrp: incidents
+
+mcast-groups:
+  list:
+    -
+      name: incidents
