@@ -39,11 +39,14 @@ static struct tchan_chunk *place_of(const struct history *history, u32 id)
 static void post(enum tchan_clock clock, u64 from_ns, s64 offset_ns, s32 drift)
 {
 	struct history *history = &histories[clock];
+	struct tchan_clock_def def = { from_ns, offset_ns, drift, clock };
 	const u32 id = history->last_id + 1;
 
-	history->last = (struct tchan_clock_def){ from_ns, offset_ns, drift, clock };
-	tchan_place_post(place_of(history, id), TCHAN_CHUNK_CLOCK, id, &history->last,
-			 sizeof(history->last));
+	history->last = def;
+	/* The first offset has no drift. It also serves the run's start, which is a bit earlier. */
+	if (id == 1)
+		def.from_ns = 0;
+	tchan_place_post(place_of(history, id), TCHAN_CHUNK_CLOCK, id, &def, sizeof(def));
 	/* The chunk before its id. Pairs with tchan_offsets_next(). */
 	smp_store_release(&history->last_id, id);
 }

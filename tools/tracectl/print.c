@@ -163,9 +163,6 @@ static void print_clock(struct printer *printer, const struct tchan_event *event
 	const s64 offset_ns = (s64)(wall_ns - event->time_ns);
 	struct json_object *object;
 
-	/* A notice that precedes every record has no time to convert. */
-	if (!event->time_ns)
-		return;
 	if (unknown == printer->wall_unknown &&
 	    (u64)offset_ns - printer->wall_offset_ns + CLOCK_NOISE_NS <= 2 * CLOCK_NOISE_NS)
 		return;
