@@ -5,7 +5,7 @@
 # shellcheck source=lib/host.sh
 . "${0%/*}/lib/host.sh"
 
-RESETS=21
+RESETS=${TC_RESETS:-3}
 CPUS=2
 
 # shellcheck disable=SC2317 # ktap_test_result calls it

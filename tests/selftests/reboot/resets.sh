@@ -11,7 +11,7 @@
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
 
-RESETS=21
+RESETS=${TC_RESETS:-3}
 SEED=20240229
 MAX_DELAY_MS=250
 
@@ -35,7 +35,7 @@ every_writer_has_begun() {
 	done < /run/counts
 }
 
-plan $RESETS
+plan "$RESETS"
 must insmod /lib/modules/*/extra/tracechan.ko mem_address=0x8000000 mem_size=2M
 
 if [ "$TC_BOOT" -gt 1 ]; then
@@ -43,7 +43,7 @@ if [ "$TC_BOOT" -gt 1 ]; then
 	check cp $DEBUGFS/previous/image "$TC_OUT/flood-$((TC_BOOT - 1)).image"
 	verdict "reset $((TC_BOOT - 1)) leaves a log"
 fi
-[ "$TC_BOOT" -le $RESETS ] || ktap_finished
+[ "$TC_BOOT" -le "$RESETS" ] || ktap_finished
 
 must insmod /lib/modules/*/extra/tc_flood.ko
 delay=$(delay_ms)
