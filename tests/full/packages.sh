@@ -54,7 +54,8 @@ the_crash_is_on_disk_once() {
 		has "$(report "$TC_OUT/guest/saved/crash.1")" \
 			'panic: sysrq triggered crash*hello info power: up with 2 CPUs' &&
 		has "$(< "$TC_OUT/guest/save.log")" \
-			"saved /var/lib/tracechan/crash.1: Linux $release, * panic: sysrq*no crash to save"
+			"saved /var/lib/tracechan/crash.1: Linux $release, * panic: sysrq*Started*Started" &&
+		is "$(grep -c ^saved "$TC_OUT/guest/save.log")" 1
 }
 
 "$vm/need" lintian
