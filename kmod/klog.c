@@ -118,7 +118,8 @@ static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
 	}
 
 	for (i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!str_has_prefix(format, formats[i].prefix))
+		/* Every line of the log pays for this, and the first byte settles nearly all. */
+		if (*format != *formats[i].prefix || !str_has_prefix(format, formats[i].prefix))
 			continue;
 		note = start_note(formats[i].kind);
 		if (note)

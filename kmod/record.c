@@ -32,7 +32,6 @@ static void store(const struct tchan_channel *chan, const struct tchan_state *st
 	const u64 stack_mask = tchan_control_get(state, TCHAN_SETTING_STACK_MASK);
 	struct tchan_writer *writer = raw_cpu_ptr(state->writers);
 	u32 stack = TCHAN_STACK_NONE;
-	size_t size = call->size;
 	u64 head;
 
 	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
@@ -52,12 +51,7 @@ static void store(const struct tchan_channel *chan, const struct tchan_state *st
 	}
 
 	head = READ_ONCE(call->site->head) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
-	if (stack) {
-		*(u32 *)(call->payload + size) = stack;
-		size += sizeof(u32);
-		head |= (u64)TCHAN_RECORD_STACK << 32;
-	}
-	tchan_ring_write(writer, head | tchan_record_word(0, size, 0), call->payload, size);
+	tchan_ring_write_with_stack(writer, head, call->payload, call->size, stack);
 }
 
 void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,

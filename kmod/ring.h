@@ -247,6 +247,18 @@ static __always_inline bool tchan_ring_append(struct tchan_writer __percpu *writ
 void tchan_ring_write(struct tchan_writer *writer, u64 head, const void *payload, size_t size);
 void tchan_ring_refuse(struct tchan_writer *writer);
 
+/* As tchan_ring_write(), for a @head without a size. Any @stack goes after @payload, in place. */
+static inline void tchan_ring_write_with_stack(struct tchan_writer *writer, u64 head, void *payload,
+					       size_t size, u32 stack)
+{
+	if (stack) {
+		*(u32 *)(payload + size) = stack;
+		size += sizeof(u32);
+		head |= (u64)TCHAN_RECORD_STACK << 32;
+	}
+	tchan_ring_write(writer, head | tchan_record_word(0, size, 0), payload, size);
+}
+
 /* Closes the newest block. Returns the ring that is in use, and its head and state. */
 struct tchan_ring *tchan_ring_close(struct tchan_writer *writer, u64 *sequence, u64 *state);
 

@@ -31,7 +31,6 @@ void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *
 	struct scratch *scratch = tchan_capture_get();
 	struct tchan_text text = { .size = TEXT_ROOM };
 	const struct tchan_event *event;
-	u64 head = stand_in.head;
 	void *payload;
 	size_t size;
 
@@ -52,15 +51,9 @@ void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *
 	put_unaligned(0, (u32 *)(text.data + text.length));
 	payload = (void *)scratch + offsetof(struct scratch, mask);
 	size = ALIGN((void *)text.data + text.length - payload, sizeof(u32));
-	stack = event->stack_id ?: stack;
-	if (stack) {
-		*(u32 *)(payload + size) = stack;
-		size += sizeof(u32);
-		head |= (u64)TCHAN_RECORD_STACK << 32;
-	}
 
 	tchan_run_count_dictionary_miss();
-	tchan_ring_write(writer, head | tchan_record_word(0, size, 0), payload, size);
+	tchan_ring_write_with_stack(writer, stand_in.head, payload, size, event->stack_id ?: stack);
 	tchan_capture_put();
 }
 

@@ -307,11 +307,6 @@ const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder)
 	return decoder->has_run ? &decoder->run : NULL;
 }
 
-const struct tchan_clocks *tchan_decoder_clocks(const struct tchan_decoder *decoder)
-{
-	return &decoder->clocks;
-}
-
 const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id)
 {
 	return tchan_catalog_stack(&decoder->catalog, id);

@@ -43,9 +43,6 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder);
 /* The latest state of the run with its strings terminated, or NULL before the first. */
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder);
 
-/* The current run's other clocks, as far as they are defined yet. */
-const struct tchan_clocks *tchan_decoder_clocks(const struct tchan_decoder *decoder);
-
 /* Whether two terminated states are of one run. */
 static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_run *b)
 {

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "channels.h"
-#include "container.h"
 #include "format/setting.h"
 #include "kernel.h"
 #include "suggest.h"
@@ -96,8 +95,6 @@ struct channels channels_of_kernel(void)
 	struct channels channels;
 	const int err = channels_try_kernel(&channels);
 
-	if (err == -EPERM)
-		container_require_host_user();
 	if (err)
 		kernel_fail(err, "list the channels");
 	return channels;
