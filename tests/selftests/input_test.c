@@ -23,15 +23,6 @@ static char *complaints(const struct job *job)
 	return file_read(text("/proc/%d/fd/2", job->pid)).data;
 }
 
-static int count_lines(const char *lines)
-{
-	int count = 0;
-
-	for (; *lines; lines++)
-		count += *lines == '\n';
-	return count;
-}
-
 /* What a stream says that starts and ends at once. */
 #define brief_stream(...)	(try_tracectl("stream", "--until", "0", __VA_ARGS__).err)
 
@@ -43,7 +34,7 @@ CASE(a_silent_stream_says_why)
 	EXPECT_CONTAINS(brief_stream("nic"), "'nic' has every group off");
 	tracectl("set", "nic", "all", "--level", "off");
 	EXPECT_CONTAINS(brief_stream("nic"), "'nic' has its level off");
-	EXPECT_EQ(1, count_lines(brief_stream("nic")));
+	EXPECT_EQ(1, occurrences(brief_stream("nic"), "\n"));
 	driver("unregister nic");
 	EXPECT_CONTAINS(brief_stream("n*"), "'nic' has no driver");
 	/* Nobody asked for the channels that are off. */
@@ -65,7 +56,7 @@ CASE(a_stream_that_falls_silent_says_why_once)
 	tracectl("freeze");
 	EXPECT_EQ(0, job_interrupt(&stream));
 	EXPECT_CONTAINS(stream.err, "frozen");
-	EXPECT_EQ(3, count_lines(stream.err));
+	EXPECT_EQ(3, occurrences(stream.err, "\n"));
 }
 
 CASE(thread_ids_of_a_pid_namespace_are_refused)
