@@ -167,6 +167,8 @@ static int hire(struct actor *actor, const char *name, unsigned int cpu)
 		return PTR_ERR(worker);
 	actor->worker = worker;
 	wake_up_process(worker->task);
+	/* Since Linux 6.14, a thread sets its own affinity when it first runs. */
+	kthread_flush_worker(worker);
 	return set_cpus_allowed_ptr(worker->task, cpumask_of(cpu));
 }
 

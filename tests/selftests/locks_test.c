@@ -73,13 +73,18 @@ static void check_three_to_one(struct __test_metadata *_metadata, const char *ki
 			       const char *group)
 {
 	const char *lock = text("blame_%s", kind), *report;
+	uint64_t waits, counted;
 	double all, slow, quick;
 
 	load_blame();
 	ftrace_start(lock);
 	report = blame(text("contend %s 60 15000", kind), "--group", group);
-	EXPECT_EQ(ftrace_stop(), figure(report, lock, NULL, "count"));
-	EXPECT_LE(50U, figure(report, lock, NULL, "count"));
+	waits = ftrace_stop();
+	counted = figure(report, lock, NULL, "count");
+	EXPECT_GE(waits, counted);
+	/* A wait is untracked if the host stops a CPU inside a probe. It does not name its lock. */
+	EXPECT_LE(waits, counted + json_number(event_find(report, "summary"), "untracked"));
+	EXPECT_LE(50U, counted);
 	EXPECT_EQ(0U, json_number(event_find(report, "summary"), "lost"));
 
 	all = figure(report, lock, NULL, "total_ns");

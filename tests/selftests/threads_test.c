@@ -215,12 +215,23 @@ static char *wait_for_all(void)
 
 static void expect_no_holder(struct __test_metadata *_metadata)
 {
+	/* With PREEMPT_RT, a writer waits for the rtmutex inside the semaphore. */
+	const char *const locks[] = {
+		"lock_a", kernel_is_realtime() ? "table_sem+0x8" : "table_sem", "lock_rt",
+	};
 	const char *dump = wait_for_all();
+	const char *blame = tracectl("locks", "--json", "--by", "lock,holder");
 
-	EXPECT_CONTAINS(dump, "lock lock_a, holder unknown");
-	EXPECT_CONTAINS(dump, "lock table_sem, holder unknown");
-	EXPECT_CONTAINS(dump, "lock lock_rt, holder unknown");
-	EXPECT_FALSE(contains(tracectl("locks", "--by", "holder"), "heir"));
+	for (size_t i = 0; i < ARRAY_SIZE(locks); i++) {
+		const char *name = text("\"name\":\"%s\"", locks[i]);
+		char *lines = text("%s", blame), *line;
+
+		EXPECT_CONTAINS(dump, text("lock %s, holder unknown", locks[i]));
+		EXPECT_CONTAINS(blame, name);
+		/* The heir may really have held some of the kernel's own locks. */
+		while ((line = take_line(&lines)))
+			EXPECT_FALSE(contains(line, name) && contains(line, "heir"));
+	}
 }
 
 CASE(the_next_task_does_not_inherit_locks)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -49,6 +50,15 @@ void provoke(const char *command, const char *report)
 	module_command("tc_fault", command);
 }
 
+/* A console that has a thread of its own applies the level only when it gets to a line. */
+static void console_catch_up(void)
+{
+	const char *mark = text("tc-mark: %" PRIu64, monotonic_ns());
+
+	file_write("/dev/kmsg", text("<0>%s\n", mark));
+	WAIT_UNTIL(contains(file_read(text("%s/console.log", getenv("TC_OUT"))).data, mark));
+}
+
 void provoke_storm(const char *module, const char *command, unsigned int count)
 {
 	const char *levels = file_value(PRINTK);
@@ -58,6 +68,7 @@ void provoke_storm(const char *module, const char *command, unsigned int count)
 		module_load(module, "");
 	file_write(PRINTK, "1");
 	module_command(module, command);
+	console_catch_up();
 	file_write(PRINTK, levels);
 	if (json_number(listed("exceptions"), "written") - before != count)
 		fail("'%s' did not cause just %u exceptions", command, count);

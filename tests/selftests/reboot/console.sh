@@ -63,7 +63,13 @@ case $TC_BOOT in
 	;;
 4)
 	check [ -e /proc/vmcore ]
-	tail=$(grep -a 'tracechan: ' "$TC_OUT/console.log" | tail -n 30)
+	# With PREEMPT_RT the console gets no line before kdump, not even of the kernel's own oops.
+	if [ -e /sys/kernel/realtime ]; then
+		tail=$(vmcore-dmesg /proc/vmcore)
+	else
+		tail=$(cat "$TC_OUT/console.log")
+	fi
+	tail=$(echo "$tail" | grep -a 'tracechan: ' | tail -n 30)
 	has_line "$tail" '*tracechan: * kdump-task-* crash err last: last words of kdump-task: *'
 	has_line "$tail" '*tracechan: end of records; the oops was: BUG: kernel NULL pointer *'
 	verdict "an oops that goes straight to kdump"
