@@ -9,8 +9,9 @@
 
 vm=$TC_CHECKOUT/tests/vm
 corpus=${TC_BUILD%/*/*/*}/corpus
+image_files='catalog|chunk|clocks|decoder|event|fields|framing|ledger|merge|stacks|store|walk'
 declare -A covers=(
-	[image]='kmod/format/(catalog|chunk|decoder|event|fields|framing|ledger|merge|stacks|store)\.c'
+	[image]="kmod/format/($image_files)\\.c"
 	[render]='kmod/format/(conversion|render)\.c'
 	[setting]='kmod/format/(amount|mask|setting)\.c'
 	[filter]='tracectl/(groups|moment|number|where)\.c'
