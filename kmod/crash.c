@@ -15,19 +15,19 @@
 #include <linux/suspend.h>
 #include <linux/workqueue.h>
 
-#include "bank.h"
-#include "capture.h"
-#include "compat.h"
-#include "console.h"
+#include "base/compat.h"
+#include "base/klog.h"
+#include "base/probe.h"
+#include "builtin/sources.h"
+#include "history/incident.h"
+#include "memory/bank.h"
+#include "memory/pool.h"
+#include "memory/run.h"
+#include "memory/tables.h"
+#include "read/console.h"
+#include "write/capture.h"
+#include "write/echo.h"
 #include "crash.h"
-#include "echo.h"
-#include "incident.h"
-#include "klog.h"
-#include "pool.h"
-#include "probe.h"
-#include "run.h"
-#include "sources/sources.h"
-#include "tables.h"
 
 #define HEARTBEAT_INTERVAL	HZ
 

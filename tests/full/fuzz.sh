@@ -9,12 +9,11 @@
 
 vm=$TC_CHECKOUT/tests/vm
 corpus=${TC_BUILD%/*/*/*}/corpus
-image_files='catalog|chunk|clocks|decoder|event|fields|framing|ledger|merge|stacks|store|walk'
 declare -A covers=(
-	[image]="kmod/format/($image_files)\\.c"
-	[render]='kmod/format/(conversion|render)\.c'
-	[setting]='kmod/format/(amount|mask|setting)\.c'
-	[filter]='tracectl/(groups|moment|number|where)\.c'
+	[image]='kmod/lib/(decode/.*|image/(chunk|clocks|event|fields|walk))\.c'
+	[render]='kmod/lib/(text/conversion|image/render)\.c'
+	[setting]='kmod/lib/text/(amount|mask|setting)\.c'
+	[filter]='tracectl/filter/(groups|moment|number|where)\.c'
 )
 
 # seed NAME TEXT...

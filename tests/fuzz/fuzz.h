@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <setjmp.h>
 
-#include "format/platform.h"
+#include "lib/text/platform.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "fuzz.h"
-#include "reader.h"
+#include "read/reader.h"
 
 static void parse(struct filter *filter, u8 choice, const char *text)
 {

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoder, and every analysis of what it gives. The input's last byte picks one. */
-#include "blame.h"
-#include "format/chunk.h"
+#include "locks/blame.h"
+#include "lib/image/chunk.h"
 #include "fuzz.h"
-#include "output.h"
-#include "reader.h"
-#include "threads_image.h"
-#include "threads_print.h"
+#include "util/output.h"
+#include "read/reader.h"
+#include "threads/threads_image.h"
+#include "threads/threads_print.h"
 
 struct dump {
 	struct sink sink;

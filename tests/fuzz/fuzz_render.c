@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The renderer. The input is a format, a NUL, and arguments: a kind, a value, a blob's bytes. */
-#include "format/render.h"
+#include "lib/image/render.h"
 #include "fuzz.h"
 
 /* Each blob is an allocation of its own, so that ASan sees a read past it. */

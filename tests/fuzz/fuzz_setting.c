@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Masks, levels, sizes and names, as sysfs, netlink and enable= take them. */
-#include "format/setting.h"
+#include "lib/text/setting.h"
 #include "fuzz.h"
 
 static const char *const groups[TCHAN_MAX_GROUPS] = { "rx", "tx", "a_1", [63] = "power" };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* In place of tracectl's message.c. */
 #include "fuzz.h"
-#include "message.h"
+#include "util/message.h"
 
 jmp_buf fuzz_refusal;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The protocol of kmod/ring.h, with its step numbers. Each statement is one access to
+ * The protocol of kmod/ring/ring.h, with its step numbers. Each statement is one access to
  * memory, in program order: what the barriers are there to ensure is assumed.
  *
  * Writers nest on one CPU. A reader runs on another. A reset may come between any two

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The history of the other clocks, from its chunks to the times that are shown. */
-#include "format/clocks.h"
+#include "lib/image/clocks.h"
 #include "invoke.h"
 
 static void add_clock(struct image *image, enum tchan_clock clock, u64 from_s, s64 offset_s,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How "tracectl locks" splits waits among holders. */
-#include "blame.h"
-#include "output.h"
-#include "sink.h"
+#include "locks/blame.h"
+#include "util/output.h"
+#include "input/sink.h"
 #include "unit.h"
 
 #define SUMMARY_JSON \

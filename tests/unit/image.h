@@ -3,7 +3,7 @@
 #ifndef _TCHAN_UNIT_IMAGE_H
 #define _TCHAN_UNIT_IMAGE_H
 
-#include "format/chunk.h"
+#include "lib/image/chunk.h"
 
 /* image_begin() defines channel "nic", with groups rx and tx, and a site "n=%u" at info in rx. */
 #define IMAGE_CHANNEL	1

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The range that "tracectl setup" proposes. */
-#include "placement.h"
+#include "setup/placement.h"
 #include "unit.h"
 
 #define RAM(first, last)	{ first, (last) + 1ULL - (first) }

@@ -3,7 +3,7 @@
 #ifndef _TCHAN_UNIT_READING_H
 #define _TCHAN_UNIT_READING_H
 
-#include "format/decoder.h"
+#include "lib/decode/decoder.h"
 #include "image.h"
 
 /**

@@ -2,7 +2,7 @@
 /* The selftests compare with a running kernel; these pin the cases where it is not libc. */
 #include <limits.h>
 
-#include "format/render.h"
+#include "lib/image/render.h"
 #include "unit.h"
 
 #define INT(n)			{ .value = (u32)(n) }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report of --by-channel, and the spool under it. */
-#include "format/clocks.h"
-#include "output.h"
-#include "sink.h"
-#include "spool.h"
+#include "lib/image/clocks.h"
+#include "util/output.h"
+#include "input/sink.h"
+#include "util/spool.h"
 #include "unit.h"
 
 static const struct tchan_channel_info nic = { .name = "nic" }, idle = { .name = "idle" };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "format/setting.h"
+#include "lib/text/setting.h"
 #include "unit.h"
 
 #define REFUSED "refused: "

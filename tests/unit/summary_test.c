@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a run is described. */
-#include "format/summary.h"
+#include "lib/image/summary.h"
 #include "unit.h"
 
 #define SECOND	1000000000ULL

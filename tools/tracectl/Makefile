@@ -1,32 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 
-PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g -flto=auto
 PREFIX ?= /usr/local
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
-packages := libnl-genl-3.0 libkmod json-c libisal libdw libsystemd
-format := ../../kmod/format
-
-# The shared sources get objects here: those beside them are kbuild's.
-objects := $(patsubst %.c,%.o,$(wildcard *.c)) \
-	   $(patsubst $(format)/%.c,format-%.o,$(wildcard $(format)/*.c))
-
 compile = $(CC) -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes \
-	  -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -MMD -MP \
-	  -I../../include/uapi -I../../kmod $(shell $(PKG_CONFIG) --cflags $(packages)) \
+	  -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -MMD -MP $(includes) \
 	  $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 all: tracectl
 
-tracectl: $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(shell $(PKG_CONFIG) --libs $(packages)) $(LDLIBS)
+include sources.mk
 
-format-%.o: $(format)/%.c Makefile
-	$(compile)
-
-%.o: %.c Makefile
-	$(compile)
+tracectl: main.o $(shared_objects)
+	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(libraries) $(LDLIBS)
 
 units := $(notdir $(wildcard ../systemd/*.service))
 program = $(DESTDIR)$(PREFIX)/bin/tracectl
@@ -44,8 +31,6 @@ uninstall:
 	$(RM) "$(program)" "$(manual)" "$(completion)" $(units:%="$(DESTDIR)$(UNITDIR)/%")
 
 clean:
-	$(RM) tracectl *.o *.d
+	$(RM) -r tracectl obj *.o *.d
 
 .PHONY: all install uninstall clean
-
--include $(objects:.o=.d)

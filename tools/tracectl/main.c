@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "message.h"
-#include "suggest.h"
+#include "util/command.h"
+#include "util/message.h"
+#include "util/suggest.h"
 
 #define TRACECTL_VERSION "0.1.0"
 

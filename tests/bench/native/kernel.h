@@ -10,7 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "format/platform.h"
+#include "lib/text/platform.h"
 
 #define CONFIG_64BIT
 #define CONFIG_X86_64

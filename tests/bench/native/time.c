@@ -9,8 +9,8 @@
 
 #include "kernel.h"
 
-#include "record.c"	/* NOLINT(bugprone-suspicious-include) */
-#include "ring.c"	/* NOLINT(bugprone-suspicious-include) */
+#include "write/record.c"	/* NOLINT(bugprone-suspicious-include) */
+#include "ring/ring.c"	/* NOLINT(bugprone-suspicious-include) */
 
 #define NR_BLOCKS	256
 #define MAX_THREADS	2

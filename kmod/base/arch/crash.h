@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What surviving a crash, and saving its stack, need of an architecture. */
+#ifndef _TCHAN_ARCH_CRASH_H
+#define _TCHAN_ARCH_CRASH_H
+
+#include <linux/libnvdimm.h>
+#include <linux/ptrace.h>
+#include <linux/sched/task_stack.h>
+
+#if defined(CONFIG_X86_64)
+
+#include <linux/crash_dump.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+#include <asm/unwind.h>
+
+#include "base/kernel_file.h"
+
+/* Of an entry in the firmware's own memory map, which memmap= does not change. */
+static inline bool tchan_arch_read_memmap(unsigned int entry, const char *file, char text[24])
+{
+	char path[48];
+
+	snprintf(path, sizeof(path), "/sys/firmware/memmap/%u/%s", entry, file);
+	text[tchan_read_kernel_file(path, text, 23)] = '\0';
+	return *text;
+}
+
+/* Recent kernels keep e820__mapped_raw_any() for KVM. */
+static inline bool tchan_arch_firmware_reserves(u64 address, u64 size)
+{
+	unsigned int entry;
+	u64 first, last;
+	char text[24];
+
+	for (entry = 0; tchan_arch_read_memmap(entry, "type", text); entry++)
+		if (!sysfs_streq(text, "System RAM") &&
+		    tchan_arch_read_memmap(entry, "start", text) && !kstrtou64(text, 0, &first) &&
+		    tchan_arch_read_memmap(entry, "end", text) && !kstrtou64(text, 0, &last) &&
+		    first < address + size && last >= address)
+			return true;
+	if (!entry)
+		pr_warn("cannot read /sys/firmware/memmap, to check that the range is not the firmware's\n");
+	return false;
+}
+
+/*
+ * These are "reserved" too: ROM, in the first megabyte and at the top of the first
+ * 4G, and what the firmware reserved. A kdump kernel cannot tell that from memmap=.
+ */
+static inline bool tchan_arch_is_firmware(u64 address, u64 size)
+{
+	return address < SZ_1M || (address < SZ_4G && address + size > 0xfec00000) ||
+	       (!is_kdump_kernel() && tchan_arch_firmware_reserves(address, size));
+}
+
+/*
+ * The stack above a call to an address with no code or no unwind data, where the usual
+ * walk stops. The call has left its return address on the stack. 0 if it cannot be had.
+ */
+static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
+						   unsigned long *addresses, unsigned int room)
+{
+	struct pt_regs caller = *regs;
+	struct unwind_state state;
+	unsigned int count = 0;
+
+	if (copy_from_kernel_nofault(&caller.ip, (void *)regs->sp, sizeof(caller.ip)))
+		return 0;
+	caller.sp += sizeof(caller.ip);
+	addresses[count++] = caller.ip;
+	for (unwind_start(&state, current, &caller, (unsigned long *)caller.sp);
+	     count < room && !unwind_done(&state); unwind_next_frame(&state)) {
+		addresses[count] = unwind_get_return_address(&state);
+		if (!addresses[count])
+			break;
+		count++;
+	}
+	return count;
+}
+
+#else
+
+static inline bool tchan_arch_is_firmware(u64 address, u64 size)
+{
+	return false;
+}
+
+static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
+						   unsigned long *addresses, unsigned int room)
+{
+	return 0;
+}
+
+#endif
+
+/* Returns once the range is in RAM. Does nothing where the kernel knows no way. */
+static inline void tchan_arch_write_back(void *start, size_t size)
+{
+	arch_wb_cache_pmem(start, size);
+	/* Waits for the write-backs, which are not ordered with stores. */
+	wmb();
+}
+
+#endif /* _TCHAN_ARCH_CRASH_H */

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* "exceptions": what went wrong in the kernel, and where. It ignores a freeze. */
+#include <linux/ptrace.h>
+#include <linux/tracechan.h>
+#include <trace/events/oom.h>
+#include <uapi/linux/tracechan_image.h>
+
+#include "base/compat.h"
+#include "base/klog.h"
+#include "base/probe.h"
+#include "channel/pin.h"
+#include "stack/stack.h"
+#include "sources.h"
+
+#define ON_OOPS		BIT_ULL(0)
+#define ON_BUG		BIT_ULL(1)
+#define ON_WARN		BIT_ULL(2)
+#define ON_PANIC	BIT_ULL(3)
+#define ON_OOM		BIT_ULL(4)
+#define ON_SHUTDOWN	BIT_ULL(5)
+
+static TCHAN_DEFINE(exceptions, "exceptions",
+	.groups = { "oops", "bug", "warn", "panic", "oom", "shutdown" },
+	.mask = ON_OOPS | ON_BUG | ON_WARN | ON_PANIC | ON_OOM | ON_SHUTDOWN,
+	.size = SZ_16K,
+	.flags = TCHAN_IGNORE_FREEZE);
+
+#define record(mask, stack, ...) \
+	tchan_log_saved_stack(&exceptions, mask, TCHAN_WARN, stack, __VA_ARGS__)
+
+/* A fatal record gets room of its own, which no storm of later ones can take. */
+#define record_fatal(pin, mask, stack, ...)						\
+do {											\
+	if (tchan_enabled(&exceptions, mask, TCHAN_ERR)) {				\
+		tchan_log_saved_stack(&exceptions, mask, TCHAN_ERR, stack, __VA_ARGS__); \
+		if ((pin) < TCHAN_NR_PINS)						\
+			tchan_pin_set(pin, &exceptions);				\
+	}										\
+} while (0)
+
+void tchan_exceptions_oops(const char *reason, bool is_bug, bool is_cause, struct pt_regs *regs)
+{
+	const enum tchan_pin pin = !is_cause ? TCHAN_NR_PINS :
+				   tchan_pin_get(TCHAN_PIN_FIRST_OOPS) ? TCHAN_PIN_LATEST_OOPS :
+									 TCHAN_PIN_FIRST_OOPS;
+
+	record_fatal(pin, is_bug ? ON_BUG : ON_OOPS, regs ? tchan_stack_save_oops(regs) : 0,
+		     "%s%s", is_bug ? "" : "oops: ", reason);
+}
+
+/* __crash_kexec() has no unwind data, so a stack that is taken inside it ends there. */
+void tchan_exceptions_panic(const char *message, const struct pt_regs *kdump)
+{
+	record_fatal(TCHAN_PIN_ENDING, ON_PANIC, tchan_stack_save_last(kdump),
+		     "panic: %s", message);
+}
+
+void tchan_exceptions_emergency(void)
+{
+	record_fatal(TCHAN_PIN_ENDING, ON_SHUTDOWN, tchan_stack_save_last(NULL),
+		     "emergency restart");
+}
+
+void tchan_exceptions_shutdown(const char *how)
+{
+	tchan_notice(&exceptions, ON_SHUTDOWN, "shutting down: %s", how);
+}
+
+/* As in kernel/panic.c, where the architecture does not trap for a WARN with a message. */
+struct warn_message {
+	const char *format;
+	va_list args;
+};
+
+/* __warn(file, line, caller, taint, regs, message). A WARN runs no notifier. */
+static int warned(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	const char *file = (const char *)regs_get_kernel_argument(regs, 0);
+	const int line = regs_get_kernel_argument(regs, 1);
+	struct pt_regs *trap = (void *)regs_get_kernel_argument(regs, 4);
+	/* For a trap, recent kernels give as the caller a place that is not on the stack. */
+	const unsigned long caller = trap ? instruction_pointer(trap) :
+					    regs_get_kernel_argument(regs, 2);
+	struct warn_message *message = (void *)regs_get_kernel_argument(regs, 5);
+	char text[TCHAN_LINE_SIZE];
+	u32 stack;
+
+	tchan_klog_take(TCHAN_WORDS_WARNING, text);
+	if (!tchan_enabled(&exceptions, ON_WARN, TCHAN_WARN))
+		return 0;
+	/* Not from here: an optimised kprobe's trampoline has no unwind data. */
+	stack = tchan_stack_save_callers(&exceptions, regs, caller);
+	if (message) {
+		const struct va_format format = { message->format, &message->args };
+
+		record(ON_WARN, stack, "WARNING at %s:%d: %pV", file, line, &format);
+	} else if (*text) {
+		record(ON_WARN, stack, "WARNING at %s:%d: %s", file, line, text);
+	} else {
+		record(ON_WARN, stack, "WARNING at %s:%d", file, line);
+	}
+	/* The kernel's WARNs are this channel's failed checks. */
+	__tchan_check_failed(&exceptions, "WARN");
+	return 0;
+}
+
+static struct kprobe warn_probe = { .symbol_name = "__warn", .pre_handler = warned };
+
+/* The stack is that of the allocation which found no memory. */
+static void oom_killed_task(void *unused, struct task_struct *task, uid_t uid)
+{
+	record(ON_OOM, tchan_stack_save(&exceptions, 0), "out of memory: killed %.*s, pid %d",
+	       TASK_COMM_LEN, task->comm, task->pid);
+}
+
+static void oom_killed_pid(void *unused, int pid)
+{
+	record(ON_OOM, tchan_stack_save(&exceptions, 0), "out of memory: killed pid %d", pid);
+}
+
+static struct tchan_tracepoint oom_probe = {
+	.name = "mark_victim",
+	.probe = tchan_compat_oom_victim_is_task() ? (void *)oom_killed_task :
+						     (void *)oom_killed_pid,
+};
+
+int tchan_exceptions_init(void)
+{
+	tchan_register(&exceptions);
+	tchan_kprobe_attach(&warn_probe);
+	tchan_tracepoint_attach(&oom_probe);
+	return 0;
+}
+
+void tchan_exceptions_exit(void)
+{
+	tchan_tracepoint_detach(&oom_probe);
+	tchan_kprobe_detach(&warn_probe);
+	tracepoint_synchronize_unregister();
+	tchan_unregister(&exceptions);
+}

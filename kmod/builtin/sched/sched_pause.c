@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The group "pause". stop_machine() has no tracepoint. */
+#include "stack/stack.h"
+#include "sched.h"
+
+/* They take turns, so all but one of these are waiting. */
+#define MAX_CALLERS	32
+
+struct pause {
+	u64 start_ns;
+	char cause[64];
+};
+
+/* Both functions have what is to run as their first argument. */
+static int pause_began(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	struct pause *pause = (struct pause *)call->data;
+
+	snprintf(pause->cause, sizeof(pause->cause), "%ps",
+		 (void *)regs_get_kernel_argument(regs, 0));
+	tchan_sched_event_stack(TCHAN_SCHED_PAUSE, tchan_stack_save_callers(&tchan_sched, regs, 0),
+				"pause begin", TCHAN_STRING("cause", pause->cause));
+	pause->start_ns = __tchan_now();
+	return 0;
+}
+
+static int pause_ended(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const struct pause *pause = (const struct pause *)call->data;
+	struct kretprobe *probe = get_kretprobe(call);
+	const int missed = probe ? xchg(&probe->nmissed, 0) : 0;
+
+	tchan_sched_event(TCHAN_SCHED_PAUSE, "pause end", TCHAN_STRING("cause", pause->cause),
+			  TCHAN_DURATION("paused", __tchan_now() - pause->start_ns),
+			  TCHAN_ERRNO("result", (int)regs_return_value(regs)));
+	if (missed)
+		tchan_sched_event(TCHAN_SCHED_PAUSE, "pause untracked",
+				  TCHAN_COUNT("count", missed, ""));
+	return 0;
+}
+
+#define PAUSE_PROBE(function) {			\
+	.kp.symbol_name = function,		\
+	.entry_handler = pause_began,		\
+	.handler = pause_ended,			\
+	.data_size = sizeof(struct pause),	\
+	.maxactive = MAX_CALLERS,		\
+}
+
+static struct kretprobe probes[] = {
+	PAUSE_PROBE("stop_machine_cpuslocked"),
+	PAUSE_PROBE("stop_machine_from_inactive_cpu"),
+};
+
+static void start(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(probes); i++)
+		tchan_kretprobe_attach(&probes[i]);
+}
+
+static void stop(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(probes); i++)
+		tchan_kretprobe_detach(&probes[i]);
+}
+
+const struct tchan_sched_hooks tchan_sched_pause_hooks = {
+	.groups = TCHAN_SCHED_PAUSE,
+	.start = start,
+	.stop = stop,
+};

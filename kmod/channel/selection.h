@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _TCHAN_SELECTION_H
+#define _TCHAN_SELECTION_H
+
+#include "lib/text/setting.h"
+
+/**
+ * struct tchan_selection - which channels to read
+ * @patterns: as for tchan_channel_matches()
+ * @count: of those; 0 selects all
+ * @exact: they are plain names instead
+ */
+struct tchan_selection {
+	const char *const *patterns;
+	unsigned int count;
+	bool exact;
+};
+
+static inline bool tchan_selection_has(const struct tchan_selection *selection, const char *name)
+{
+	unsigned int i;
+
+	for (i = 0; i < selection->count; i++)
+		if (selection->exact ? !strcmp(selection->patterns[i], name) :
+				       tchan_channel_matches(selection->patterns[i], name))
+			return true;
+	return !selection->count;
+}
+
+#endif /* _TCHAN_SELECTION_H */

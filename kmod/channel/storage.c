@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A CPU gets its rings before it first runs, and keeps them when it goes down.
+ *
+ * A CPU cannot start while tchan_rings_lock is held, so nothing here needs the
+ * CPU hotplug lock.
+ */
+#include <linux/cpuhotplug.h>
+#include <linux/delay.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "memory/bank.h"
+#include "memory/pool.h"
+#include "memory/run.h"
+#include "ring/ring_change.h"
+#include "ring/ring_read.h"
+#include "pin.h"
+#include "storage.h"
+
+#define CHANGE_TIMEOUT	(5 * HZ)
+
+struct cpumask tchan_cpus;
+
+/* Unlike cpu_online_mask, these include a CPU that is on its way up or down. */
+static struct cpumask running_cpus;
+static enum cpuhp_state hotplug_state;
+static struct work_struct *new_cpu_work;
+
+/* What to do to one CPU's ring: replace it with @ring, or without one clear it. */
+struct change {
+	struct tchan_writer *writer;
+	struct tchan_ring *ring;
+	struct tchan_ring *replaced;
+	bool done;
+};
+
+static void try_change(void *data)
+{
+	struct change *change = data;
+
+	if (change->ring) {
+		change->done = tchan_ring_replace(change->writer, change->ring);
+	} else {
+		tchan_ring_clear(change->writer);
+		change->done = true;
+	}
+}
+
+static int make_change(unsigned int cpu, struct change *change)
+{
+	const unsigned long deadline = jiffies + CHANGE_TIMEOUT;
+
+	lockdep_assert_held_write(&tchan_rings_lock);
+	do {
+		if (cpumask_test_cpu(cpu, &running_cpus)) {
+			smp_call_function_single(cpu, try_change, change, true);
+		} else {
+			/* Its last writes before ours. Pairs with cpu_dead(). */
+			smp_rmb();
+			try_change(change);
+		}
+		if (change->done)
+			return 0;
+		usleep_range(20, 200);
+	} while (time_before(jiffies, deadline));
+	return -EBUSY;
+}
+
+static u32 ring_blocks(const struct tchan_writer *writer)
+{
+	return writer->ring ? writer->ring->nr_blocks : 0;
+}
+
+size_t tchan_storage_blocks(const struct tchan_state *state)
+{
+	unsigned int cpu;
+	size_t blocks = 0;
+
+	down_read(&tchan_rings_lock);
+	for_each_cpu(cpu, &tchan_cpus)
+		blocks += ring_blocks(per_cpu_ptr(state->writers, cpu));
+	up_read(&tchan_rings_lock);
+	return blocks;
+}
+
+size_t tchan_storage_missing(const struct tchan_state *state, u32 nr_blocks, bool persistent)
+{
+	size_t needed = 0, room;
+	unsigned int cpu;
+
+	down_read(&tchan_rings_lock);
+	for_each_cpu(cpu, &tchan_cpus)
+		needed += nr_blocks - min(nr_blocks, ring_blocks(per_cpu_ptr(state->writers, cpu)));
+	room = tchan_pool_room(persistent);
+	up_read(&tchan_rings_lock);
+	return needed - min(needed, room);
+}
+
+static int prepare_changes(struct tchan_state *state, struct change *changes, u32 nr_blocks,
+			   bool persistent)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, &tchan_cpus) {
+		struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+
+		if (ring_blocks(writer) == nr_blocks)
+			continue;
+		changes[cpu].writer = writer;
+		changes[cpu].ring = tchan_ring_new(writer, cpu, nr_blocks, writer->ring ?
+						   writer->ring->persistent : persistent);
+		if (!changes[cpu].ring)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int swap_rings(struct change *changes)
+{
+	bool any_replaced = false;
+	unsigned int cpu;
+	int err = 0;
+
+	for_each_cpu(cpu, &tchan_cpus) {
+		struct change *change = &changes[cpu];
+
+		if (!change->ring)
+			continue;
+		change->replaced = change->writer->ring;
+		if (!change->replaced) {
+			tchan_ring_install(change->writer, change->ring);
+			change->done = true;
+			continue;
+		}
+		err = make_change(cpu, change);
+		if (err)
+			break;
+		any_replaced = true;
+	}
+	if (any_replaced)
+		synchronize_rcu();
+	return err;
+}
+
+bool tchan_storage_is_persistent(const struct tchan_state *state)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, &tchan_cpus) {
+		const struct tchan_ring *ring = per_cpu_ptr(state->writers, cpu)->ring;
+
+		if (ring && !ring->persistent)
+			return false;
+	}
+	return state->persistent;
+}
+
+u32 tchan_storage_flags(const struct tchan_state *state)
+{
+	if (tchan_storage_is_persistent(state))
+		return 0;
+	/* Fatal records are pinned in reserved RAM, wherever their ring is. */
+	if (state->persistent || (state->vital && tchan_live_bank.base))
+		return TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY;
+	return TCHAN_CHANNEL_VOLATILE;
+}
+
+/* The next boot needs the channel's name and groups, and to know if it has all its rings. */
+static void update_label(struct tchan_state *state)
+{
+	const u32 flags = tchan_storage_flags(state);
+	struct tchan_chunk *old = state->label, *label;
+
+	if (!tchan_live_bank.base ||
+	    (old && ((const struct tchan_channel_def *)(old + 1))->flags == flags))
+		return;
+	label = tchan_pool_get_label();
+	if (!old && state->unnamed != !label) {
+		state->unnamed = !label;
+		tchan_run_count_unnamed(label ? -1 : 1);
+	}
+	/* Without a spare page, a reset just now costs the name. That beats a wrong flag. */
+	if (!label && old) {
+		tchan_pool_put_label(old);
+		old = NULL;
+		label = tchan_pool_get_label();
+	}
+	if (!label)
+		return;
+	memcpy((u64 *)label + 1, (const u64 *)state->definition + 1,
+	       state->definition->size - sizeof(u64));
+	((struct tchan_channel_def *)(label + 1))->flags = flags;
+	tchan_chunk_publish(label);
+	state->label = label;
+	tchan_pool_put_label(old);
+}
+
+int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persistent)
+{
+	struct change *changes = kvcalloc(nr_cpu_ids, sizeof(*changes), GFP_KERNEL);
+	unsigned int cpu;
+	int err;
+
+	if (!changes)
+		return -ENOMEM;
+
+	down_write(&tchan_rings_lock);
+	err = prepare_changes(state, changes, nr_blocks, persistent) ?: swap_rings(changes);
+	for_each_cpu(cpu, &tchan_cpus) {
+		if (!changes[cpu].done)
+			tchan_ring_free(changes[cpu].ring);
+		else if (changes[cpu].replaced)
+			tchan_ring_free_replaced(changes[cpu].replaced);
+	}
+	if (!err) {
+		if (!state->nr_blocks)
+			state->persistent = persistent;
+		WRITE_ONCE(state->nr_blocks, nr_blocks);
+	}
+	update_label(state);
+	up_write(&tchan_rings_lock);
+	kvfree(changes);
+	return err;
+}
+
+int tchan_storage_clear(struct tchan_state *state)
+{
+	unsigned int cpu;
+	int err = 0;
+
+	down_write(&tchan_rings_lock);
+	for_each_cpu(cpu, &tchan_cpus) {
+		struct change change = { .writer = per_cpu_ptr(state->writers, cpu) };
+
+		err = make_change(cpu, &change) ?: err;
+	}
+	tchan_pin_clear(state->id);
+	up_write(&tchan_rings_lock);
+	return err;
+}
+
+u64 tchan_storage_release(struct tchan_state *state)
+{
+	unsigned int cpu;
+	u64 held = 0;
+
+	for_each_cpu(cpu, &tchan_cpus) {
+		held += tchan_ring_held(per_cpu_ptr(state->writers, cpu));
+		tchan_ring_remove(per_cpu_ptr(state->writers, cpu));
+	}
+	tchan_pool_put_label(state->label);
+	return held;
+}
+
+void tchan_storage_totals(const struct tchan_state *state, struct tchan_totals *totals)
+{
+	unsigned int cpu;
+
+	*totals = (struct tchan_totals){};
+	for_each_cpu(cpu, &tchan_cpus) {
+		const struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+		struct tchan_progress progress;
+		u64 written;
+
+		tchan_ring_progress(writer, &progress);
+		written = progress.count.stored - writer->cleared.stored;
+		totals->written += written;
+		totals->overwritten += written - min(written, tchan_ring_held(writer));
+		totals->refused += progress.count.refused - writer->cleared.refused;
+	}
+}
+
+/* The smallest ring, in ordinary memory, is enough for a fatal record to be written and pinned. */
+static void ensure_ring(struct tchan_state *state, unsigned int cpu)
+{
+	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+	struct tchan_ring *ring;
+
+	if (writer->ring || !state->vital)
+		return;
+	tchan_pool_overdraw(TCHAN_RING_MIN_BLOCKS);
+	ring = tchan_ring_new(writer, cpu, TCHAN_RING_MIN_BLOCKS, false);
+	if (ring)
+		tchan_ring_install(writer, ring);
+}
+
+void tchan_storage_make_do(struct tchan_state *state)
+{
+	unsigned int cpu;
+
+	down_write(&tchan_rings_lock);
+	for_each_cpu(cpu, &tchan_cpus)
+		ensure_ring(state, cpu);
+	update_label(state);
+	up_write(&tchan_rings_lock);
+}
+
+static void add_ring(struct tchan_state *state, unsigned int cpu)
+{
+	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+	struct tchan_ring *ring = NULL;
+
+	if (!writer->ring && state->nr_blocks)
+		ring = tchan_ring_new(writer, cpu, state->nr_blocks, state->persistent);
+	if (ring)
+		tchan_ring_install(writer, ring);
+	ensure_ring(state, cpu);
+}
+
+/* Never fails: a CPU matters more than its history. */
+static int cpu_prepare(unsigned int cpu)
+{
+	struct tchan_state *state;
+
+	down_write(&tchan_rings_lock);
+	tchan_for_each_channel(state)
+		/* A driver that registers just now is left to the work. */
+		if (data_race(state->driver))
+			add_ring(state, cpu);
+	if (!cpumask_test_cpu(cpu, &tchan_cpus))
+		schedule_work(new_cpu_work);
+	cpumask_set_cpu(cpu, &tchan_cpus);
+	cpumask_set_cpu(cpu, &running_cpus);
+	up_write(&tchan_rings_lock);
+	return 0;
+}
+
+/* Takes no lock, since make_change() waits for it with the lock held. */
+static int cpu_dead(unsigned int cpu)
+{
+	/* Pairs with make_change(). */
+	smp_mb__before_atomic();
+	cpumask_clear_cpu(cpu, &running_cpus);
+	return 0;
+}
+
+int tchan_storage_init(struct work_struct *after_new_cpu)
+{
+	int state;
+
+	new_cpu_work = after_new_cpu;
+	state = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "tracechan:prepare", cpu_prepare, cpu_dead);
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+void tchan_storage_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+	cancel_work_sync(new_cpu_work);
+}

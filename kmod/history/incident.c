@@ -1,0 +1,374 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An oops is reported before the kernel decides whether to panic, and where nothing may
+ * sleep. So the hook only freezes the recorder. Once the task that oopsed is seen to exit,
+ * a work item copies the run to the archive, and lets the recorder go on.
+ *
+ * Until the copy is complete the rings stay as they are, so a reset at any moment leaves
+ * the lead-up in reserved RAM.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/delay.h>
+#include <linux/sched/task.h>
+#include <linux/sysfs.h>
+#include <linux/wait.h>
+
+#include "base/defer.h"
+#include "base/param.h"
+#include "lib/image/summary.h"
+#include "memory/archive.h"
+#include "memory/run.h"
+#include "incident.h"
+#include "lead_up.h"
+
+/* A task that takes longer to die is stuck, and the machine has still not panicked. */
+#define EXIT_TIMEOUT	(30 * HZ)
+#define SETTLE_TIMEOUT	(3 * HZ)
+#define RETRY_DELAY	(5 * HZ)
+
+enum on_oops { ON_OOPS_KEEP, ON_OOPS_FREEZE, ON_OOPS_CONTINUE };
+
+static const char *const on_oops_names[] = { "keep", "freeze", "continue" };
+static enum on_oops on_oops = ON_OOPS_KEEP;
+
+/* The bits of @reports. */
+enum { REPORTED_OOPS, REPORTED_OOPS_TO_KEEP, REPORTED_FREEZE, WORKING };
+
+static unsigned long reports;
+static atomic_t oopses_in_hook;
+static struct task_struct *dying;
+static bool dying_may_panic_late;
+static DECLARE_WAIT_QUEUE_HEAD(settled);
+
+/* What is still to be kept, or NONE, and the run as it was then. The work item owns both. */
+static enum tchan_gravity waiting;
+static struct tchan_run waiting_run;
+
+/* The copy for the latest oops, and what has become of it. */
+static DEFINE_MUTEX(oops_copy_lock);
+static struct {
+	u32 serial;
+	enum tchan_lead_up where;
+	char saved_as[TCHAN_SAVED_AS_MAX + 1];
+} oops_copy;
+
+const char *tchan_on_oops_name(void)
+{
+	return on_oops_names[READ_ONCE(on_oops)];
+}
+
+int tchan_on_oops_set(const char *input, struct tchan_text *why)
+{
+	char word[16], extra;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(on_oops_names); i++) {
+		if (sscanf(input, "%15s %c", word, &extra) == 1 &&
+		    !strcasecmp(word, on_oops_names[i])) {
+			WRITE_ONCE(on_oops, i);
+			return 0;
+		}
+	}
+	tchan_text_string(why, "write keep, freeze or continue");
+	return -EINVAL;
+}
+
+static int parse_on_oops(const char *value, void *unused, struct tchan_text *why)
+{
+	return tchan_on_oops_set(value, why);
+}
+
+static int show_on_oops(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%s\n", tchan_on_oops_name());
+}
+
+TCHAN_PARAM_OPS(on_oops_ops, parse_on_oops, show_on_oops);
+module_param_cb(on_oops, &on_oops_ops, NULL, 0444);
+MODULE_PARM_DESC(on_oops, "keep the lead-up and record on (default), freeze, or continue");
+
+static void note_oops_copy(u32 serial, enum tchan_lead_up where)
+{
+	mutex_lock(&oops_copy_lock);
+	oops_copy.serial = serial;
+	oops_copy.where = where;
+	*oops_copy.saved_as = '\0';
+	mutex_unlock(&oops_copy_lock);
+}
+
+enum tchan_lead_up tchan_incident_lead_up(char *saved_as)
+{
+	struct tchan_saved_run *kept = tchan_archive_get(TCHAN_SOURCE_KEPT);
+	enum tchan_lead_up where;
+
+	mutex_lock(&oops_copy_lock);
+	where = oops_copy.where;
+	if (where == TCHAN_LEAD_UP_QUEUED && kept && kept->serial == oops_copy.serial)
+		where = TCHAN_LEAD_UP_KEPT;
+	if (where == TCHAN_LEAD_UP_FROZEN && !tchan_run_frozen())
+		where = TCHAN_LEAD_UP_LIVE;
+	strscpy(saved_as, oops_copy.saved_as, sizeof(oops_copy.saved_as));
+	mutex_unlock(&oops_copy_lock);
+	tchan_saved_put(kept);
+	return where;
+}
+
+static void describe(struct tchan_run *run, enum tchan_gravity gravity)
+{
+	const bool is_oops = gravity == TCHAN_GRAVITY_CRASH;
+
+	tchan_run_describe(run);
+	tchan_run_describe_freeze(run);
+	run->ending = is_oops ? TCHAN_ENDING_OOPS : TCHAN_ENDING_FREEZE;
+	run->end_ns = is_oops ? run->oops_ns : run->frozen_ns;
+	run->wall_offset_ns = (is_oops ? run->oops_wall_ns : run->frozen_wall_ns) - run->end_ns;
+	if (is_oops)
+		memcpy(run->message, run->oops, sizeof(run->message));
+}
+
+/* Returns a bank; NULL for ordinary memory; -ENOBUFS if it is not to be kept; or another error. */
+static void *find_room(enum tchan_gravity gravity)
+{
+	if (tchan_live_bank.base) {
+		void *base = tchan_archive_take_bank(gravity);
+
+		/* The first oops has to survive a reset, and without a bank only the rings do. */
+		if (!IS_ERR(base) ||
+		    (gravity == TCHAN_GRAVITY_CRASH && !tchan_archive_holds_own_oops()))
+			return base;
+	}
+	return tchan_archive_take_memory(gravity) ? NULL : ERR_PTR(-ENOBUFS);
+}
+
+static int keep(enum tchan_gravity gravity, const struct tchan_run *run)
+{
+	void *base = find_room(gravity);
+	struct tchan_saved_run *saved;
+
+	if (IS_ERR(base))
+		return PTR_ERR(base);
+	saved = tchan_lead_up_copy(base, run);
+	if (IS_ERR(saved))
+		return PTR_ERR(saved);
+	if (base)
+		tchan_run_note_kept(run->frozen_ns);
+	if (gravity == TCHAN_GRAVITY_CRASH)
+		note_oops_copy(saved->serial, TCHAN_LEAD_UP_QUEUED);
+	tchan_archive_add(saved);
+	tchan_saved_put(saved);
+	return 0;
+}
+
+static const char *obstacle(int err)
+{
+	switch (err) {
+	case -ENOSPC:
+		return "reserved RAM is full of unsaved crashes (run tracectl save)";
+	case -ENOBUFS:
+		return "earlier incidents are still unsaved (run tracectl save)";
+	case -EBUSY:
+		return "the rings are locked";
+	default:
+		return "memory is short";
+	}
+}
+
+static void log_outcome(enum tchan_gravity gravity, int err)
+{
+	char saved_as[TCHAN_SAVED_AS_MAX + 1], line[200];
+	struct tchan_text text = TCHAN_TEXT(line);
+
+	if (err)
+		pr_warn("cannot keep a copy of the lead-up, since %s\n", obstacle(err));
+	if (gravity == TCHAN_GRAVITY_FREEZE) {
+		pr_warn("a driver has frozen the recorder: read the lead-up with tracectl dump, and go on with tracectl thaw\n");
+		return;
+	}
+	tchan_lead_up_describe(tchan_incident_lead_up(saved_as), saved_as, &text);
+	pr_warn("%.*s; %s\n", (int)text.length, line,
+		tchan_run_frozen() ? "the recorder stays frozen" : "recording goes on");
+}
+
+/* Whether the kernel has had its last chance to panic over this task's oops. */
+static bool has_got_away(const struct task_struct *task)
+{
+	if (READ_ONCE(dying_may_panic_late))
+		return READ_ONCE(task->__state) == TASK_DEAD;
+	/* Only that task changes its flags. */
+	return data_race(task->flags) & PF_EXITING;
+}
+
+static void await_death(void)
+{
+	struct task_struct *task = READ_ONCE(dying);
+	const unsigned long deadline = jiffies + EXIT_TIMEOUT;
+
+	if (!task)
+		return;
+	while (!has_got_away(task) && time_before(jiffies, deadline))
+		usleep_range(1000, 2000);
+	WRITE_ONCE(dying, NULL);
+	put_task_struct(task);
+}
+
+/* Returns what there is to keep. What oopses meanwhile is part of the same incident. */
+static enum tchan_gravity take_reports(void)
+{
+	enum tchan_gravity gravity = TCHAN_GRAVITY_NONE;
+	bool oopsed = false;
+
+	if (test_and_clear_bit(REPORTED_FREEZE, &reports))
+		gravity = TCHAN_GRAVITY_FREEZE;
+	for (;; oopsed = true) {
+		if (test_and_clear_bit(REPORTED_OOPS_TO_KEEP, &reports))
+			gravity = TCHAN_GRAVITY_CRASH;
+		else if (!test_and_clear_bit(REPORTED_OOPS, &reports))
+			break;
+		note_oops_copy(0, TCHAN_LEAD_UP_FROZEN);
+		await_death();
+	}
+	if (oopsed)
+		tchan_run_survived();
+	if (oopsed && gravity != TCHAN_GRAVITY_CRASH)
+		log_outcome(TCHAN_GRAVITY_CRASH, 0);
+	return gravity;
+}
+
+static void deal_with_reports(struct work_struct *work);
+static TCHAN_DEFERRAL(deferral, deal_with_reports);
+
+static void keep_waiting(bool is_news)
+{
+	const enum tchan_gravity gravity = waiting;
+	const int err = keep(gravity, &waiting_run);
+	const bool done = !err || err == -ENOBUFS;
+
+	if (done)
+		WRITE_ONCE(waiting, TCHAN_GRAVITY_NONE);
+	tchan_run_note_waiting(waiting == TCHAN_GRAVITY_CRASH ? waiting_run.frozen_ns : 0);
+	/* An oops that has come meanwhile needs the rings as they are, and its own turn. */
+	if (done && !atomic_read_acquire(&oopses_in_hook) &&
+	    !test_bit(REPORTED_OOPS_TO_KEEP, &reports))
+		tchan_run_resume();
+	if (done || is_news)
+		log_outcome(gravity, err);
+	if (!err)
+		tchan_archive_announce();
+	else if (!done)
+		tchan_defer_by(&deferral, RETRY_DELAY);
+}
+
+static bool is_still_frozen(u64 frozen_ns)
+{
+	struct tchan_run run;
+
+	tchan_run_describe(&run);
+	return run.frozen && run.frozen_ns == frozen_ns;
+}
+
+static void deal_with_reports(struct work_struct *work)
+{
+	enum tchan_gravity news;
+
+	set_bit(WORKING, &reports);
+	/* A user who thaws the recorder has given up what was waiting. */
+	if (waiting && !is_still_frozen(waiting_run.frozen_ns)) {
+		if (waiting == TCHAN_GRAVITY_CRASH)
+			note_oops_copy(0, TCHAN_LEAD_UP_LIVE);
+		WRITE_ONCE(waiting, TCHAN_GRAVITY_NONE);
+	}
+	news = take_reports();
+	/* The frozen rings are the lead-up to the first of the gravest. */
+	if (news > waiting) {
+		describe(&waiting_run, news);
+		WRITE_ONCE(waiting, news);
+	}
+	if (waiting)
+		keep_waiting(news);
+	clear_bit(WORKING, &reports);
+	wake_up_all(&settled);
+}
+
+bool tchan_incident_oops_begins(void)
+{
+	const enum on_oops action = READ_ONCE(on_oops);
+
+	/* The count first, so that the work item does not end this pause for an earlier oops. */
+	atomic_inc_return(&oopses_in_hook);
+	if (action == ON_OOPS_KEEP)
+		tchan_run_pause();
+	else if (action == ON_OOPS_FREEZE)
+		tchan_run_freeze(TCHAN_FROZEN_OOPS);
+	return action != ON_OOPS_CONTINUE;
+}
+
+void tchan_incident_oops_recorded(bool to_keep)
+{
+	/* The current task has another reference, so this is never its last. */
+	if (cmpxchg(&dying, NULL, get_task_struct(current)))
+		refcount_dec(&current->usage);
+	else
+		WRITE_ONCE(dying_may_panic_late,
+			   current->flags & PF_EXITING || is_global_init(current));
+	/* The count is still up when an earlier oops's turn looks at the bit. */
+	set_bit(to_keep ? REPORTED_OOPS_TO_KEEP : REPORTED_OOPS, &reports);
+	atomic_dec_return(&oopses_in_hook);
+	tchan_defer(&deferral);
+}
+
+void tchan_incident_freeze(enum tchan_frozen reason)
+{
+	if (!tchan_run_freeze(reason))
+		return;
+	set_bit(REPORTED_FREEZE, &reports);
+	tchan_defer(&deferral);
+}
+
+void tchan_incident_poll(void)
+{
+	if (READ_ONCE(reports) & ~BIT(WORKING))
+		tchan_defer_by(&deferral, 0);
+}
+
+void tchan_incident_settle(void)
+{
+	tchan_incident_poll();
+	wait_event_interruptible_timeout(settled, !READ_ONCE(reports), SETTLE_TIMEOUT);
+}
+
+static int incident_released(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct tchan_release *release = data;
+
+	tchan_run_note_kept(release->saved->bank.head.run.frozen_ns);
+
+	mutex_lock(&oops_copy_lock);
+	if (release->saved->serial == oops_copy.serial) {
+		oops_copy.where = release->saved_as ? TCHAN_LEAD_UP_SAVED : TCHAN_LEAD_UP_CLEARED;
+		strscpy(oops_copy.saved_as, release->saved_as ?: "", sizeof(oops_copy.saved_as));
+	}
+	mutex_unlock(&oops_copy_lock);
+
+	/* There may be room now. */
+	if (READ_ONCE(waiting)) {
+		set_bit(WORKING, &reports);
+		tchan_defer_by(&deferral, 0);
+	}
+	return NOTIFY_OK;
+}
+
+static struct notifier_block release_notifier = { .notifier_call = incident_released };
+
+int tchan_incident_init(void)
+{
+	return blocking_notifier_chain_register(&tchan_release_notifier, &release_notifier);
+}
+
+void tchan_incident_exit(void)
+{
+	blocking_notifier_chain_unregister(&tchan_release_notifier, &release_notifier);
+	tchan_defer_cancel(&deferral);
+	if (dying)
+		put_task_struct(dying);
+}

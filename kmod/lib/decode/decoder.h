@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turns chunks into events, merged by time, in one pass and bounded memory.
+ * It trusts nothing in its input. May sleep.
+ */
+#ifndef _TCHAN_FORMAT_DECODER_H
+#define _TCHAN_FORMAT_DECODER_H
+
+#include "lib/image/clocks.h"
+#include "lib/image/event.h"
+#include "framing.h"
+
+struct tchan_decoder;
+
+struct tchan_decoder *tchan_decoder_new(void);
+void tchan_decoder_free(struct tchan_decoder *decoder);
+
+/*
+ * Takes one chunk, or a stretch of damage, from the start of @data, which is
+ * 8-byte aligned and is not referred to afterwards. @last says that no more
+ * bytes follow. Drain tchan_decoder_next() between calls.
+ *
+ * Returns the bytes taken, 0 if it needs more (never beyond TCHAN_FEED_MIN), or:
+ * -EILSEQ: this is not an image
+ * -EPROTONOSUPPORT: its format version is newer than this code
+ * -E2BIG: it defines more than a recorder could
+ * -ENOMEM
+ */
+long tchan_decoder_feed(struct tchan_decoder *decoder, const void *data, size_t size, bool last);
+
+/* Releases the events that were waiting for a watermark. False if the image was cut off. */
+bool tchan_decoder_finish(struct tchan_decoder *decoder);
+
+/*
+ * The next event that is due, or NULL. It is valid until the next call on
+ * @decoder; its channel, site and stack are valid until @decoder is freed.
+ */
+const struct tchan_event *tchan_decoder_next(struct tchan_decoder *decoder);
+
+/* The image's format version, or 0 before its start. */
+u32 tchan_decoder_version(const struct tchan_decoder *decoder);
+
+/* The latest state of the run with its strings terminated, or NULL before the first. */
+const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder);
+
+/* Whether two terminated states are of one run. */
+static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_run *b)
+{
+	return a->start_ns == b->start_ns && !strcmp(a->boot_id, b->boot_id);
+}
+
+/* The current run's stack with this id, as far as it is defined yet. NULL for TCHAN_STACK_NONE. */
+const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id);
+
+/*
+ * Frees every stack so far, for a caller that keeps none. A recorder reclaims stacks and
+ * makes new ones without end. Call this where an image starts, and so defines its stacks anew.
+ */
+void tchan_decoder_forget_stacks(struct tchan_decoder *decoder);
+
+/* The channels in order of definition; NULL past the last. */
+const struct tchan_channel_info *tchan_decoder_channel(const struct tchan_decoder *decoder,
+						       size_t index);
+
+#endif /* _TCHAN_FORMAT_DECODER_H */

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/image/chunk.h"
+#include "lib/image/fields.h"
+#include "merge.h"
+#include "stacks.h"
+
+/**
+ * struct tchan_segment - a piece of a lane's queue
+ * @next: the following one
+ * @size: of @records; 0 for a notice
+ * @offset: of the next record
+ * @skip: records still to pass over
+ * @notice: if @size is 0
+ * @records: and their notes
+ */
+struct tchan_segment {
+	struct tchan_segment *next;
+	u32 size;
+	u32 offset;
+	u32 skip;
+	struct tchan_notice notice;
+	u8 records[];
+};
+
+static size_t segment_cost(const struct tchan_segment *segment)
+{
+	return sizeof(*segment) + segment->size + TCHAN_ALLOC_OVERHEAD;
+}
+
+static const struct tchan_record *next_record(const struct tchan_segment *segment)
+{
+	return (const void *)(segment->records + segment->offset);
+}
+
+static void pass_record(struct tchan_segment *segment)
+{
+	const struct tchan_record *record = next_record(segment);
+
+	segment->offset += sizeof(*record) + tchan_record_payload_size(record);
+}
+
+static void drop_segment(struct tchan_merge *merge, struct tchan_lane *lane)
+{
+	struct tchan_segment *segment = lane->head;
+
+	lane->head = segment->next;
+	merge->queued -= segment_cost(segment);
+	tchan_free(segment);
+}
+
+static void apply_note(struct tchan_lane *lane, const struct tchan_record *note)
+{
+	u32 id = tchan_record_id(note);
+	const void *payload = note + 1;
+
+	if (id == TCHAN_ID_ANCHOR) {
+		lane->anchor_ns = tchan_load(payload, sizeof(u64));
+		lane->scale = note->value;
+	} else if (tchan_id_is_task(id)) {
+		lane->pid = note->value;
+		lane->context = id - TCHAN_ID_TASK;
+		memcpy(lane->comm, payload, sizeof(lane->comm));
+	}
+}
+
+/* Moves to the segment's next event and gives its time. False if it has none left. */
+static bool seek_in_segment(struct tchan_lane *lane, struct tchan_segment *segment, u64 *time_ns)
+{
+	if (!segment->size) {
+		*time_ns = segment->notice.time_ns;
+		return true;
+	}
+	for (; segment->offset < segment->size; pass_record(segment)) {
+		const struct tchan_record *record = next_record(segment);
+
+		if (tchan_record_id(record) < TCHAN_ID_FIRST_SITE) {
+			apply_note(lane, record);
+		} else if (segment->skip) {
+			segment->skip--;
+		} else {
+			*time_ns = lane->anchor_ns +
+				   ((u64)record->value * lane->scale >> TCHAN_SCALE_SHIFT);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Moves to the lane's next event. False if it has none left. */
+static bool seek(struct tchan_merge *merge, struct tchan_lane *lane)
+{
+	u64 time_ns;
+
+	for (; lane->head; drop_segment(merge, lane)) {
+		if (seek_in_segment(lane, lane->head, &time_ns)) {
+			lane->time_ns = tchan_max(lane->time_ns, time_ns);
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool earlier(const struct tchan_lane *a, const struct tchan_lane *b)
+{
+	return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->rank < b->rank;
+}
+
+static void heap_push(struct tchan_vector *heap, struct tchan_lane *lane)
+{
+	size_t hole = heap->count++;
+
+	for (; hole && earlier(lane, heap->items[(hole - 1) / 2]); hole = (hole - 1) / 2)
+		heap->items[hole] = heap->items[(hole - 1) / 2];
+	heap->items[hole] = lane;
+}
+
+static void heap_replace_first(struct tchan_vector *heap, struct tchan_lane *lane)
+{
+	size_t hole = 0, child;
+
+	for (child = 1; child < heap->count; child = 2 * hole + 1) {
+		if (child + 1 < heap->count && earlier(heap->items[child + 1], heap->items[child]))
+			child++;
+		if (!earlier(heap->items[child], lane))
+			break;
+		heap->items[hole] = heap->items[child];
+		hole = child;
+	}
+	heap->items[hole] = lane;
+}
+
+static void append(struct tchan_merge *merge, struct tchan_lane *lane,
+		   struct tchan_segment *segment)
+{
+	merge->queued += segment_cost(segment);
+	if (lane->head) {
+		lane->tail->next = segment;
+		lane->tail = segment;
+		return;
+	}
+	lane->head = segment;
+	lane->tail = segment;
+	if (seek(merge, lane))
+		heap_push(&merge->heap, lane);
+}
+
+int tchan_merge_add_notice(struct tchan_merge *merge, struct tchan_lane *lane,
+			   const struct tchan_notice *notice)
+{
+	struct tchan_segment *segment = tchan_zalloc(sizeof(*segment));
+
+	if (!segment)
+		return -ENOMEM;
+	segment->notice = *notice;
+	append(merge, lane, segment);
+	return 0;
+}
+
+int tchan_merge_add_records(struct tchan_merge *merge, struct tchan_lane *lane,
+			    const void *records, size_t size, size_t skip)
+{
+	struct tchan_segment *segment;
+
+	if (!size)
+		return 0;
+	segment = tchan_zalloc(sizeof(*segment) + size);
+	if (!segment)
+		return -ENOMEM;
+	segment->size = size;
+	segment->skip = skip;
+	memcpy(segment->records, records, size);
+	append(merge, lane, segment);
+	return 0;
+}
+
+void tchan_merge_release(struct tchan_merge *merge)
+{
+	struct tchan_vector *heap = &merge->heap;
+	struct tchan_lane *lane;
+
+	if (!merge->taken)
+		return;
+	merge->taken = false;
+	lane = heap->items[0];
+	if (lane->head->size)
+		pass_record(lane->head);
+	else
+		drop_segment(merge, lane);
+	if (!seek(merge, lane))
+		lane = heap->items[--heap->count];
+	heap_replace_first(heap, lane);
+}
+
+static void fill_record(const struct tchan_lane *lane, const struct tchan_catalog *catalog,
+			struct tchan_event *event)
+{
+	const struct tchan_record *record = next_record(lane->head);
+	const u8 *payload = (const u8 *)(record + 1);
+	size_t size = tchan_record_payload_size(record);
+	const bool has_stack = record->head & TCHAN_RECORD_STACK && size;
+
+	size -= has_stack ? sizeof(u32) : 0;
+	event->type = TCHAN_EVENT_RECORD;
+	event->pid = lane->pid;
+	event->context = lane->context;
+	memcpy(event->comm, lane->comm, sizeof(lane->comm));
+	event->comm[TCHAN_COMM_SIZE] = '\0';
+	tchan_event_unpack(event, tchan_catalog_site(catalog, tchan_record_id(record)), payload,
+			   size);
+	if (has_stack)
+		event->stack_id = tchan_load(payload + size, sizeof(u32));
+	if (tchan_event_is(event, TCHAN_SITE_HEXDUMP))
+		event->dump = &event->args[TCHAN_HEXDUMP_DATA];
+	event->dictionary_full = tchan_record_id(record) == TCHAN_ID_UNDEFINED;
+	if (event->stack_id != TCHAN_STACK_NONE)
+		event->stack = tchan_catalog_stack(catalog, event->stack_id);
+}
+
+static void fill_notice(const struct tchan_notice *notice, struct tchan_event *event)
+{
+	event->type = notice->type;
+	event->count = notice->count;
+	event->loss = notice->loss;
+	event->damage = notice->damage;
+	tchan_event_unpack(event, NULL, NULL, 0);
+}
+
+bool tchan_merge_take(struct tchan_merge *merge, u64 limit_ns, const struct tchan_catalog *catalog,
+		      struct tchan_event *event)
+{
+	const struct tchan_lane *lane;
+
+	if (!merge->heap.count)
+		return false;
+	lane = merge->heap.items[0];
+	if (lane->time_ns > limit_ns)
+		return false;
+
+	event->time_ns = lane->time_ns;
+	event->channel = lane->channel ? lane->channel->info : NULL;
+	event->cpu = lane->cpu;
+	if (lane->head->size)
+		fill_record(lane, catalog, event);
+	else
+		fill_notice(&lane->head->notice, event);
+	merge->taken = true;
+	return true;
+}
+
+void tchan_merge_reset(struct tchan_merge *merge)
+{
+	size_t i;
+
+	for (i = 0; i < merge->heap.count; i++) {
+		struct tchan_lane *lane = merge->heap.items[i];
+
+		while (lane->head)
+			drop_segment(merge, lane);
+	}
+	memset(merge, 0, sizeof(*merge));
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Making and checking chunks and blocks. Any context; pointers are 8-byte aligned. */
+#ifndef _TCHAN_FORMAT_CHUNK_H
+#define _TCHAN_FORMAT_CHUNK_H
+
+#include "lib/text/platform.h"
+
+static inline size_t tchan_chunk_size(size_t body)
+{
+	return ALIGN(sizeof(struct tchan_chunk) + body, TCHAN_CHUNK_ALIGN);
+}
+
+static inline size_t tchan_chunk_body_size(const struct tchan_chunk *chunk)
+{
+	return chunk->size - sizeof(*chunk);
+}
+
+static inline u32 tchan_record_id(const struct tchan_record *record)
+{
+	return record->head >> TCHAN_RECORD_SITE_SHIFT;
+}
+
+static inline size_t tchan_record_payload_size(const struct tchan_record *record)
+{
+	return (record->head & TCHAN_RECORD_WORDS) * sizeof(u32);
+}
+
+static inline bool tchan_id_is_task(u32 id)
+{
+	return id >= TCHAN_ID_TASK && id <= TCHAN_ID_TASK + TCHAN_CONTEXT_NMI;
+}
+
+/* The check that @chunk would have if its size were @size. */
+u32 tchan_chunk_check(const struct tchan_chunk *chunk, size_t size);
+
+/* Fills in the head and padding around @body bytes that already follow @chunk. */
+void tchan_chunk_seal(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32 id, size_t body);
+
+/* Whether an undamaged chunk lies within the @room bytes at @chunk. */
+bool tchan_chunk_intact(const struct tchan_chunk *chunk, size_t room);
+
+/* The check of a block that holds no record yet. */
+u32 tchan_block_seed(const struct tchan_block *block);
+
+/* Whether exactly @count records, and any well-formed notes, fill @size 4-byte aligned bytes. */
+bool tchan_records_intact(const void *records, size_t size, size_t count);
+
+/* Whether an undamaged block that starts with an anchor lies within @room bytes. */
+bool tchan_block_intact(const struct tchan_block *block, size_t room);
+
+/* The time of the anchor that a block starts with. */
+u64 tchan_block_time(const struct tchan_block *block);
+
+#endif /* _TCHAN_FORMAT_CHUNK_H */

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A run, for people. */
+#ifndef _TCHAN_FORMAT_SUMMARY_H
+#define _TCHAN_FORMAT_SUMMARY_H
+
+#include "lib/text/text.h"
+
+#define TCHAN_SUMMARY_MAX	8192
+
+/*
+ * Appends "key: value" lines, escaped: kernel, boot id, wall times and the ending.
+ * @run's strings need not be terminated.
+ */
+void tchan_run_summary(const struct tchan_run *run, struct tchan_text *text);
+
+/* The ending as a phrase, with its message, escaped. */
+void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text);
+
+/* A sentence, without its full stop. @saved_as is the file of TCHAN_LEAD_UP_SAVED. */
+void tchan_lead_up_describe(enum tchan_lead_up where, const char *saved_as,
+			    struct tchan_text *text);
+
+/* Seconds since 1970, as "2001-02-03 04:05:06" in UTC. */
+void tchan_text_date(struct tchan_text *text, u64 seconds);
+
+/* One word: the name in the enum, in lower case. */
+const char *tchan_ending_name(enum tchan_ending ending);
+
+static inline bool tchan_ending_is_clean(enum tchan_ending ending)
+{
+	return ending == TCHAN_ENDING_UNLOAD || ending == TCHAN_ENDING_SHUTDOWN;
+}
+
+#endif /* _TCHAN_FORMAT_SUMMARY_H */

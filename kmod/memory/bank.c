@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/log2.h>
+#include <linux/sched.h>
+#include <linux/sizes.h>
+
+#include "base/arch/crash.h"
+#include "bank.h"
+
+/* Saves that overlap may mix. The last to finish sees that, and writes again. */
+#define SAVE_ATTEMPTS	4
+
+struct head_chunk {
+	struct tchan_chunk chunk;
+	struct tchan_slot_head head;
+};
+
+struct tchan_bank tchan_live_bank;
+
+void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size)
+{
+	const u64 dictionary = clamp_t(u64, rounddown_pow_of_two(size / 8), SZ_64K, SZ_1M);
+
+	memset(bank, 0, sizeof(*bank));
+	bank->base = base;
+	bank->head.size = size;
+	bank->head.version = TCHAN_FORMAT_VERSION;
+	bank->head.tables_size = tchan_tables_size(dictionary);
+}
+
+static bool is_head(const struct tchan_chunk *chunk)
+{
+	return tchan_chunk_intact(chunk, TCHAN_HEAD_SPACING) && chunk->type == TCHAN_CHUNK_SLOT;
+}
+
+bool tchan_bank_read_head(struct tchan_bank *bank, void *base)
+{
+	const struct tchan_chunk *chunk = is_head(base) ? base : base + TCHAN_HEAD_SPACING;
+
+	if (!is_head(chunk))
+		return false;
+	memset(bank, 0, sizeof(*bank));
+	bank->base = base;
+	bank->number = chunk->id;
+	/* Another version's may be longer or shorter. */
+	memcpy(&bank->head, (const void *)(chunk + 1),
+	       min(sizeof(bank->head), tchan_chunk_body_size(chunk)));
+	return true;
+}
+
+void tchan_bank_write_head(const struct tchan_bank *bank, const struct tchan_run *run)
+{
+	struct head_chunk new = { .head = bank->head };
+	unsigned int attempt;
+	bool intact = false;
+	void *at;
+
+	BUILD_BUG_ON(sizeof(new) > TCHAN_HEAD_SPACING);
+	new.head.run = *run;
+	tchan_chunk_seal(&new.chunk, TCHAN_CHUNK_SLOT, bank->number, sizeof(new.head));
+	for (attempt = 0; attempt < SAVE_ATTEMPTS && !intact; attempt++) {
+		for (at = bank->base; at < tchan_bank_tables(bank); at += TCHAN_HEAD_SPACING) {
+			/* One after the other, so that a reset tears one copy at the most. */
+			data_race(memcpy(at, &new, sizeof(new)));
+			tchan_arch_write_back(at, sizeof(new));
+		}
+		/* Another CPU that is still writing will look again itself. */
+		intact = data_race(is_head(bank->base) && is_head(bank->base + TCHAN_HEAD_SPACING));
+	}
+}
+
+/* The head goes last. Without it, what is left could be taken for a damaged crash. */
+void tchan_bank_wipe(void *base, u64 size)
+{
+	for (; size; cond_resched()) {
+		size -= TCHAN_BLOCK_SIZE;
+		memset(base + size, 0, TCHAN_BLOCK_SIZE);
+		tchan_arch_write_back(base + size, TCHAN_BLOCK_SIZE);
+	}
+}
+
+void tchan_bank_flush(const struct tchan_bank *bank)
+{
+	if (bank->base)
+		tchan_arch_write_back(bank->base, bank->head.size);
+}

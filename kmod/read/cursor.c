@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ktime.h>
+
+#include "channel/pin.h"
+#include "lib/image/chunk.h"
+#include "cursor.h"
+
+/* A pass that was overtaken has nothing recent to show, so it takes a new goal. */
+#define MAX_ATTEMPTS	3
+
+/* With the writer on its heels, a cursor gives this many blocks in one turn. */
+#define HURRIED_BLOCKS	16
+
+void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_writer *writer,
+		       unsigned int cpu)
+{
+	*cursor = (struct tchan_cursor){ .writer = writer, .cpu = cpu };
+}
+
+void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
+{
+	struct tchan_progress progress = { .count = cursor->writer->cleared };
+
+	if (!history)
+		tchan_ring_progress(cursor->writer, &progress);
+	cursor->sequence = progress.head;
+	cursor->from = progress.count.stored + progress.count.refused;
+	cursor->next = cursor->from;
+}
+
+void tchan_cursor_restart(struct tchan_cursor *cursor)
+{
+	cursor->offset = 0;
+	cursor->from = cursor->next;
+}
+
+static u64 goal_number(const struct tchan_cursor *cursor)
+{
+	return cursor->goal.count.stored + cursor->goal.count.refused;
+}
+
+static void take_goal(struct tchan_cursor *cursor)
+{
+	cursor->goal_ns = ktime_get_ns();
+	tchan_ring_progress(cursor->writer, &cursor->goal);
+	cursor->wanted = cursor->sequence;
+}
+
+static const struct tchan_block *find_pinned(const struct tchan_cursor *cursor)
+{
+	return tchan_pin_find(cursor->writer->channel, cursor->cpu, cursor->wanted);
+}
+
+/* Whether the ring has the wanted block. Its start is then the earliest time to come. */
+static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
+{
+	struct {
+		struct tchan_block head;
+		struct tchan_record anchor;
+		u64 time_ns;
+	} start;
+
+	if (cursor->wanted < cursor->goal.head)
+		tchan_ring_wait(ring, cursor->wanted);
+	if (!tchan_ring_peek(ring, cursor->wanted) ||
+	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start) - sizeof(start.head), 0,
+			     &start.head, (void *)&start + sizeof(start.head)))
+		return false;
+	cursor->time_ns = max(cursor->time_ns, start.time_ns);
+	return true;
+}
+
+/* Moves to the next block of the pass that is still there. */
+static bool find_block(struct tchan_cursor *cursor)
+{
+	struct tchan_ring *ring = cursor->writer->ring;
+
+	for (; ring; cursor->wanted++) {
+		const struct tchan_block *pinned = find_pinned(cursor);
+		const u64 pin = pinned ? READ_ONCE(pinned->sequence) : U64_MAX;
+
+		cursor->wanted = max(cursor->wanted, min(tchan_ring_oldest(ring), pin));
+		if (cursor->wanted > cursor->goal.head)
+			return false;
+		if (find_in_ring(cursor, ring) || cursor->wanted == pin)
+			return true;
+	}
+	cursor->wanted = U64_MAX;
+	return false;
+}
+
+/* Whether records up to the goal went before they could be given. */
+static bool was_overtaken(const struct tchan_cursor *cursor)
+{
+	const struct tchan_writer *writer = cursor->writer;
+
+	if (goal_number(cursor) - cursor->goal.trailing <= cursor->next)
+		return false;
+	/* It has been evicted, cleared or overwritten. */
+	if (!writer->ring)
+		return cursor->goal.head;
+	return writer->cleared.stored + writer->cleared.refused > cursor->next ||
+	       tchan_ring_oldest(writer->ring) > cursor->goal.head;
+}
+
+/* Finds what is to be given next: a block, or else a loss that no block will show. */
+static bool seek(struct tchan_cursor *cursor)
+{
+	while (!find_block(cursor)) {
+		const bool overtaken = was_overtaken(cursor);
+
+		if (!overtaken || ++cursor->attempts == MAX_ATTEMPTS) {
+			if (goal_number(cursor) <= cursor->next ||
+			    !(overtaken || cursor->goal.settled))
+				return false;
+			cursor->time_ns = max(cursor->time_ns, cursor->goal_ns);
+			break;
+		}
+		take_goal(cursor);
+	}
+	return true;
+}
+
+bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
+{
+	cursor->attempts = 0;
+	take_goal(cursor);
+	return goal_number(cursor) > cursor->next && seek(cursor);
+}
+
+/* Whether the copy of the wanted block has a record that is new. If so, it counts as given. */
+static bool accept(struct tchan_cursor *cursor, const struct tchan_block *head)
+{
+	const u64 end = head->first + TCHAN_COMMIT_RECORDS(head->commit);
+
+	if (end <= cursor->next)
+		return false;
+	cursor->sequence = cursor->wanted;
+	cursor->offset = TCHAN_COMMIT_BYTES(head->commit);
+	cursor->next = end;
+	return true;
+}
+
+static void commit_block(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+
+	start->from = cursor->from;
+	if (accept(cursor, &start->block))
+		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->writer->channel,
+				   sizeof(*start) + cursor->offset);
+}
+
+/* The next three return false if the block has gone. */
+static bool give_more(struct tchan_cursor *cursor, u64 commit, struct tchan_batch *batch)
+{
+	struct tchan_block_more *more = tchan_batch_body(batch);
+	struct tchan_block head;
+
+	if (TCHAN_COMMIT_BYTES(commit) <= cursor->offset)
+		return true;
+	*more = (struct tchan_block_more){ cursor->wanted, commit, cursor->cpu, cursor->offset };
+	if (!tchan_ring_copy(cursor->writer->ring, cursor->wanted, commit, more->offset, &head,
+			     more + 1))
+		return false;
+	if (accept(cursor, &head))
+		tchan_batch_commit(batch, TCHAN_CHUNK_MORE, cursor->writer->channel,
+				   sizeof(*more) + cursor->offset - more->offset);
+	return true;
+}
+
+static bool give_from_ring(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	struct tchan_ring *ring = cursor->writer->ring;
+	const u64 commit = ring ? tchan_ring_peek(ring, cursor->wanted) : 0;
+
+	if (commit && cursor->wanted == cursor->sequence && cursor->offset)
+		return give_more(cursor, commit, batch);
+	if (!commit || !tchan_ring_copy(ring, cursor->wanted, commit, 0, &start->block, start + 1))
+		return false;
+	commit_block(cursor, batch);
+	return true;
+}
+
+static bool give_pinned(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	const struct tchan_block *pinned = find_pinned(cursor);
+
+	if (!pinned || !tchan_pin_copy(pinned, (void *)start + sizeof(start->from)) ||
+	    start->block.sequence != cursor->wanted || start->block.cpu != cursor->cpu)
+		return false;
+	commit_block(cursor, batch);
+	return true;
+}
+
+/* This may be the last pass, so no later block can be relied on to show a loss. */
+static void give_total(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	const u64 unsettled = cursor->goal.settled ? 0 : cursor->goal.trailing;
+	const struct tchan_ring_total total = {
+		.from = cursor->from,
+		.next = goal_number(cursor) - unsettled,
+		.refused = cursor->goal.trailing - unsettled,
+		.time_ns = cursor->goal_ns,
+		.cpu = cursor->cpu,
+	};
+
+	tchan_batch_add(batch, TCHAN_CHUNK_TOTAL, cursor->writer->channel, &total, sizeof(total));
+	cursor->next = total.next;
+}
+
+bool tchan_cursor_give(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	unsigned int blocks = 1;
+	bool hurried = false;
+
+	if (cursor->wanted > cursor->goal.head) {
+		give_total(cursor, batch);
+		return false;
+	}
+	do {
+		if (give_from_ring(cursor, batch) || give_pinned(cursor, batch)) {
+			blocks--;
+		} else if (!hurried) {
+			hurried = true;
+			blocks = HURRIED_BLOCKS;
+		}
+		cursor->wanted++;
+		if (!seek(cursor))
+			return false;
+	} while (blocks && cursor->wanted <= cursor->goal.head && tchan_batch_has_room(batch));
+	return true;
+}

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Any bit of a run in reserved RAM may have flipped over the reset, so
+ * nothing is followed from one part to the next: each entry and block is found by
+ * scanning, and stands or falls by its own check.
+ */
+#include <linux/sched.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <linux/xarray.h>
+
+#include "lib/image/chunk.h"
+#include "recover.h"
+
+/**
+ * struct page_ref - an intact page of the saved run. That run may move, so it is an index.
+ * @index: in the run's blocks
+ * @ring: its channel and CPU; 0 for a channel's definition
+ * @sequence: of a block
+ * @commit_bytes: of a block
+ * @time_ns: when a block starts, but never earlier than the one before it in its ring
+ * @from: as in struct tchan_block_start
+ */
+struct page_ref {
+	u32 index;
+	u32 commit_bytes;
+	u64 ring;
+	u64 sequence;
+	u64 time_ns;
+	u64 from;
+};
+
+enum stage { STAGE_START, STAGE_TABLES, STAGE_PAGES, STAGE_DONE };
+
+/**
+ * struct tchan_recovery - a reader's place in a saved run
+ * @saved: the run
+ * @pages: what is to be given: the channels' definitions, and then the blocks by time
+ * @nr_pages: of those
+ * @bad_pages: those that were not intact
+ * @stage: what is being given
+ * @position: in the tables, or in @pages
+ * @bad_entries: of the tables, so far
+ * @in_damage: the bytes before @position were damaged
+ */
+struct tchan_recovery {
+	struct tchan_saved_run *saved;
+	struct page_ref *pages;
+	size_t nr_pages;
+	struct tchan_damage bad_pages;
+	enum stage stage;
+	size_t position;
+	u32 bad_entries;
+	bool in_damage;
+};
+
+/* The reset came while it was being written, so no record refers to it. */
+static bool is_unfinished(const struct tchan_chunk *chunk, size_t room)
+{
+	return room >= sizeof(*chunk) && !*(const u64 *)chunk && chunk->size > sizeof(*chunk) &&
+	       chunk->size <= min_t(size_t, room, TCHAN_BLOCK_SIZE) &&
+	       IS_ALIGNED(chunk->size, TCHAN_CHUNK_ALIGN);
+}
+
+/* Any other type would be taken for a part of the file's own structure. */
+static bool is_definition(const struct tchan_chunk *chunk)
+{
+	return chunk->type == TCHAN_CHUNK_SITE || chunk->type >= TCHAN_CHUNK_OBJECT;
+}
+
+/* Returns how many bytes it has passed. */
+static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chunk *chunk,
+			 size_t room, struct tchan_batch *batch)
+{
+	if (tchan_chunk_intact(chunk, min_t(size_t, room, TCHAN_BLOCK_SIZE)) &&
+	    is_definition(chunk)) {
+		tchan_batch_copy(batch, chunk);
+		recovery->in_damage = false;
+		return chunk->size;
+	}
+	if (!recovery->in_damage && is_unfinished(chunk, room))
+		return chunk->size;
+	if (chunk->sync == TCHAN_CHUNK_SYNC || (!recovery->in_damage && *(const u64 *)chunk)) {
+		recovery->bad_entries++;
+		recovery->in_damage = true;
+		cond_resched();
+	}
+	return TCHAN_CHUNK_ALIGN;
+}
+
+static void read_tables(struct tchan_recovery *recovery, struct tchan_batch *batch)
+{
+	const size_t size = recovery->saved->bank.head.tables_size;
+	struct tchan_damage damage = recovery->bad_pages;
+
+	while (recovery->position < size && tchan_batch_has_room(batch))
+		recovery->position += read_entry(recovery,
+						 recovery->saved->tables + recovery->position,
+						 size - recovery->position, batch);
+	if (recovery->position < size)
+		return;
+	damage.entries += recovery->bad_entries;
+	if (damage.blocks || damage.entries)
+		tchan_batch_add(batch, TCHAN_CHUNK_DAMAGE, 0, &damage, sizeof(damage));
+	recovery->stage = STAGE_PAGES;
+	recovery->position = 0;
+}
+
+static void add_watermark(struct tchan_batch *batch, u64 time_ns)
+{
+	tchan_batch_add(batch, TCHAN_CHUNK_WATERMARK, 0, &time_ns, sizeof(time_ns));
+}
+
+static void read_page(const struct tchan_saved_run *saved, const struct page_ref *page,
+		      struct tchan_batch *batch)
+{
+	const struct tchan_block *block = saved->blocks[page->index];
+	const size_t size = sizeof(*block) + page->commit_bytes;
+	struct tchan_block_start *start;
+
+	if (!page->ring) {
+		struct tchan_channel_def *def = tchan_batch_copy(batch, (const void *)block);
+
+		if (saved->whole)
+			def->flags &= ~(TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY);
+		return;
+	}
+	add_watermark(batch, page->time_ns);
+	start = tchan_batch_body(batch);
+	start->from = page->from;
+	memcpy((void *)start + sizeof(start->from), (const void *)block, size);
+	tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, block->channel, sizeof(start->from) + size);
+}
+
+static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch)
+{
+	const struct tchan_saved_run *saved = recovery->saved;
+
+	if (recovery->stage == STAGE_START) {
+		tchan_batch_add(batch, TCHAN_CHUNK_START, saved->bank.head.version, NULL, 0);
+		tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &saved->bank.head.run,
+				sizeof(saved->bank.head.run));
+		recovery->stage = STAGE_TABLES;
+	} else if (recovery->stage == STAGE_TABLES) {
+		read_tables(recovery, batch);
+	} else if (recovery->position < recovery->nr_pages) {
+		read_page(saved, &recovery->pages[recovery->position++], batch);
+	} else {
+		add_watermark(batch, S64_MAX);
+		recovery->stage = STAGE_DONE;
+	}
+}
+
+bool tchan_recovery_read(struct tchan_recovery *recovery, struct tchan_batch *batch)
+{
+	mutex_lock(&recovery->saved->lock);
+	while (recovery->stage != STAGE_DONE && tchan_batch_has_room(batch))
+		read_some(recovery, batch);
+	mutex_unlock(&recovery->saved->lock);
+	return recovery->stage != STAGE_DONE;
+}
+
+void tchan_recovery_rewind(struct tchan_recovery *recovery)
+{
+	recovery->stage = STAGE_START;
+	recovery->position = 0;
+	recovery->bad_entries = 0;
+	recovery->in_damage = false;
+}
+
+/* The channel's name, or NULL if its definition is damaged. */
+static const char *name_in(const struct tchan_chunk *chunk)
+{
+	const struct tchan_channel_def *def = (const void *)(chunk + 1);
+	const size_t heads = sizeof(*chunk) + sizeof(*def);
+
+	if (!tchan_chunk_intact(chunk, TCHAN_BLOCK_SIZE) || chunk->type != TCHAN_CHUNK_CHANNEL ||
+	    chunk->size <= heads || !memchr(def->names, 0, chunk->size - heads))
+		return NULL;
+	return def->names;
+}
+
+static int list_channels(struct tchan_recovery *recovery, const struct tchan_selection *selection,
+			 struct xarray *unwanted)
+{
+	const struct tchan_saved_run *saved = recovery->saved;
+	int err = 0;
+	u32 i;
+
+	for (i = 0; i < saved->nr_blocks && !err; i++) {
+		const struct tchan_chunk *chunk = (const void *)saved->blocks[i];
+		const char *name;
+
+		if (chunk->sync != TCHAN_CHUNK_SYNC)
+			continue;
+		name = name_in(chunk);
+		if (!name)
+			recovery->bad_pages.entries++;
+		else if (tchan_selection_has(selection, name))
+			recovery->pages[recovery->nr_pages++] = (struct page_ref){ .index = i,
+										   .sequence = i };
+		else
+			err = xa_err(xa_store(unwanted, chunk->id, xa_mk_value(1), GFP_KERNEL));
+	}
+	return err;
+}
+
+/* A ring whose channel has lost its name is in every selection: it may be the one wanted. */
+static void list_blocks(struct tchan_recovery *recovery, struct xarray *unwanted)
+{
+	const struct tchan_saved_run *saved = recovery->saved;
+	u32 i;
+
+	for (i = 0; i < saved->nr_blocks; i++, cond_resched()) {
+		const struct tchan_block *block = saved->blocks[i];
+
+		if ((u32)block->commit == TCHAN_CHUNK_SYNC)
+			continue;
+		if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE) || !block->channel ||
+		    block->run != saved->bank.number)
+			recovery->bad_pages.blocks++;
+		else if (!xa_load(unwanted, block->channel))
+			recovery->pages[recovery->nr_pages++] = (struct page_ref){
+				.index = i,
+				.commit_bytes = TCHAN_COMMIT_BYTES(block->commit),
+				.ring = (u64)block->channel << 32 | block->cpu,
+				.sequence = block->sequence,
+				.time_ns = tchan_block_time(block),
+				.from = block->cleared,
+			};
+	}
+}
+
+static int compare(u64 a, u64 b)
+{
+	return (a > b) - (a < b);
+}
+
+/* A block may be there twice, once pinned. The decoder takes only what the longer one adds. */
+static int compare_places(const void *left, const void *right)
+{
+	const struct page_ref *a = left, *b = right;
+
+	return compare(a->ring, b->ring) ?: compare(a->sequence, b->sequence) ?:
+	       compare(a->commit_bytes, b->commit_bytes);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+	const struct page_ref *a = left, *b = right;
+
+	return compare(a->time_ns, b->time_ns) ?: compare_places(a, b);
+}
+
+static void order_pages(struct page_ref *pages, size_t count)
+{
+	size_t i;
+
+	sort(pages, count, sizeof(*pages), compare_places, NULL);
+	for (i = 1; i < count; i++)
+		if (pages[i].ring == pages[i - 1].ring)
+			pages[i].time_ns = max(pages[i].time_ns, pages[i - 1].time_ns);
+	/* A ring's newest block knows of its last clear. */
+	for (i = count; i > 1; i--)
+		if (pages[i - 2].ring == pages[i - 1].ring)
+			pages[i - 2].from = pages[i - 1].from;
+	sort(pages, count, sizeof(*pages), compare_times, NULL);
+}
+
+struct tchan_recovery *tchan_recovery_new(struct tchan_saved_run *saved,
+					  const struct tchan_selection *selection)
+{
+	struct tchan_recovery *recovery = kzalloc(sizeof(*recovery), GFP_KERNEL_ACCOUNT);
+	struct xarray unwanted;
+	int err;
+
+	if (!recovery)
+		return NULL;
+	recovery->saved = saved;
+	recovery->pages = kvmalloc_array(saved->nr_blocks, sizeof(*recovery->pages),
+					 GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
+	xa_init(&unwanted);
+	mutex_lock(&saved->lock);
+	err = recovery->pages ? list_channels(recovery, selection, &unwanted) : -ENOMEM;
+	if (!err)
+		list_blocks(recovery, &unwanted);
+	mutex_unlock(&saved->lock);
+	xa_destroy(&unwanted);
+
+	if (err) {
+		tchan_recovery_free(recovery);
+		return NULL;
+	}
+	order_pages(recovery->pages, recovery->nr_pages);
+	return recovery;
+}
+
+void tchan_recovery_free(struct tchan_recovery *recovery)
+{
+	if (recovery)
+		kvfree(recovery->pages);
+	kfree(recovery);
+}

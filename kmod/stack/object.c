@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/elf.h>
+#include <linux/idr.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
+
+#include "base/compat.h"
+#include "base/kernel_file.h"
+#include "memory/tables.h"
+#include "object.h"
+
+#define NOTE_BUILD_ID	3
+
+/* Only a module that came after us can use us, so only such a one has @module and @holder. */
+struct object {
+	struct list_head link;
+	struct rcu_head rcu;
+	const struct module *module;
+	u32 holder;
+	u8 build_id[TCHAN_BUILD_ID_SIZE];
+	char name[MODULE_NAME_LEN];
+};
+
+static LIST_HEAD(objects);
+static DEFINE_SPINLOCK(objects_lock);
+static DEFINE_IDA(holders);
+
+/*
+ * A module's notes are among its read-only data, but it keeps no pointer to them.
+ * The search passes over KASAN's red zones.
+ */
+static __no_sanitize_address void find_build_id(const u32 *words, size_t size, u8 *build_id)
+{
+	const size_t note_words = (sizeof(struct elf32_note) + 4 + TCHAN_BUILD_ID_SIZE) / 4;
+	size_t i;
+
+	memset(build_id, 0, TCHAN_BUILD_ID_SIZE);
+	for (i = 0; i + note_words <= size / 4; i++) {
+		if (words[i] == sizeof("GNU") && words[i + 1] == TCHAN_BUILD_ID_SIZE &&
+		    words[i + 2] == NOTE_BUILD_ID && !strcmp((const char *)&words[i + 3], "GNU")) {
+			memcpy(build_id, &words[i + 4], TCHAN_BUILD_ID_SIZE);
+			return;
+		}
+	}
+}
+
+void tchan_object_build_id(const struct module *module, u8 *build_id)
+{
+	find_build_id(tchan_compat_rodata(module), tchan_compat_rodata_size(module), build_id);
+}
+
+static struct object *find_object(const char *name)
+{
+	struct object *object;
+
+	list_for_each_entry_rcu(object, &objects, link, true)
+		if (!strcmp(object->name, name))
+			return object;
+	return NULL;
+}
+
+/* Without memory, its frames merely have no build id, and it holds its entries for good. */
+static void add_object(const char *name, const void *notes, size_t size,
+		       const struct module *coming)
+{
+	struct object *object = kzalloc(sizeof(*object), coming ? GFP_KERNEL : GFP_ATOMIC);
+	int holder = -ENOENT;
+
+	if (!object)
+		return;
+	strscpy(object->name, name, sizeof(object->name));
+	find_build_id(notes, size, object->build_id);
+	if (coming)
+		holder = ida_alloc_range(&holders, 1, TCHAN_HOLDER_FOR_GOOD - 1, GFP_KERNEL);
+	if (holder > 0) {
+		object->module = coming;
+		object->holder = holder;
+	}
+
+	/* In front of any other of that name, which add_loaded_modules() may have found. */
+	spin_lock(&objects_lock);
+	if (coming)
+		list_add_rcu(&object->link, &objects);
+	else
+		list_add_tail_rcu(&object->link, &objects);
+	spin_unlock(&objects_lock);
+}
+
+static void add_module(const struct module *module, bool coming)
+{
+	add_object(module->name, tchan_compat_rodata(module), tchan_compat_rodata_size(module),
+		   coming ? module : NULL);
+}
+
+static void remove_module(const struct module *module)
+{
+	struct object *object;
+	u32 holder = 0;
+
+	spin_lock(&objects_lock);
+	while ((object = find_object(module->name))) {
+		holder = holder ?: object->holder;
+		list_del_rcu(&object->link);
+		kfree_rcu(object, rcu);
+	}
+	spin_unlock(&objects_lock);
+	if (!holder)
+		return;
+	tchan_dictionary_release(&tchan_sites, holder);
+	tchan_dictionary_release(&tchan_stacks, holder);
+	ida_free(&holders, holder);
+}
+
+u32 tchan_object_holder(unsigned long address)
+{
+	const struct object *object;
+
+	list_for_each_entry_rcu(object, &objects, link, true)
+		if (object->module && within_module(address, object->module))
+			return object->holder;
+	return TCHAN_HOLDER_FOR_GOOD;
+}
+
+u32 tchan_object_intern(const char *name, u32 reserve)
+{
+	struct object *object = find_object(name);
+	const struct tchan_chunk *chunk;
+
+	if (!object)
+		return 0;
+	chunk = tchan_dictionary_intern(&tchan_stacks, &(const struct tchan_entry){
+		.type = TCHAN_CHUNK_OBJECT,
+		.parts = (const struct kvec[]){
+			{ object->build_id, sizeof(object->build_id) },
+			{ object->name, strlen(object->name) + 1 },
+		},
+		.nr_parts = 2,
+		.reserve = reserve,
+	});
+	return chunk ? chunk->id : 0;
+}
+
+static int module_changed(struct notifier_block *block, unsigned long event, void *module)
+{
+	if (event == MODULE_STATE_COMING)
+		add_module(module, true);
+	else if (event == MODULE_STATE_GOING)
+		remove_module(module);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+/* The list of modules is not exported, but their directories in sysfs are siblings of ours. */
+static void add_loaded_modules(void)
+{
+	struct kset *modules = THIS_MODULE->mkobj.kobj.kset;
+	struct kobject *kobj;
+
+	if (!modules)
+		return;
+	spin_lock(&modules->list_lock);
+	list_for_each_entry(kobj, &modules->list, entry) {
+		const struct module *module = container_of(kobj, struct module_kobject, kobj)->mod;
+
+		if (module)
+			add_module(module, false);
+	}
+	spin_unlock(&modules->list_lock);
+}
+
+int tchan_object_init(void)
+{
+	void *notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
+
+	add_object("vmlinux", notes,
+		   notes ? tchan_read_kernel_file("/sys/kernel/notes", notes, PAGE_SIZE) : 0, NULL);
+	kfree(notes);
+
+	register_module_notifier(&module_notifier);
+	add_loaded_modules();
+	return 0;
+}
+
+void tchan_object_exit(void)
+{
+	struct object *object, *next;
+
+	unregister_module_notifier(&module_notifier);
+	list_for_each_entry_safe(object, next, &objects, link)
+		kfree(object);
+	ida_destroy(&holders);
+}

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Records with strings or pointers. They are built in a per-CPU buffer first, so
+ * that their size is known, and a bad pointer faults before a block is taken.
+ * Any context.
+ */
+#include <linux/cpuhotplug.h>
+#include <linux/export.h>
+#include <linux/percpu.h>
+#include <linux/slab.h>
+
+#include "channel/channel.h"
+#include "ring/ring.h"
+#include "capture.h"
+#include "copy.h"
+#include "record.h"
+#include "site.h"
+#include "snprint.h"
+
+/* Task, softirq, hardirq and NMI, of which three may be rendering their text in a second one. */
+#define MAX_NESTING	7
+
+/* A stack of buffers, which grows down from the end of the CPU's allocation. */
+static DEFINE_PER_CPU(unsigned long, buffer_base);
+static DEFINE_PER_CPU(unsigned long, buffer_top);
+static enum cpuhp_state hotplug_state;
+
+/* Unlike memcpy(), not a call; and unlike tchan_copy_string(), never past the end. */
+static __always_inline void copy_bytes(u8 *to, const u8 *from, size_t length)
+{
+	size_t done;
+
+	if (length < sizeof(u32)) {
+		for (done = 0; done < length; done++)
+			to[done] = from[done];
+		return;
+	}
+	for (done = 0; done + sizeof(u32) < length; done += sizeof(u32))
+		put_unaligned(get_unaligned((const u32 *)(from + done)), (u32 *)(to + done));
+	done = length - sizeof(u32);
+	put_unaligned(get_unaligned((const u32 *)(from + done)), (u32 *)(to + done));
+}
+
+static noinline u16 capture_span(u8 *to, size_t room, const u64 *arg)
+{
+	const u64 wanted = arg[-1] & ~(u64)__TCHAN_BYTES_CUT;
+	const size_t length = tchan_is_bad_pointer(*arg) ? 0 : min_t(u64, wanted, room);
+
+	if (length)
+		memcpy(to, (const void *)*arg, length);
+	return length == arg[-1] ? length : length | TCHAN_BLOB_CUT;
+}
+
+/* Stores the blob for @arg at @to, and returns its word of TCHAN_BLOB_*. */
+static __always_inline u16 capture_blob(u8 *to, size_t room, const struct tchan_site *site,
+					const u16 *step, const u64 *arg)
+{
+	const unsigned int plan = READ_ONCE(*step), how = plan & (BIT(TCHAN_STEP_SHIFT) - 1);
+	size_t length = plan >> TCHAN_STEP_SHIFT;
+
+	if (how == TCHAN_STEP_SPAN)
+		return capture_span(to, room, arg);
+	if (tchan_is_bad_pointer(*arg))
+		goto format;
+
+	switch (how) {
+	case TCHAN_STEP_STRING_STAR:
+		length = max((int)arg[-1], 0);
+		fallthrough;
+	case TCHAN_STEP_STRING:
+		length = min(length,
+			     tchan_copy_string(to, (const char *)*arg, min(length, room + 1)));
+		return likely(length <= room) ? length : room | TCHAN_BLOB_CUT;
+	case TCHAN_STEP_BYTES_STAR:
+		length = min_t(u64, abs((s64)(int)arg[-1]), TCHAN_HEX_MAX);
+		fallthrough;
+	case TCHAN_STEP_BYTES:
+		if (length > room)
+			break;
+		copy_bytes(to, (const u8 *)*arg, length);
+		return length;
+	}
+format:
+	if (!tchan_site_has_format(site))
+		return tchan_snprint_argument(to, room, "%s", 0, arg);
+	return tchan_snprint_argument(to, room, site->text,
+				      step - site->plan - tchan_site_text_start(site), arg);
+}
+
+/* Returns the size of the payload, padded. */
+static __always_inline size_t capture_args(u8 *buffer, const struct tchan_site *site,
+					   const u64 *arg)
+{
+	const u16 *step = &site->plan[site->first], *const end = &site->plan[site->count];
+	size_t room = TCHAN_BLOB_ROOM;
+	u8 *to = buffer;
+
+	do {
+		const unsigned int plan = READ_ONCE(*step);
+
+		if (plan <= TCHAN_STEP_64) {
+			put_unaligned(*arg, (u64 *)to);
+			to += sizeof(u32) + plan * sizeof(u32);
+		} else {
+			const u16 blob = capture_blob(to + sizeof(blob), room, site, step, arg);
+
+			put_unaligned(blob, (u16 *)to);
+			to += sizeof(blob) + (blob & TCHAN_BLOB_LENGTH);
+			room -= blob & TCHAN_BLOB_LENGTH;
+		}
+		arg++;
+	} while (++step < end);
+
+	put_unaligned(0, (u32 *)to);
+	return ALIGN(to - buffer, sizeof(u32));
+}
+
+static __always_inline void *get_buffer(void)
+{
+	const unsigned long top = raw_cpu_read(buffer_top);
+
+	if (unlikely(top == raw_cpu_read(buffer_base)))
+		return NULL;
+	/* A nested call leaves the top as it found it, so this need not be atomic. */
+	raw_cpu_write(buffer_top, top - TCHAN_CAPTURE_SIZE);
+	barrier();
+	return (void *)top - TCHAN_CAPTURE_SIZE;
+}
+
+static __always_inline void put_buffer(void)
+{
+	barrier();
+	raw_cpu_add(buffer_top, TCHAN_CAPTURE_SIZE);
+}
+
+void *tchan_capture_get(void)
+{
+	return get_buffer();
+}
+
+void tchan_capture_put(void)
+{
+	put_buffer();
+}
+
+void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, const u64 *args)
+{
+	size_t size;
+	u8 *buffer;
+
+	preempt_disable_notrace();
+	/* The plan is made when the site is interned. Pairs with tchan_site_intern(). */
+	if (unlikely(!smp_load_acquire(&site->ready)))
+		tchan_record_prepare(chan, site, false);
+	buffer = get_buffer();
+	if (unlikely(!buffer)) {
+		tchan_record_refuse(chan);
+		goto out;
+	}
+
+	size = capture_args(buffer, site, args);
+	if (!tchan_record_is_direct(chan, site, U8_MAX) ||
+	    !tchan_ring_append(READ_ONCE(chan->writer), &site->head, (u64 *)buffer, size, true))
+		tchan_record_slowly(chan, site, false, buffer, size);
+	put_buffer();
+out:
+	preempt_enable_notrace();
+}
+EXPORT_SYMBOL_GPL(__tchan_capture);
+
+void tchan_capture_abandon(void)
+{
+	if (raw_cpu_read(buffer_base))
+		raw_cpu_write(buffer_top,
+			      raw_cpu_read(buffer_base) + MAX_NESTING * TCHAN_CAPTURE_SIZE);
+}
+
+/* Never fails: without buffers, the CPU's records are counted as refused. */
+static int prepare_cpu(unsigned int cpu)
+{
+	unsigned long base;
+
+	if (per_cpu(buffer_base, cpu))
+		return 0;
+	base = (unsigned long)kmalloc_node(MAX_NESTING * TCHAN_CAPTURE_SIZE, GFP_KERNEL,
+					   cpu_to_node(cpu));
+	per_cpu(buffer_base, cpu) = base;
+	per_cpu(buffer_top, cpu) = base ? base + MAX_NESTING * TCHAN_CAPTURE_SIZE : 0;
+	return 0;
+}
+
+int tchan_capture_init(void)
+{
+	const int state = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "tracechan:buffers", prepare_cpu,
+					    NULL);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+void tchan_capture_exit(void)
+{
+	unsigned int cpu;
+
+	cpuhp_remove_state_nocalls(hotplug_state);
+	for_each_possible_cpu(cpu)
+		kfree((void *)per_cpu(buffer_base, cpu));
+}

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From a call site to a ring. Any context.
+ *
+ * With preemption off throughout, a call stays on one CPU and is an RCU reader:
+ * the channel's state and rings outlive it, whatever happens to the channel.
+ */
+#include <linux/export.h>
+
+#include "channel/channel.h"
+#include "channel/control.h"
+#include "memory/run.h"
+#include "ring/ring.h"
+#include "echo.h"
+#include "record.h"
+#include "site.h"
+#include "stand_in.h"
+
+void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed)
+{
+	/* Pairs with tchan_site_intern(). */
+	if (smp_load_acquire(&site->ready))
+		return;
+	tchan_site_plan(site);
+	if (tchan_record_state(chan))
+		tchan_site_intern(site, packed);
+}
+
+static void store(const struct tchan_channel *chan, const struct tchan_state *state,
+		  const struct tchan_call *call)
+{
+	const u64 stack_mask = tchan_control_get(state, TCHAN_SETTING_STACK_MASK);
+	struct tchan_writer *writer = raw_cpu_ptr(state->writers);
+	u32 stack = TCHAN_STACK_NONE;
+	u64 head;
+
+	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
+		tchan_run_count_refusal();
+		tchan_ring_refuse(writer);
+		return;
+	}
+	/* Here, since no reclaim can come between the stack and its record with preemption off. */
+	if (call->site->flags & __TCHAN_SITE_UNWIND ||
+	    (stack_mask && !(call->site->flags & TCHAN_SITE_STACK) &&
+	     stack_mask & tchan_call_mask(call)))
+		stack = tchan_stack_save(chan, 0);
+	/* Pairs with tchan_site_intern(). */
+	if (unlikely(!smp_load_acquire(&call->site->ready))) {
+		tchan_stand_in_write(writer, call, stack);
+		return;
+	}
+
+	head = READ_ONCE(call->site->head) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
+	tchan_ring_write_with_stack(writer, head, call->payload, call->size, stack);
+}
+
+void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
+			 bool packed, void *payload, size_t size)
+{
+	const struct tchan_state *state = tchan_record_state(chan);
+	const struct tchan_call call = { site, packed, payload, size };
+	enum tchan_level echo_level;
+	u8 only_echoed;
+
+	if (unlikely(!state)) {
+		if (!(chan->flags & TCHAN_NO_ECHO))
+			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, &call);
+		return;
+	}
+	only_echoed = READ_ONCE(state->only_echoed);
+	if (likely(!only_echoed) || !(only_echoed & TCHAN_LEVEL_BIT(tchan_call_level(&call))))
+		store(chan, state, &call);
+
+	/* After the record, since a console may hang; and while the recorder is frozen too. */
+	echo_level = tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL);
+	if (unlikely(echo_level >= TCHAN_ERR))
+		tchan_echo(state->name, echo_level, &call);
+}
+
+void tchan_record_refuse(const struct tchan_channel *chan)
+{
+	const struct tchan_state *state = tchan_record_state(chan);
+
+	if (state)
+		tchan_ring_refuse(raw_cpu_ptr(state->writers));
+}
+
+/* Ends the call, so that the fast path reaches it by a jump and keeps nothing for after. */
+static noinline void write_slowly(const struct tchan_channel *chan, struct tchan_site *site,
+				  u64 a, u64 b, u64 c, u64 d)
+{
+	u64 payload[] = { a, b, c, d, 0 };
+
+	tchan_record_prepare(chan, site, true);
+	tchan_record_slowly(chan, site, true, payload, tchan_site_packed_size(site));
+	preempt_enable_notrace();
+}
+
+static noinline void write_words_slowly(const struct tchan_channel *chan, struct tchan_site *site,
+					const u64 *words, size_t count)
+{
+	u64 payload[__TCHAN_MAX_COUNT + 1];
+
+	tchan_record_prepare(chan, site, true);
+	tchan_record_slowly(chan, site, true, memcpy(payload, words, count * sizeof(*words)),
+			    count * sizeof(*words));
+	preempt_enable_notrace();
+}
+
+void __tchan_write_words(const struct tchan_channel *chan, struct tchan_site *site,
+			 const u64 *words,
+			 size_t count)
+{
+	preempt_disable_notrace();
+	if (tchan_record_is_direct(chan, site, U8_MAX) &&
+	    tchan_ring_append(READ_ONCE(chan->writer), &site->head, words,
+			      count * sizeof(*words), false))
+		preempt_enable_notrace();
+	else
+		write_words_slowly(chan, site, words, count);
+}
+EXPORT_SYMBOL_GPL(__tchan_write_words);
+
+static __always_inline void write_packed(const struct tchan_channel *chan, struct tchan_site *site,
+					 size_t size, u64 a, u64 b, u64 c, u64 d)
+{
+	const u64 payload[] = { a, b, c, d };
+
+	preempt_disable_notrace();
+	if (tchan_record_is_direct(chan, site, U8_MAX) &&
+	    tchan_ring_append(READ_ONCE(chan->writer), &site->head, payload, size, false))
+		preempt_enable_notrace();
+	else
+		write_slowly(chan, site, a, b, c, d);
+}
+
+void __tchan_write0(const struct tchan_channel *chan, struct tchan_site *site)
+{
+	write_packed(chan, site, 0, 0, 0, 0, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write0);
+
+void __tchan_write4(const struct tchan_channel *chan, struct tchan_site *site, u64 a)
+{
+	write_packed(chan, site, 4, a, 0, 0, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write4);
+
+void __tchan_write8(const struct tchan_channel *chan, struct tchan_site *site, u64 a)
+{
+	write_packed(chan, site, 8, a, 0, 0, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write8);
+
+void __tchan_write12(const struct tchan_channel *chan, struct tchan_site *site, u64 a, u64 b)
+{
+	write_packed(chan, site, 12, a, b, 0, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write12);
+
+void __tchan_write16(const struct tchan_channel *chan, struct tchan_site *site, u64 a, u64 b)
+{
+	write_packed(chan, site, 16, a, b, 0, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write16);
+
+void __tchan_write20(const struct tchan_channel *chan, struct tchan_site *site,
+		     u64 a, u64 b, u64 c)
+{
+	write_packed(chan, site, 20, a, b, c, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write20);
+
+void __tchan_write24(const struct tchan_channel *chan, struct tchan_site *site,
+		     u64 a, u64 b, u64 c)
+{
+	write_packed(chan, site, 24, a, b, c, 0);
+}
+EXPORT_SYMBOL_GPL(__tchan_write24);
+
+void __tchan_write28(const struct tchan_channel *chan, struct tchan_site *site,
+		     u64 a, u64 b, u64 c, u64 d)
+{
+	write_packed(chan, site, 28, a, b, c, d);
+}
+EXPORT_SYMBOL_GPL(__tchan_write28);
+
+void __tchan_write32(const struct tchan_channel *chan, struct tchan_site *site,
+		     u64 a, u64 b, u64 c, u64 d)
+{
+	write_packed(chan, site, 32, a, b, c, d);
+}
+EXPORT_SYMBOL_GPL(__tchan_write32);

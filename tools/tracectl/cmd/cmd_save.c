@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/* tracectl save */
+#include "kernel/kernel.h"
+#include "save/save.h"
+#include "save/save_watch.h"
+
+#define DEFAULT_DIRECTORY	"/var/lib/tracechan"
+#define DEFAULT_KEEP		10
+
+enum { OPTION_KEEP = 0x100, OPTION_WATCH };
+
+struct request {
+	const char *directory;
+	u64 keep;
+	bool watch;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct request *request = state->input;
+
+	if (key == OPTION_KEEP)
+		request->keep = command_count("--keep", arg);
+	else if (key == OPTION_WATCH)
+		request->watch = true;
+	else if (key == ARGP_KEY_ARG && !state->arg_num)
+		request->directory = arg;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static void explain_nothing_saved(void)
+{
+	const struct recorder recorder = kernel_recorder();
+
+	if (*recorder.region_fault)
+		note("no crash to save; %s", recorder.region_fault);
+	else
+		note("no crash to save%s", recorder.region_size ? "" :
+		     ", and none outlasts a reboot without reserved RAM; see 'tracectl setup'");
+}
+
+void cmd_save(int argc, char **argv)
+{
+	static const struct argp_option options[] = {
+		{ "keep", OPTION_KEEP, "N",
+		  .doc = "Keep the newest N files instead of 10; 0 keeps all" },
+		{ "watch", OPTION_WATCH, .doc = "Stay, and save each incident as it comes" },
+		{}
+	};
+	static const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "[DIRECTORY]",
+		.doc = HELP("Save crashes, oopses and freezes, as crash.1, crash.2 and so on.",
+			    "Each is saved once, and then released.\n"
+			    "DIRECTORY is " DEFAULT_DIRECTORY " by default."),
+	};
+	struct request request = { .directory = DEFAULT_DIRECTORY, .keep = DEFAULT_KEEP };
+
+	command_parse(&argp, argc, argv, 0, &request);
+	if (request.watch)
+		save_watch(request.directory, request.keep);
+	if (!save_incidents(request.directory, request.keep))
+		explain_nothing_saved();
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sink that writes an image. It counts loss from the heads of blocks, and reads no record. */
+#include <search.h>
+#include <sys/param.h>
+
+#include "input/sink.h"
+#include "kernel/channels.h"
+#include "util/message.h"
+#include "util/output.h"
+
+/* A watermark may trail the last records by a round or two; later ones only fill the disk. */
+#define IDLE_WATERMARKS 25
+
+/* The key comes first, for compare_keys(). */
+struct selection {
+	u64 channel;
+	bool selected;
+};
+
+/**
+ * struct ring - how far one CPU's part of a channel has been copied
+ * @key: the channel's id and the CPU
+ * @first: the number of the first record in its last block
+ * @next: the first number that is neither copied nor counted as lost
+ */
+struct ring {
+	u64 key;
+	u64 first;
+	u64 next;
+};
+
+struct copier {
+	struct sink sink;
+	const struct words *patterns;
+	void *selections;
+	void *rings;
+	u64 lost;
+	u64 idle_watermarks;
+	struct buffer skipped_watermark;
+};
+
+static int compare_keys(const void *a, const void *b)
+{
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+/* The node of @tree with @key; a new one is otherwise zero. */
+static void *node_of(void **tree, u64 key, size_t size)
+{
+	void **found = tfind(&key, tree, compare_keys);
+	u64 *node;
+
+	if (found)
+		return *found;
+	node = need(calloc(1, size));
+	*node = key;
+	need(tsearch(node, tree, compare_keys));
+	return node;
+}
+
+static struct selection *selection_of(struct copier *copier, const struct tchan_chunk *chunk)
+{
+	return node_of(&copier->selections, chunk->id, sizeof(struct selection));
+}
+
+static struct ring *ring_of(struct copier *copier, const struct tchan_chunk *chunk, u32 cpu)
+{
+	return node_of(&copier->rings, (u64)chunk->id << 32 | cpu, sizeof(struct ring));
+}
+
+static void forget_image(struct copier *copier)
+{
+	tdestroy(copier->selections, free);
+	tdestroy(copier->rings, free);
+	copier->selections = NULL;
+	copier->rings = NULL;
+}
+
+static bool define_channel(struct copier *copier, const struct tchan_chunk *chunk)
+{
+	const struct tchan_channel_def *def = (const void *)(chunk + 1);
+	size_t size = chunk->size - sizeof(*chunk);
+	struct selection *selection = selection_of(copier, chunk);
+
+	selection->selected = size > sizeof(*def) && memchr(def->names, 0, size - sizeof(*def)) &&
+			      patterns_select(copier->patterns, def->names);
+	return selection->selected;
+}
+
+static void skip_to(struct copier *copier, struct ring *ring, u64 from, u64 number)
+{
+	ring->next = MAX(ring->next, from);
+	if (number > ring->next) {
+		copier->lost += number - ring->next;
+		ring->next = number;
+	}
+}
+
+static void copied_up_to(struct ring *ring, u64 commit)
+{
+	ring->next = MAX(ring->next, ring->first + TCHAN_COMMIT_RECORDS(commit));
+}
+
+static void count_loss(struct copier *copier, const struct tchan_chunk *chunk)
+{
+	const struct tchan_block_start *start = (const void *)(chunk + 1);
+	const struct tchan_block_more *more = (const void *)(chunk + 1);
+	const struct tchan_ring_total *total = (const void *)(chunk + 1);
+	size_t size = chunk->size - sizeof(*chunk);
+	struct ring *ring;
+
+	if (chunk->type == TCHAN_CHUNK_BLOCK && size >= sizeof(*start)) {
+		ring = ring_of(copier, chunk, start->block.cpu);
+		ring->first = start->block.first;
+		skip_to(copier, ring, start->from, ring->first);
+		copied_up_to(ring, start->block.commit);
+	} else if (chunk->type == TCHAN_CHUNK_MORE && size >= sizeof(*more)) {
+		ring = ring_of(copier, chunk, more->cpu);
+		copied_up_to(ring, more->commit);
+	} else if (chunk->type == TCHAN_CHUNK_TOTAL && size >= sizeof(*total)) {
+		skip_to(copier, ring_of(copier, chunk, total->cpu), total->from, total->next);
+	}
+}
+
+static void copy_chunk(struct sink *sink, const struct tchan_chunk *chunk)
+{
+	struct copier *copier = (struct copier *)sink;
+
+	switch (chunk->type) {
+	case TCHAN_CHUNK_START:
+		forget_image(copier);
+		break;
+	case TCHAN_CHUNK_CHANNEL:
+		if (!define_channel(copier, chunk))
+			return;
+		break;
+	case TCHAN_CHUNK_BLOCK:
+	case TCHAN_CHUNK_MORE:
+	case TCHAN_CHUNK_TOTAL:
+		if (copier->patterns->count && !selection_of(copier, chunk)->selected)
+			return;
+		count_loss(copier, chunk);
+		break;
+	case TCHAN_CHUNK_WATERMARK:
+		copier->skipped_watermark.length = 0;
+		if (copier->idle_watermarks++ < IDLE_WATERMARKS)
+			output_write(chunk, chunk->size);
+		else
+			buffer_append(&copier->skipped_watermark, chunk, chunk->size);
+		return;
+	case TCHAN_CHUNK_END:
+		/* The last one says when the image was taken. */
+		if (copier->skipped_watermark.length)
+			output_write(copier->skipped_watermark.data,
+				     copier->skipped_watermark.length);
+		break;
+	default:
+		break;
+	}
+	copier->idle_watermarks = 0;
+	copier->skipped_watermark.length = 0;
+	output_write(chunk, chunk->size);
+}
+
+static void copy_close(struct sink *sink)
+{
+	struct copier *copier = (struct copier *)sink;
+
+	output_flush();
+	if (copier->lost)
+		note("%llu %s lost; 'tracectl report' shows where", copier->lost,
+		     copier->lost == 1 ? "record was" : "records were");
+	forget_image(copier);
+	free(copier->skipped_watermark.data);
+	free(copier);
+}
+
+struct sink *copy_sink_new(const struct words *patterns)
+{
+	struct copier *copier = need(calloc(1, sizeof(*copier)));
+
+	output_refuse_terminal();
+	copier->sink.keeps_no_stacks = true;
+	copier->sink.chunk = copy_chunk;
+	copier->sink.close = copy_close;
+	copier->patterns = patterns;
+	return &copier->sink;
+}

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Choosing the events to show. */
+#include <stdint.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "lib/text/setting.h"
+#include "util/container.h"
+#include "util/message.h"
+#include "filter.h"
+
+#define SEPARATORS ", \t\r\n"
+/* No thread id reaches this. */
+#define PID_MAX_LIMIT (4U << 20)
+
+enum { OPTION_GROUP = 0x100, OPTION_LEVEL, OPTION_CPU, OPTION_PID, OPTION_WHERE, OPTION_GREP };
+
+static bool parse_number(const char **cursor, u32 *number)
+{
+	unsigned long long value;
+	char *end;
+
+	if (!isdigit((unsigned char)**cursor))
+		return false;
+	value = strtoull(*cursor, &end, 10);
+	*cursor = end;
+	*number = value;
+	return value <= UINT32_MAX;
+}
+
+static bool parse_range(const char **cursor, struct range *range)
+{
+	if (!parse_number(cursor, &range->first))
+		return false;
+	range->last = range->first;
+	if (**cursor != '-')
+		return true;
+	++*cursor;
+	return parse_number(cursor, &range->last) && range->first <= range->last;
+}
+
+void ranges_parse(struct ranges *ranges, const char *option, const char *arg)
+{
+	const char *cursor = arg + strspn(arg, SEPARATORS);
+
+	do {
+		struct range range;
+
+		if (!parse_range(&cursor, &range))
+			fail_usage("%s '%s': expected numbers or rising ranges, as in 0,2-5",
+				   option, arg);
+		ranges->items = need(reallocarray(ranges->items, ranges->count + 1, sizeof(range)));
+		ranges->items[ranges->count++] = range;
+		cursor += strspn(cursor, SEPARATORS);
+	} while (*cursor);
+}
+
+bool ranges_hold(const struct ranges *ranges, u32 number)
+{
+	for (size_t i = 0; i < ranges->count; i++)
+		if (number >= ranges->items[i].first && number <= ranges->items[i].last)
+			return true;
+	return !ranges->count;
+}
+
+enum tchan_level level_from_option(const char *option, const char *arg)
+{
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+	enum tchan_level level;
+
+	if (tchan_parse_level(arg, &level, &why))
+		fail_usage("%s: %.*s", option, (int)why.length, room);
+	return level;
+}
+
+/* As in journalctl, letter case matters only once the pattern has a capital. */
+static regex_t *compile_grep(const char *pattern)
+{
+	regex_t *regex = need(malloc(sizeof(*regex)));
+	int flags = REG_EXTENDED | REG_NOSUB | REG_ICASE, err;
+	char why[128];
+
+	for (const char *at = pattern; *at; at++)
+		if (isupper((unsigned char)*at) && (at == pattern || at[-1] != '\\'))
+			flags &= ~REG_ICASE;
+	err = regcomp(regex, pattern, flags);
+	if (err) {
+		regerror(err, regex, why, sizeof(why));
+		fail_usage("--grep '%s': %s", pattern, why);
+	}
+	return regex;
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct filter *filter = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &filter->window;
+		return 0;
+	case OPTION_GREP:
+		if (filter->grep)
+			fail_usage("--grep is given twice; join the patterns with |");
+		filter->grep = compile_grep(arg);
+		return 0;
+	case OPTION_GROUP:
+		group_choice_add(&filter->groups, arg);
+		return 0;
+	case OPTION_LEVEL:
+		filter->level = level_from_option("--level", arg);
+		return 0;
+	case OPTION_CPU:
+		ranges_parse(&filter->cpus, "--cpu", arg);
+		return 0;
+	case OPTION_PID:
+		ranges_parse(&filter->pids, "--pid", arg);
+		return 0;
+	case OPTION_WHERE:
+		where_add(&filter->where, arg);
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp_option options[] = {
+	{ "group", OPTION_GROUP, "GROUPS", .doc = "Only these groups: rx,tx or 0x3 or all,-rx" },
+	{ "level", OPTION_LEVEL, "LEVEL",
+	  .doc = "Only up to this level: err, warn, notice, info, debug or verbose" },
+	{ "cpu", OPTION_CPU, "LIST", .doc = "Only these CPUs: 0,2-5" },
+	{ "pid", OPTION_PID, "LIST", .doc = "Only records by or about these thread ids" },
+	{ "where", OPTION_WHERE, "EXPR",
+	  .doc = "Only records with such a field: 'used>1M', 'duration>=2ms', 'action=shrink*'" },
+	{ "grep", OPTION_GREP, "REGEX", .doc = "Only records whose message matches" },
+	{}
+};
+
+static const struct argp_child children[] = { { .argp = &window_argp }, {} };
+
+const struct argp filter_argp = { .options = options, .parser = parse_option,
+				  .children = children };
+
+bool filter_needs_records(const struct filter *filter)
+{
+	return filter->groups.text || filter->level || filter->cpus.count || filter->pids.count ||
+	       filter->where.count || filter->grep || window_is_set(&filter->window);
+}
+
+static const struct verdict *judge(struct filter *filter, const struct tchan_channel_info *channel)
+{
+	struct verdict *verdict = &filter->verdicts[channel->id % ARRAY_SIZE(filter->verdicts)];
+
+	if (verdict->channel == channel)
+		return verdict;
+	verdict->channel = channel;
+	verdict->selected = patterns_select(&filter->channels, channel->name);
+	if (filter->groups.text)
+		verdict->groups = group_choice_mask(&filter->groups, channel->groups);
+	return verdict;
+}
+
+static bool in_groups(const struct filter *filter, const struct verdict *verdict, u64 mask)
+{
+	if (!filter->groups.text)
+		return true;
+	return mask ? mask & verdict->groups : filter->groups.ungrouped;
+}
+
+static bool message_matches(const regex_t *regex, const struct tchan_event *event)
+{
+	char room[TCHAN_MESSAGE_MAX + 1];
+	struct tchan_text message = { .data = room, .size = TCHAN_MESSAGE_MAX };
+
+	tchan_event_message(event, &message);
+	room[message.length] = '\0';
+	return !regexec(regex, room, 1, &(regmatch_t){ .rm_eo = (regoff_t)message.length },
+			REG_STARTEND);
+}
+
+static bool passes_at_any_time(struct filter *filter, const struct tchan_event *event)
+{
+	const struct verdict *verdict;
+
+	if (!event->channel)
+		return true;
+	verdict = judge(filter, event->channel);
+	if (!verdict->selected || !ranges_hold(&filter->cpus, event->cpu))
+		return false;
+	/* What is not known about a record cannot rule it out. */
+	if (event->type != TCHAN_EVENT_RECORD)
+		return true;
+	if (!ranges_hold(&filter->pids, event->pid) &&
+	    !(event->has_about && ranges_hold(&filter->pids, event->about_pid)))
+		return false;
+	filter->pid_found = true;
+	if (!event->site)
+		return true;
+	if (filter->level && event->level > filter->level)
+		return false;
+	return in_groups(filter, verdict, event->mask) && where_holds(&filter->where, event) &&
+	       (!filter->grep || message_matches(filter->grep, event));
+}
+
+bool filter_passes(struct filter *filter, const struct tchan_event *event)
+{
+	const bool passed = passes_at_any_time(filter, event);
+
+	return window_is_set(&filter->window) ? window_holds(&filter->window, event,
+							     passed) : passed;
+}
+
+void filter_require_host_pids(const struct filter *filter)
+{
+	if (!filter->pids.count || !container_has_own(NAMESPACE_PID))
+		return;
+	for (size_t i = 0; i < filter->pids.count; i++) {
+		const struct range *range = &filter->pids.items[i];
+
+		for (u32 pid = MAX(range->first, 1); pid <= MIN(range->last, PID_MAX_LIMIT); pid++)
+			if (getpgid((pid_t)pid) >= 0)
+				fail("--pid: %u is a task of this PID namespace, but %s", pid,
+				     "records have the host's ids; run tracectl on the host");
+	}
+}
+
+void filter_warn(const struct filter *filter)
+{
+	where_warn(&filter->where);
+	if (filter->pids.count && !filter->pid_found && container_has_own(NAMESPACE_PID))
+		note("warning: --pid matched no record; %s",
+		     "records have the host's ids, and not those of this PID namespace");
+}
+
+void filter_free(struct filter *filter)
+{
+	free(filter->groups.text);
+	free(filter->cpus.items);
+	free(filter->pids.items);
+	where_free(&filter->where);
+	window_free(&filter->window);
+	if (filter->grep)
+		regfree(filter->grep);
+	free(filter->grep);
+}

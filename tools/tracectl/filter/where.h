@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The conditions of --where. */
+#ifndef TRACECTL_WHERE_H
+#define TRACECTL_WHERE_H
+
+#include "lib/image/event.h"
+
+/* Starts as all zeros. */
+struct where {
+	struct condition *conditions;
+	size_t count;
+};
+
+/* A bad @expression is a usage error. It must outlive @where. */
+void where_add(struct where *where, const char *expression);
+
+/* Whether all conditions hold for a record. */
+bool where_holds(struct where *where, const struct tchan_event *event);
+
+/* Warns of each condition that found no field, or one that it could not be compared with. */
+void where_warn(const struct where *where);
+
+void where_free(struct where *where);
+
+#endif /* TRACECTL_WHERE_H */

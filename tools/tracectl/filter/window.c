@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/decode/decoder.h"
+#include "print/layout.h"
+#include "util/command.h"
+#include "util/set.h"
+#include "window.h"
+
+enum { OPTION_SINCE = 0x100, OPTION_UNTIL, OPTION_TAIL };
+
+static _Noreturn void refuse_order(const struct window *window)
+{
+	fail_usage("--since '%s' is after --until '%s', so no record lies between them",
+		   window->since.text, window->until.text);
+}
+
+/* Two moments of one kind have the same order in any history, unless they are times of day. */
+static void check_order(const struct window *window)
+{
+	static const struct tchan_run any;
+	const struct moment *since = &window->since, *until = &window->until;
+
+	if (since->kind && since->kind == until->kind && since->kind != MOMENT_TIME_OF_DAY &&
+	    moment_resolve(since, &any, 0) > moment_resolve(until, &any, 0))
+		refuse_order(window);
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct window *window = state->input;
+
+	if (key == OPTION_SINCE)
+		window->since = moment_parse("--since", arg);
+	else if (key == OPTION_UNTIL)
+		window->until = moment_parse("--until", arg);
+	else if (key == OPTION_TAIL)
+		window->tail = command_count("--tail", arg);
+	else if (key == ARGP_KEY_END)
+		check_order(window);
+	else
+		return ARGP_ERR_UNKNOWN;
+	window->has_tail |= key == OPTION_TAIL;
+	window->until_ns = U64_MAX;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "since", OPTION_SINCE, "TIME",
+	  .doc = "Only from then on: 8.5 as shown, -10s before the end, 13:05, 2031-04-05 13:05" },
+	{ "until", OPTION_UNTIL, "TIME", .doc = "Only up to then, or up to \"now\"" },
+	{ "tail", OPTION_TAIL, "N", .doc = "Only the last N of the records that pass the filters" },
+	{}
+};
+
+const struct argp window_argp = { .options = options, .parser = parse_option };
+
+static bool is_relative(const struct moment *moment)
+{
+	return moment->kind == MOMENT_SHOWN && layout_shows_relative_time();
+}
+
+static __int128 resolve(const struct window *window, const struct moment *moment, u64 otherwise)
+{
+	const struct tchan_run *run = &window->run;
+
+	if (is_relative(moment) && window->origin.is_set)
+		return instant_in(&window->origin, run) + moment->ns;
+	if (is_relative(moment) || !moment->kind)
+		return otherwise;
+	return moment_resolve(moment, run,
+			      window->end.is_set ? instant_in(&window->end, run) : window->now_ns);
+}
+
+static bool awaits_origin(const struct window *window)
+{
+	return !window->origin.is_set &&
+	       (is_relative(&window->since) || is_relative(&window->until));
+}
+
+static void set_bounds(struct window *window)
+{
+	const __int128 since_ns = resolve(window, &window->since, 0);
+	const __int128 until_ns = resolve(window, &window->until, U64_MAX);
+
+	window->has_been_open |= since_ns <= until_ns && !awaits_origin(window);
+	window->since_ns = since_ns;
+	window->until_ns = until_ns;
+}
+
+void window_take_run(struct window *window, const struct tchan_run *run)
+{
+	if (!window->since.kind && !window->until.kind)
+		return;
+	/* Another run uses the same ids for other rings. */
+	if (!tchan_same_run(run, &window->run))
+		window_free(window);
+	window->run = *run;
+	set_bounds(window);
+}
+
+void window_require_open(const struct window *window)
+{
+	if (window->since.kind && window->until.kind && window->since_ns >= window->until_ns &&
+	    !window->has_been_open && !awaits_origin(window))
+		refuse_order(window);
+}
+
+/* The lines keep the times by which they were chosen, though the first ones are left out. */
+static void set_origin(struct window *window, u64 time_ns)
+{
+	window->origin = instant_of(&window->run, time_ns);
+	layout_set_origin(&window->origin);
+	set_bounds(window);
+}
+
+static int compare_rings(const void *a, const void *b)
+{
+	return order(*(const u64 *)a, *(const u64 *)b);
+}
+
+static bool is_first_past(struct window *window, const struct tchan_event *event)
+{
+	const u64 ring = (u64)event->channel->id << 32 | event->cpu;
+
+	if (tfind(&ring, &window->rings_past, compare_rings))
+		return false;
+	need(tsearch(memcpy(need(malloc(sizeof(ring))), &ring, sizeof(ring)), &window->rings_past,
+		     compare_rings));
+	return true;
+}
+
+/*
+ * The event's time, for a comparison with @moment. If that is on a clock which has been set
+ * since, the time is moved by as much. A time that the clock's history lacks is before all.
+ */
+static __int128 time_for(const struct window *window, const struct moment *moment,
+			 const struct tchan_event *event)
+{
+	const bool on_wall = moment->kind == MOMENT_DATE || moment->kind == MOMENT_TIME_OF_DAY;
+	u64 shown;
+
+	if (!on_wall && !(moment->kind == MOMENT_SHOWN && layout_shows_dmesg_time()))
+		return event->time_ns;
+	if (!tchan_clocks_convert(event->clocks, on_wall ? TCHAN_CLOCK_WALL : TCHAN_CLOCK_DMESG,
+				  event->time_ns, &shown))
+		return -((__int128)1 << 100);
+	return (__int128)(s64)shown - (on_wall ? window->run.wall_offset_ns :
+						 window->run.dmesg_offset_ns);
+}
+
+static bool is_in_tail(struct window *window, const struct tchan_event *event, bool passed)
+{
+	const bool counts = passed && event->type == TCHAN_EVENT_RECORD;
+
+	if (event->time_ns < window->skip_until_ns)
+		return false;
+	if (window->skip_until_ns && event->time_ns > window->skip_until_ns)
+		window->skip = 0;
+	if (window->skip) {
+		window->skip -= counts;
+		return false;
+	}
+	if (!window->has_limit || !counts)
+		return passed;
+	return window->limit && window->limit--;
+}
+
+bool window_holds(struct window *window, const struct tchan_event *event, bool passed)
+{
+	if (passed && awaits_origin(window))
+		set_origin(window, event->time_ns);
+	/* Nobody knows when that was recorded. */
+	if (event->type == TCHAN_EVENT_DAMAGE)
+		return passed;
+	if (time_for(window, &window->since, event) < window->since_ns)
+		return false;
+	/* A loss has the time of the record after it, and so may reach back into the window. */
+	if (time_for(window, &window->until, event) > window->until_ns)
+		return event->channel && is_first_past(window, event) &&
+		       event->type == TCHAN_EVENT_LOST && passed;
+	return is_in_tail(window, event, passed);
+}
+
+void window_free(struct window *window)
+{
+	tdestroy(window->rings_past, free);
+	window->rings_past = NULL;
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The stretch of a history that --since, --until and --tail choose. */
+#ifndef TRACECTL_WINDOW_H
+#define TRACECTL_WINDOW_H
+
+#include <argp.h>
+
+#include "lib/image/event.h"
+#include "util/instant.h"
+#include "moment.h"
+
+/**
+ * struct window - all zeros holds everything
+ * @since: from the command line
+ * @until: likewise
+ * @has_tail: likewise
+ * @tail: likewise
+ * @now_ns: the end of a history that is still being written
+ * @end: the end of any other history; one of the two is to be set if window_needs_end()
+ * @skip_until_ns: if not 0, what is earlier than this comes before the tail, and nothing later
+ * @skip: how many of the other records that pass all else come before the tail
+ * @has_limit: the history may have grown since the tail was found
+ * @limit: then, how many records are still to pass
+ * @run: the current run
+ * @origin: the first line that there would be without the window, for --time relative
+ * @has_been_open: in some run, @since was not after @until
+ * @since_ns: @since, in the current run, by the offsets that its clocks had last
+ * @until_ns: likewise
+ * @rings_past: a tree of the rings that have had an event after @until_ns
+ */
+struct window {
+	struct moment since;
+	struct moment until;
+	bool has_tail;
+	bool has_limit;
+	bool has_been_open;
+	u64 tail;
+	u64 now_ns;
+	struct instant end;
+	u64 skip_until_ns;
+	u64 skip;
+	u64 limit;
+	struct tchan_run run;
+	struct instant origin;
+	__int128 since_ns;
+	__int128 until_ns;
+	void *rings_past;
+};
+
+/* Its input is a struct window. */
+extern const struct argp window_argp;
+
+static inline bool window_is_set(const struct window *window)
+{
+	return window->since.kind || window->until.kind || window->has_tail;
+}
+
+static inline bool window_needs_end(const struct window *window)
+{
+	return moment_needs_end(&window->since) || moment_needs_end(&window->until);
+}
+
+/* Before the run's first event, and when its clocks have moved. */
+void window_take_run(struct window *window, const struct tchan_run *run);
+
+/* Takes each event in order. Only a record that has @passed all other filters counts. */
+bool window_holds(struct window *window, const struct tchan_event *event, bool passed);
+
+/* Once the runs are known: it is a usage error if --since was after --until in all of them. */
+void window_require_open(const struct window *window);
+
+void window_free(struct window *window);
+
+#endif /* TRACECTL_WINDOW_H */

@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The path that all records take: a source's bytes, the decoder, the filter, a sink. */
+#include <stdint.h>
+
+#include "lib/image/chunk.h"
+#include "print/layout.h"
+#include "symbols/frames.h"
+#include "util/compression.h"
+#include "util/output.h"
+#include "reader.h"
+
+/* Three times what a recorder's table of stacks holds. */
+#define MAX_STACK_BYTES	(3 << 20)
+
+enum { OPTION_JSON = 0x100, OPTION_BY_CHANNEL };
+
+static error_t parse_selection(int key, char *arg, struct argp_state *state)
+{
+	struct reader *reader = state->input;
+
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = &reader->filter;
+		state->child_inputs[1] = &reader->filter.channels;
+	} else if (key == OPTION_JSON) {
+		reader->json = true;
+	} else {
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp_option selection_options[] = {
+	{ "json", OPTION_JSON, .doc = "Print JSON Lines" },
+	{}
+};
+
+static const struct argp_child selection_children[] = {
+	{ .argp = &filter_argp },
+	{ .argp = &words_argp },
+	{ .argp = &frames_argp },
+	{}
+};
+
+const struct argp reader_selection_argp = {
+	.options = selection_options,
+	.parser = parse_selection,
+	.children = selection_children,
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct reader *reader = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = reader;
+		return 0;
+	case 'o':
+		if (!*arg)
+			fail_usage("-o needs the name of a file");
+		reader->output = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (reader->output && reader->json)
+			fail_usage("-o writes binary; to save JSON, use --json > FILE");
+		if (reader->output && filter_needs_records(&reader->filter))
+			fail_usage("-o selects by channel only; filter with 'tracectl report'");
+		if ((reader->output || reader->json) && layout_has_time())
+			fail_usage("--time is for text; JSON and images have CLOCK_MONOTONIC");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", .doc = "Write a binary image for 'tracectl report'; - is stdout" },
+	{}
+};
+
+static const struct argp_child children[] = {
+	{ .argp = &reader_selection_argp },
+	{ .argp = &layout_argp },
+	{}
+};
+
+static const struct argp reader_argp = {
+	.options = options,
+	.parser = parse_option,
+	.children = children,
+};
+
+const struct argp_child reader_children[] = { { .argp = &reader_argp }, {} };
+
+static error_t parse_report_option(int key, char *arg, struct argp_state *state)
+{
+	struct reader *reader = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = reader;
+	else if (key == OPTION_BY_CHANNEL)
+		reader->by_channel = true;
+	else if (key == ARGP_KEY_END && reader->by_channel && reader->output)
+		fail_usage("-o writes binary; to save the report, use --by-channel > FILE");
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option report_options[] = {
+	{ "by-channel", OPTION_BY_CHANNEL, .doc = "Show how the run ended, then each channel" },
+	{}
+};
+
+const struct argp reader_report_argp = {
+	.options = report_options,
+	.parser = parse_report_option,
+	.children = reader_children,
+};
+
+static struct sink *choose_sink(const struct reader *reader)
+{
+	if (reader->output)
+		return copy_sink_new(&reader->filter.channels);
+	if (reader->by_channel)
+		return sections_sink_new(reader->json, !reader->filter.cpus.count);
+	return print_sink_new(reader->json);
+}
+
+void reader_start(struct reader *reader)
+{
+	if (reader->output)
+		output_open(reader->output, !reader->follow);
+	if (!reader->sink)
+		reader->sink = choose_sink(reader);
+	if (reader->sink->event || !reader->live)
+		reader->decoder = need(tchan_decoder_new());
+}
+
+static _Noreturn void refuse(const struct reader *reader, long err)
+{
+	output_flush();
+	switch (err) {
+	case -EILSEQ:
+		fail("%s is not a tracechan image; 'tracectl dump -o FILE' writes one",
+		     reader->origin);
+	case -EPROTONOSUPPORT:
+		fail("%s has format version %u, newer than this tracectl's %d; upgrade tracectl",
+		     reader->origin, tchan_decoder_version(reader->decoder), TCHAN_FORMAT_VERSION);
+	case -E2BIG:
+		fail("%s defines more than a recorder could, and cannot be read", reader->origin);
+	default:
+		fail("cannot decode %s: %s", reader->origin, strerror((int)-err));
+	}
+}
+
+static void tell_cut_off(struct reader *reader)
+{
+	if (reader->cut_off && reader->sink->cut_off)
+		reader->sink->cut_off(reader->sink);
+	reader->cut_off = false;
+}
+
+/* Tells the sink of the run and of new channels. This waits for an event, to have them all. */
+static void introduce(struct reader *reader)
+{
+	const struct tchan_run *run = tchan_decoder_run(reader->decoder);
+	const struct tchan_channel_info *channel;
+	struct sink *sink = reader->sink;
+
+	if (run) {
+		const bool another = reader->has_run && !tchan_same_run(run, &reader->run);
+
+		if (another)
+			tell_cut_off(reader);
+		if (sink->run)
+			sink->run(sink, run, another);
+		reader->run = *run;
+		reader->has_run = true;
+	}
+	while ((channel = tchan_decoder_channel(reader->decoder, reader->nr_channels))) {
+		reader->nr_channels++;
+		if (sink->channel && patterns_select(&reader->filter.channels, channel->name))
+			sink->channel(sink, channel);
+	}
+}
+
+static void deliver_events(struct reader *reader)
+{
+	const struct tchan_event *event = tchan_decoder_next(reader->decoder);
+	const bool filtered = reader->filter.channels.count ||
+			      filter_needs_records(&reader->filter);
+	struct sink *sink = reader->sink;
+
+	if (event)
+		introduce(reader);
+	for (; event; event = tchan_decoder_next(reader->decoder)) {
+		if (event->type == TCHAN_EVENT_DAMAGE && event->damage == TCHAN_DAMAGE_BYTES)
+			reader->damaged += event->count;
+		if (sink->event && (!filtered || filter_passes(&reader->filter, event)))
+			sink->event(sink, event);
+		else if (sink->hidden)
+			sink->hidden(sink, event);
+	}
+}
+
+/* Follows the chunks that say where an image begins, how far it has got, and where it ends. */
+static void follow_image(struct reader *reader, const struct tchan_chunk *chunk)
+{
+	const u64 *watermark_ns = (const void *)(chunk + 1);
+
+	if (chunk->type == TCHAN_CHUNK_START) {
+		reader->cut_off |= reader->in_image;
+		reader->joined_after_cut |= reader->in_image;
+		reader->in_image = true;
+	} else if (chunk->type == TCHAN_CHUNK_END) {
+		reader->in_image = false;
+		/* A run may have no event, and another may follow it in the file. */
+		introduce(reader);
+	} else if (chunk->type == TCHAN_CHUNK_WATERMARK && reader->sink->watermark &&
+		   tchan_chunk_body_size(chunk) && *watermark_ns < INT64_MAX) {
+		introduce(reader);
+		reader->sink->watermark(reader->sink, *watermark_ns);
+	}
+}
+
+bool reader_is_cluttered(const struct reader *reader)
+{
+	return reader->sink->keeps_no_stacks && reader->stack_bytes > MAX_STACK_BYTES;
+}
+
+/* A @chunk that is damaged only makes the count less exact. */
+static void follow_stacks(struct reader *reader, const struct tchan_chunk *chunk, size_t size)
+{
+	if (size < sizeof(*chunk))
+		return;
+	if (chunk->type == TCHAN_CHUNK_FRAME || chunk->type == TCHAN_CHUNK_STACK)
+		reader->stack_bytes += size;
+	if (chunk->type != TCHAN_CHUNK_START || !reader_is_cluttered(reader) ||
+	    !tchan_chunk_intact(chunk, size))
+		return;
+	reader->stack_bytes = 0;
+	if (reader->decoder)
+		tchan_decoder_forget_stacks(reader->decoder);
+}
+
+/* Passes on the chunk or the damage at @chunk. Returns its size, or 0 if it needs more. */
+static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_t room, bool last)
+{
+	struct sink *sink = reader->sink;
+	long taken;
+
+	if (!reader->decoder) {
+		if (!tchan_chunk_intact(chunk, room))
+			fail("%s sent a damaged chunk", reader->origin);
+		sink->chunk(sink, chunk);
+		return chunk->size;
+	}
+
+	taken = tchan_decoder_feed(reader->decoder, chunk, room, last);
+	if (taken < 0)
+		refuse(reader, taken);
+	if (tchan_decoder_run(reader->decoder))
+		window_take_run(&reader->filter.window, tchan_decoder_run(reader->decoder));
+	if (sink->chunk && tchan_chunk_intact(chunk, taken)) {
+		/* An open wait can come before its run's first event. */
+		if (chunk->type == TCHAN_CHUNK_WAIT)
+			introduce(reader);
+		sink->chunk(sink, chunk);
+	}
+	/* Those chunks are short, so the check costs little. */
+	if ((size_t)taken <= tchan_chunk_size(sizeof(u64)) && tchan_chunk_intact(chunk, taken))
+		follow_image(reader, chunk);
+	reader->has_begun |= taken > 0;
+	deliver_events(reader);
+	return taken;
+}
+
+static void take_input(struct reader *reader, bool last)
+{
+	struct buffer *input = &reader->input;
+	size_t at = 0, taken = 1;
+
+	if (!reader->has_begun && !reader->live)
+		compression_refuse(input, reader->origin);
+	while (taken && at < input->length) {
+		taken = take(reader, (const void *)(input->data + at), input->length - at, last);
+		follow_stacks(reader, (const void *)(input->data + at), taken);
+		at += taken;
+		/* Damage can be of any length. */
+		if (at % TCHAN_CHUNK_ALIGN) {
+			buffer_consume(input, at);
+			at = 0;
+		}
+	}
+	buffer_consume(input, at);
+}
+
+void reader_drain(struct reader *reader)
+{
+	take_input(reader, false);
+	output_flush();
+}
+
+static void finish_decoding(struct reader *reader)
+{
+	bool whole = tchan_decoder_finish(reader->decoder);
+	struct channels channels;
+
+	deliver_events(reader);
+	introduce(reader);
+	reader->cut_off |= !whole;
+	tell_cut_off(reader);
+	output_flush();
+	if (reader->joined_after_cut)
+		note("warning: an image in %s is cut off where the next begins; %s", reader->origin,
+		     "its later records are missing");
+	if (!whole)
+		note("warning: %s is cut off; later records are missing", reader->origin);
+	if (reader->damaged && !reader->sink->event)
+		note("warning: %llu damaged bytes of %s were left out",
+		     reader->damaged, reader->origin);
+	window_require_open(&reader->filter.window);
+	if (reader->live)
+		return;
+
+	/* A channel can be defined anywhere in an image, so only now is a name known wrong. */
+	channels = channels_of_image(reader->decoder);
+	channels_require(&channels, &reader->filter.channels);
+	group_choice_require(&reader->filter.groups, &channels, &reader->filter.channels);
+	channels_free(&channels);
+}
+
+void reader_finish(struct reader *reader)
+{
+	take_input(reader, true);
+	if (reader->decoder)
+		finish_decoding(reader);
+	reader->sink->close(reader->sink);
+	output_close();
+	filter_warn(&reader->filter);
+	if (reader->decoder)
+		tchan_decoder_free(reader->decoder);
+	filter_free(&reader->filter);
+	free(reader->input.data);
+}
+
+void reader_abandon(struct reader *reader)
+{
+	take_input(reader, true);
+	tchan_decoder_finish(reader->decoder);
+	deliver_events(reader);
+	tchan_decoder_free(reader->decoder);
+	window_free(&reader->filter.window);
+	free(reader->input.data);
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where a reader's bytes come from: the kernel or a file. */
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/container.h"
+#include "util/output.h"
+#include "util/progress.h"
+#include "source.h"
+#include "survey.h"
+
+enum { OPTION_PREVIOUS = 0x100, OPTION_KEPT };
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	enum tchan_source *source = state->input;
+	enum tchan_source chosen = key == OPTION_KEPT ? TCHAN_SOURCE_KEPT : TCHAN_SOURCE_PREVIOUS;
+
+	if (key != OPTION_PREVIOUS && key != OPTION_KEPT)
+		return ARGP_ERR_UNKNOWN;
+	if (*source != TCHAN_SOURCE_LIVE && *source != chosen)
+		fail_usage("choose one of --previous and --kept");
+	*source = chosen;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "previous", OPTION_PREVIOUS, .doc = "Read the recorder's last run" },
+	{ "kept", OPTION_KEPT, .doc = "Read the first incident that nobody has saved" },
+	{}
+};
+
+const struct argp source_argp = { .options = options, .parser = parse_option };
+
+static void check_live_names(const struct reader *reader)
+{
+	struct channels channels = channels_of_kernel();
+	bool waiting = false;
+
+	if (reader->follow)
+		waiting = channels_await(&channels, &reader->filter.channels);
+	else
+		channels_require(&channels, &reader->filter.channels);
+	/* A channel that is still to come may have any group. */
+	if (!waiting)
+		group_choice_require(&reader->filter.groups, &channels, &reader->filter.channels);
+	channels_free(&channels);
+}
+
+void source_open(struct reader *reader, enum tchan_source source, bool history)
+{
+	container_require_host_user();
+	reader->origin = "the recorder";
+	reader->source = source;
+	reader->live = source == TCHAN_SOURCE_LIVE;
+	if (reader->live) {
+		check_live_names(reader);
+		filter_require_host_pids(&reader->filter);
+	}
+	feed_open(reader, history);
+}
+
+void source_run_snapshot(struct reader *reader, enum tchan_source source)
+{
+	source_open(reader, source, true);
+	feed_prefetch(reader);
+	survey_kernel(reader);
+	reader_start(reader);
+	feed_require(feed_finish_pass(reader));
+	feed_end(reader);
+	reader_finish(reader);
+}
+
+static size_t read_more(struct reader *reader, int fd)
+{
+	ssize_t size = read(fd, buffer_reserve(&reader->input, TCHAN_FEED_MIN), TCHAN_FEED_MIN);
+
+	if (size < 0)
+		fail("cannot read %s: %m", reader->origin);
+	reader->input.length += size;
+	return size;
+}
+
+static bool is_same_file(int fd, const char *path)
+{
+	struct stat a, b;
+
+	return !fstat(fd, &a) && !stat(path, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static void read_to_end(struct reader *reader, int fd)
+{
+	/* A pipe may lead to a pager, whose screen is not ours to write on. */
+	const bool quiet = output_is_pipe();
+	struct stat status = {};
+	u64 done = 0;
+	size_t size = reader->input.length;
+
+	fstat(fd, &status);
+	do {
+		reader_drain(reader);
+		done += size;
+		if (!quiet)
+			progress_show("read", done, status.st_size);
+	} while ((size = read_more(reader, fd)));
+}
+
+void source_run_file(struct reader *reader, const char *path)
+{
+	bool from_stdin = !strcmp(path, "-");
+	int fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	reader->origin = from_stdin ? "standard input" : path;
+	if (fd < 0)
+		fail("cannot open %s: %m", path);
+	if (isatty(fd))
+		fail_usage("%s is a terminal; name a file or use a pipe", reader->origin);
+	if (reader->output && is_same_file(fd, reader->output))
+		fail_usage("-o names the file that is being read; choose another");
+	fd = survey_file(reader, fd);
+	if (!read_more(reader, fd))
+		fail("%s is empty, not a tracechan image", reader->origin);
+
+	reader_start(reader);
+	read_to_end(reader, fd);
+	reader_finish(reader);
+	close(fd);
+}

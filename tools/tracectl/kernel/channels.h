@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The channels of the recorder or of an image, and the names that select them. */
+#ifndef TRACECTL_CHANNELS_H
+#define TRACECTL_CHANNELS_H
+
+#include "lib/decode/decoder.h"
+#include "util/command.h"
+
+/* An image's channel has only @name and @groups. */
+struct channel {
+	char *name;
+	char *groups[TCHAN_MAX_GROUPS];
+	u64 mask;
+	unsigned int level;
+	u64 stack_mask;
+	unsigned int echo_level;
+	enum tchan_on_check on_check;
+	u64 size;
+	bool registered;
+	bool persistent;
+	u64 written;
+	u64 overwritten;
+	u64 refused;
+};
+
+/* Sorted by name. */
+struct channels {
+	struct channel *items;
+	size_t count;
+};
+
+/* Returns 0, or -errno with nothing to free. */
+int channels_try_kernel(struct channels *channels);
+
+struct channels channels_of_kernel(void);
+struct channels channels_of_image(const struct tchan_decoder *decoder);
+void channels_free(struct channels *channels);
+
+static inline const char *const *channel_groups(const struct channel *channel)
+{
+	return (const char *const *)channel->groups;
+}
+
+/* Whether one of @patterns matches @name, or there are none. */
+bool patterns_select(const struct words *patterns, const char *name);
+
+/* Fails, with a suggestion, unless each of @patterns matches a channel. */
+void channels_require(const struct channels *channels, const struct words *patterns);
+
+/* The same for one @pattern, which the message says is no @what. */
+void channels_require_one(const struct channels *channels, const char *pattern, const char *what);
+
+/* Notes each of @patterns that matches no channel yet. True if there is one. */
+bool channels_await(const struct channels *channels, const struct words *patterns);
+
+#endif /* TRACECTL_CHANNELS_H */

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Requests to the module, over the process's one generic netlink socket. */
+#include <netlink/genl/ctrl.h>
+#include <netlink/genl/genl.h>
+#include <sys/socket.h>
+
+#include "util/container.h"
+#include "util/output.h"
+#include "kernel.h"
+#include "module.h"
+
+/* The kernel fills messages of up to 32 KiB for a receiver that offers as much. */
+#define MESSAGE_SIZE		(64 * 1024)
+#define SOCKET_BUFFER_SIZE	(4 * MESSAGE_SIZE)
+
+static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
+	[TCHAN_A_NAME]		= { .type = NLA_STRING },
+	[TCHAN_A_PATTERN]	= { .type = NLA_STRING },
+	[TCHAN_A_MASK_TEXT]	= { .type = NLA_STRING },
+	[TCHAN_A_STACK_MASK_TEXT] = { .type = NLA_STRING },
+	[TCHAN_A_MASK]		= { .type = NLA_U64 },
+	[TCHAN_A_LEVEL]		= { .type = NLA_U32 },
+	[TCHAN_A_SIZE]		= { .type = NLA_U64 },
+	[TCHAN_A_WRITTEN]	= { .type = NLA_U64 },
+	[TCHAN_A_OVERWRITTEN]	= { .type = NLA_U64 },
+	[TCHAN_A_REFUSED]	= { .type = NLA_U64 },
+	[TCHAN_A_FROZEN]	= { .type = NLA_U32 },
+	[TCHAN_A_MEMORY]	= { .type = NLA_U64 },
+	[TCHAN_A_MAX_MEMORY]	= { .type = NLA_U64 },
+	[TCHAN_A_DICTIONARY_MISSES] = { .type = NLA_U64 },
+	[TCHAN_A_STACKS_USED]	= { .type = NLA_U64 },
+	[TCHAN_A_STACKS_SIZE]	= { .type = NLA_U64 },
+	[TCHAN_A_PREVIOUS]	= { .type = NLA_U32 },
+	[TCHAN_A_KEPT]		= { .type = NLA_U32 },
+	[TCHAN_A_REGION_ADDRESS] = { .type = NLA_U64 },
+	[TCHAN_A_REGION_SIZE]	= { .type = NLA_U64 },
+	[TCHAN_A_REGION_FREE]	= { .type = NLA_U64 },
+	[TCHAN_A_STACK_MASK]	= { .type = NLA_U64 },
+	[TCHAN_A_ECHO_LEVEL]	= { .type = NLA_U32 },
+	[TCHAN_A_ON_CHECK]	= { .type = NLA_U32 },
+	[TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT] = { .type = NLA_U64 },
+	[TCHAN_A_INCIDENT]	= { .type = NLA_U32 },
+	[TCHAN_A_UNSAVED]	= { .type = NLA_U32 },
+	[TCHAN_A_UNTRACED]	= { .type = NLA_U32 },
+	[TCHAN_A_LEAD_UP]	= { .type = NLA_U32 },
+	[TCHAN_A_SAVED_AS]	= { .type = NLA_STRING },
+	[TCHAN_A_REGION_FAULT]	= { .type = NLA_STRING },
+	[TCHAN_A_TROUBLE]	= { .type = NLA_STRING },
+	[TCHAN_A_ENABLE]	= { .type = NLA_STRING },
+};
+
+static struct nl_sock *sock;
+static int family;
+/* The extended message of the last request, or empty. */
+static char reason[256];
+/* An alarm came amid the last reply. The kernel sends nothing else unasked. */
+static bool alarmed;
+
+static void connect_to_module(void)
+{
+	const int on = 1;
+	int err;
+
+	sock = need(nl_socket_alloc());
+	err = genl_connect(sock);
+	if (!err)
+		err = nl_socket_set_buffer_size(sock, SOCKET_BUFFER_SIZE, SOCKET_BUFFER_SIZE);
+	if (err)
+		fail("cannot open a generic netlink socket: %s", nl_geterror(err));
+	if (setsockopt(nl_socket_get_fd(sock), SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on)) ||
+	    setsockopt(nl_socket_get_fd(sock), SOL_NETLINK, NETLINK_CAP_ACK, &on, sizeof(on)))
+		fail("cannot ask for netlink's extended errors: %m");
+	nl_socket_disable_msg_peek(sock);
+	nl_socket_set_msg_buf_size(sock, MESSAGE_SIZE);
+
+	family = genl_ctrl_resolve(sock, TCHAN_FAMILY_NAME);
+	if (family == -NLE_OBJ_NOTFOUND) {
+		module_load();
+		family = genl_ctrl_resolve(sock, TCHAN_FAMILY_NAME);
+	}
+	if (family == -NLE_OBJ_NOTFOUND)
+		fail("the tracechan module is loaded but out of reach; %s",
+		     "run tracectl in the host's network namespace");
+	if (family < 0)
+		fail("cannot find the tracechan netlink family: %s", nl_geterror(family));
+	nl_socket_disable_auto_ack(sock);
+}
+
+void kernel_disconnect(void)
+{
+	nl_socket_free(sock);
+	sock = NULL;
+}
+
+struct nl_msg *kernel_request(u8 command, bool dump)
+{
+	struct nl_msg *request;
+
+	if (!sock)
+		connect_to_module();
+	request = need(dump ? nlmsg_alloc() : nlmsg_alloc_size(MESSAGE_SIZE));
+	need(genlmsg_put(request, NL_AUTO_PORT, NL_AUTO_SEQ, family, 0,
+			 dump ? NLM_F_DUMP : NLM_F_ACK, command, TCHAN_FAMILY_VERSION));
+	return request;
+}
+
+void kernel_put(struct nl_msg *request, int type, const void *data, size_t size)
+{
+	if (size >= MESSAGE_SIZE || nla_put(request, type, (int)size, data))
+		fail_usage("the arguments are too long");
+}
+
+void kernel_put_string(struct nl_msg *request, int type, const char *string)
+{
+	kernel_put(request, type, string, strlen(string) + 1);
+}
+
+void kernel_put_patterns(struct nl_msg *request, const struct words *patterns)
+{
+	if (patterns->count > TCHAN_MAX_PATTERNS)
+		fail_usage("at most %d channels can be named; use a glob", TCHAN_MAX_PATTERNS);
+	for (size_t i = 0; i < patterns->count; i++)
+		kernel_put_string(request, TCHAN_A_PATTERN, patterns->items[i]);
+}
+
+/* The status in an acknowledgment or at the end of a dump; libnl would drop the latter. */
+static int take_status(struct nlmsghdr *message)
+{
+	int head = message->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
+	struct nlattr *text = NULL;
+
+	if (!nlmsg_valid_hdr(message, head))
+		return -EBADMSG;
+	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
+		text = nlmsg_find_attr(message, head, NLMSGERR_ATTR_MSG);
+	if (text)
+		nla_strlcpy(reason, text, sizeof(reason));
+	return *(const int *)nlmsg_data(message);
+}
+
+static int take_replies(u32 sequence, reply_fn *take, void *context)
+{
+	bool done = false, malformed = false;
+	int err = 0;
+
+	while (!done) {
+		struct sockaddr_nl sender;
+		unsigned char *data;
+		int left = nl_recv(sock, &sender, &data, NULL);
+
+		if (left <= 0)
+			fail("cannot receive from the kernel: %s", nl_geterror(left));
+		for (struct nlmsghdr *message = (struct nlmsghdr *)data;
+		     !done && nlmsg_ok(message, left); message = nlmsg_next(message, &left)) {
+			struct reply reply = { .message = message };
+
+			alarmed |= !sender.nl_pid && !message->nlmsg_seq;
+			if (sender.nl_pid || message->nlmsg_seq != sequence)
+				continue;
+			done = message->nlmsg_type == NLMSG_DONE ||
+			       message->nlmsg_type == NLMSG_ERROR;
+			if (done)
+				err = take_status(message);
+			else if (genlmsg_parse(message, 0, reply.attrs, TCHAN_A_MAX, policy))
+				malformed = true;
+			else if (take)
+				take(&reply, context);
+		}
+		free(data);
+	}
+	if (err < 0)
+		return err;
+	return malformed ? -EBADMSG : 0;
+}
+
+int kernel_try(struct nl_msg *request, reply_fn *take, void *context)
+{
+	int sent = nl_send_auto(sock, request);
+	u32 sequence = nlmsg_hdr(request)->nlmsg_seq;
+
+	nlmsg_free(request);
+	if (sent < 0)
+		fail("cannot send to the kernel: %s", nl_geterror(sent));
+	reason[0] = '\0';
+	alarmed = false;
+	return take_replies(sequence, take, context);
+}
+
+void kernel_await_alarm(int milliseconds)
+{
+	const int fd = nl_socket_get_fd(sock);
+
+	/* Taken now, so that it does not pass for the next request's. */
+	if (!alarmed && output_idle(fd, milliseconds))
+		recv(fd, NULL, 0, MSG_DONTWAIT);
+}
+
+void kernel_fail(int err, const char *action)
+{
+	/* Only a read gives this, and Linux 6.1 sends no reason with it. */
+	if (err == -EBADF)
+		fail("cannot %s: the module has lost our reader, as after a reload; try again",
+		     action);
+	if (*reason)
+		fail("cannot %s: %s", action, reason);
+	if (err == -EPERM) {
+		container_require_host_user();
+		fail("cannot %s: permission denied; use sudo (it takes CAP_NET_ADMIN)", action);
+	}
+	fail("cannot %s: %s", action, strerror(-err));
+}
+
+void kernel_call(struct nl_msg *request, reply_fn *take, void *context, const char *action)
+{
+	int err = kernel_try(request, take, context);
+
+	if (err)
+		kernel_fail(err, action);
+	if (*reason)
+		note("warning: %s", reason);
+}
+
+u64 reply_number(const struct reply *reply, int type)
+{
+	const struct nlattr *attr = reply->attrs[type];
+
+	if (!attr)
+		return 0;
+	return nla_len(attr) == sizeof(u32) ? nla_get_u32(attr) : nla_get_u64(attr);
+}
+
+static void copy_string(char *to, size_t size, const struct reply *reply, int type)
+{
+	if (reply->attrs[type])
+		nla_strlcpy(to, reply->attrs[type], size);
+}
+
+static void take_recorder(const struct reply *reply, void *context)
+{
+	struct recorder *recorder = context;
+
+	*recorder = (struct recorder){
+		.frozen = reply_number(reply, TCHAN_A_FROZEN),
+		.region_address = reply_number(reply, TCHAN_A_REGION_ADDRESS),
+		.region_size = reply_number(reply, TCHAN_A_REGION_SIZE),
+		.region_free = reply_number(reply, TCHAN_A_REGION_FREE),
+		.previous = reply_number(reply, TCHAN_A_PREVIOUS),
+		.kept = reply_number(reply, TCHAN_A_KEPT),
+		.memory = reply_number(reply, TCHAN_A_MEMORY),
+		.max_memory = reply_number(reply, TCHAN_A_MAX_MEMORY),
+		.dictionary_misses = reply_number(reply, TCHAN_A_DICTIONARY_MISSES),
+		.stacks_used = reply_number(reply, TCHAN_A_STACKS_USED),
+		.stacks_size = reply_number(reply, TCHAN_A_STACKS_SIZE),
+		.unclaimed_lock_min_wait = reply_number(reply, TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT),
+		.incident = reply_number(reply, TCHAN_A_INCIDENT),
+		.unsaved = reply_number(reply, TCHAN_A_UNSAVED),
+		.untraced = reply_number(reply, TCHAN_A_UNTRACED),
+		.lead_up = reply_number(reply, TCHAN_A_LEAD_UP),
+	};
+	copy_string(recorder->saved_as, sizeof(recorder->saved_as), reply, TCHAN_A_SAVED_AS);
+	copy_string(recorder->region_fault, sizeof(recorder->region_fault), reply,
+		    TCHAN_A_REGION_FAULT);
+}
+
+int kernel_try_recorder(struct recorder *recorder)
+{
+	*recorder = (struct recorder){};
+	return kernel_try(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_recorder, recorder);
+}
+
+struct recorder kernel_recorder(void)
+{
+	struct recorder recorder;
+	const int err = kernel_try_recorder(&recorder);
+
+	if (err)
+		kernel_fail(err, "get the recorder's state");
+	return recorder;
+}

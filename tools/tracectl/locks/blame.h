@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The figures of "tracectl locks": time spent waiting, in a tree with a level for each key. */
+#ifndef TRACECTL_BLAME_H
+#define TRACECTL_BLAME_H
+
+#include "symbols/frames.h"
+#include "util/set.h"
+
+#define LOCKS_CHANNEL	"locks"
+
+enum blame_key {
+	BLAME_LOCK,
+	BLAME_WAITER,
+	BLAME_WAITER_STACK,
+	BLAME_HOLDER,
+	BLAME_HOLDER_STACK,
+	NR_BLAME_KEYS
+};
+
+extern const char *const blame_key_names[NR_BLAME_KEYS];
+
+enum blame_format { BLAME_TEXT, BLAME_JSON, BLAME_FOLDED };
+
+/* @keys has the outermost first, and each at most once. */
+struct blame_options {
+	enum blame_key keys[NR_BLAME_KEYS];
+	size_t nr_keys;
+	enum blame_format format;
+	u64 min_wait_ns;
+};
+
+/**
+ * struct subject - a lock, a task or a stack. Each exists once, and NULL is the unknown one.
+ * @name: a lock's or a task's; for a stack empty, or why it is lost
+ * @kind: a lock's, else empty
+ * @id: a task's thread id, or what tells locks of one name apart
+ * @frames: a stack's. Stacks are one if they have the same functions, and lines where known.
+ */
+struct subject {
+	char name[TCHAN_LOCK_NAME_SIZE];
+	char kind[TCHAN_GROUP_SIZE];
+	u32 id;
+	struct frames frames;
+};
+
+/**
+ * struct blame_node - the waits, or parts of waits, that have some subjects in common
+ * @subject: the one that it adds to its parent's
+ * @children: by their subjects
+ * @count: of waits that have a part here
+ * @total_ns: of those parts
+ * @max_ns: the most that one wait has here
+ * @last_wait: the number of the wait that was last added to
+ * @last_ns: what that one has here so far
+ */
+struct blame_node {
+	const struct subject *subject;
+	struct set children;
+	u64 count;
+	u64 total_ns;
+	u64 max_ns;
+	u64 last_wait;
+	u64 last_ns;
+};
+
+/**
+ * struct blame - set @options; the rest starts as zeros
+ * @options: from the command line
+ * @root: every wait
+ * @subjects: all that are named
+ * @stacks: the subject of each recorded stack
+ * @unknown_ns: of @root's time, that with no known holder
+ * @lost: records that are missing or cannot be read
+ * @untracked: waits that the recorder could not follow
+ * @open: waits that had not ended
+ * @oldest_open_ns: the age of the oldest of them, when its run ended or was dumped
+ * @stackless: records whose stack did not fit in the table
+ * @damaged: more may be missing, uncounted
+ */
+struct blame {
+	struct blame_options options;
+	struct blame_node root;
+	struct set subjects;
+	struct set stacks;
+	u64 unknown_ns;
+	u64 lost;
+	u64 untracked;
+	u64 open;
+	u64 oldest_open_ns;
+	u64 stackless;
+	bool damaged;
+};
+
+/* The one subject that equals @key, which has no frames. */
+const struct subject *blame_subject(struct blame *blame, const struct subject *key);
+const struct subject *blame_stack(struct blame *blame, const struct tchan_stack_info *stack);
+
+/* Adds a part of a wait. Waits are numbered from 1, and one's parts come together. */
+void blame_add(struct blame *blame, u64 wait, const struct subject *const subjects[NR_BLAME_KEYS],
+	       u64 ns);
+
+/* The longest total first. */
+struct blame_node **blame_children(struct blame_node *node, size_t *count);
+
+void blame_print(struct blame *blame);
+void blame_free(struct blame *blame);
+
+/* Splits the waits in the channel's records among the holders, and prints the result. */
+struct sink *contention_sink_new(const struct blame_options *options);
+
+#endif /* TRACECTL_BLAME_H */

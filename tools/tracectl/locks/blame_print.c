@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The output of "tracectl locks": a tree, JSON, or folded stacks. */
+#include <stdio.h>
+
+#include "util/human.h"
+#include "util/output.h"
+#include "util/table.h"
+#include "blame.h"
+
+#define LABEL_SIZE	1024
+#define INDENT		2
+
+struct label {
+	char text[LABEL_SIZE];
+};
+
+/* A node, and those above it: one for each key down to its own. */
+struct path {
+	const struct blame *blame;
+	struct blame_node *nodes[NR_BLAME_KEYS];
+	size_t depth;
+};
+
+static bool is_stack(enum blame_key key)
+{
+	return key == BLAME_WAITER_STACK || key == BLAME_HOLDER_STACK;
+}
+
+static struct label frame_label(const struct frame *frame)
+{
+	struct label label;
+	int length = snprintf(label.text, LABEL_SIZE, "%.200s", frame->function);
+
+	if (frame->module)
+		length += snprintf(label.text + length, LABEL_SIZE - length, " [%.100s]",
+				   frame->module);
+	if (frame->file)
+		snprintf(label.text + length, LABEL_SIZE - length, " (%.600s:%u%s)", frame->file,
+			 frame->line, frame->inlined ? ", inlined" : "");
+	return label;
+}
+
+/* For a stack, its innermost frame. */
+static struct label subject_label(enum blame_key key, const struct subject *subject)
+{
+	struct label label;
+
+	if (!subject)
+		snprintf(label.text, LABEL_SIZE, "(unknown)");
+	else if (subject->frames.count)
+		return frame_label(subject->frames.items[0]);
+	else if (is_stack(key))
+		snprintf(label.text, LABEL_SIZE, "(stack lost: %s)", subject->name);
+	else if (key == BLAME_LOCK)
+		snprintf(label.text, LABEL_SIZE, "%s %s", subject->kind, subject->name);
+	else
+		snprintf(label.text, LABEL_SIZE, "%s-%u", subject->name, subject->id);
+	return label;
+}
+
+/* Each node but the root, before its children. No deeper than there are keys. */
+static void walk(struct blame_node *node, struct path path, /* NOLINT(misc-no-recursion) */
+		 void (*visit)(const struct path *path, void *context), void *context)
+{
+	size_t count;
+	struct blame_node **children = blame_children(node, &count);
+
+	path.depth++;
+	for (size_t i = 0; i < count; i++) {
+		path.nodes[path.depth - 1] = children[i];
+		visit(&path, context);
+		walk(children[i], path, visit, context);
+	}
+}
+
+static void add_rows(const struct path *path, void *context)
+{
+	static const char *const roles[NR_BLAME_KEYS] = {
+		[BLAME_LOCK] = "",
+		[BLAME_WAITER] = "waiter ",
+		[BLAME_WAITER_STACK] = "waiting in ",
+		[BLAME_HOLDER] = "held by ",
+		[BLAME_HOLDER_STACK] = "held in ",
+	};
+	const enum blame_key key = path->blame->options.keys[path->depth - 1];
+	const struct blame_node *node = path->nodes[path->depth - 1];
+	const int indent = INDENT * ((int)path->depth - 1);
+	const struct subject *subject = node->subject;
+	struct table *table = context;
+
+	table_add(table, "%s", human_share(node->total_ns, path->blame->root.total_ns ?: 1).text);
+	table_add(table, "%llu", node->count);
+	table_add(table, "%s", human_duration(node->total_ns).text);
+	table_add(table, "%s", human_duration(node->total_ns / node->count).text);
+	table_add(table, "%s", human_duration(node->max_ns).text);
+	table_add(table, "%*s%s%s", indent, "", roles[key], subject_label(key, subject).text);
+	for (size_t i = 1; subject && i < subject->frames.count; i++) {
+		for (size_t column = 1; column < table->nr_columns; column++)
+			table_add(table, "%s", "");
+		table_add(table, "%*s%s", indent + (int)strlen(roles[key]), "from ",
+			  frame_label(subject->frames.items[i]).text);
+	}
+}
+
+static const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* What the figures leave out. */
+static void print_gaps(const struct blame *blame, __printf(1, 2) void (*say)(const char *, ...),
+		       const char *end)
+{
+	if (blame->lost)
+		say("%llu record%s lost; 'tracectl set locks --size' makes room%s", blame->lost,
+		    plural(blame->lost), end);
+	if (blame->untracked)
+		say("%llu wait%s untracked, and not counted%s", blame->untracked,
+		    plural(blame->untracked), end);
+	if (blame->open)
+		say("%llu wait%s still open, the oldest for %s, and not counted; %s%s", blame->open,
+		    plural(blame->open), human_duration(blame->oldest_open_ns).text,
+		    "see 'tracectl threads'", end);
+	if (blame->stackless)
+		say("the stack table was full for %llu record%s; see 'tracectl clear --stacks'%s",
+		    blame->stackless, plural(blame->stackless), end);
+	if (blame->damaged)
+		say("the input is damaged or cut off, so more may be missing%s", end);
+}
+
+static void print_text(struct blame *blame)
+{
+	static const struct column columns[] = {
+		{ "SHARE", .numeric = true }, { "COUNT", .numeric = true },
+		{ "TOTAL", .numeric = true }, { "MEAN", .numeric = true },
+		{ "MAX", .numeric = true }, { .title = "WHAT" },
+	};
+	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
+	const struct blame_node *root = &blame->root;
+
+	if (root->count)
+		output_printf("%llu wait%s, %s in all; no holder is known for %s of that\n",
+			      root->count, plural(root->count), human_duration(root->total_ns).text,
+			      human_share(blame->unknown_ns, root->total_ns ?: 1).text);
+	else
+		output_printf("no waits; they are recorded while the channel \"locks\" is on\n");
+	print_gaps(blame, output_printf, "\n");
+	if (!root->count)
+		return;
+	output_printf("\n");
+	walk(&blame->root, (struct path){ .blame = blame }, add_rows, &table);
+	table_print(&table);
+}
+
+static void output_folded(const char *separator, struct label label)
+{
+	for (char *at = label.text; (at = strchr(at, ';'));)
+		*at = ':';
+	output_printf("%s", separator);
+	output_escaped(label.text);
+}
+
+static void print_folded_line(const struct path *path, void *unused)
+{
+	const struct blame_options *options = &path->blame->options;
+
+	if (path->depth < options->nr_keys)
+		return;
+	for (size_t i = 0; i < path->depth; i++) {
+		const struct subject *subject = path->nodes[i]->subject;
+		const char *separator = i ? ";" : "";
+
+		for (size_t n = subject ? subject->frames.count : 0; n > 1; n--, separator = ";")
+			output_folded(separator, frame_label(subject->frames.items[n - 1]));
+		output_folded(separator, subject_label(options->keys[i], subject));
+	}
+	output_printf(" %llu\n", path->nodes[path->depth - 1]->total_ns);
+}
+
+static struct json_object *subject_json(enum blame_key key, const struct subject *subject)
+{
+	struct json_object *object = need(json_object_new_object()), *frames;
+
+	if (key == BLAME_LOCK) {
+		jsonl_set_string(object, "name", subject->name);
+		jsonl_set_string(object, "kind", subject->kind);
+	} else if (!is_stack(key)) {
+		jsonl_set_number(object, "pid", subject->id);
+		jsonl_set_string(object, "comm", subject->name);
+	} else if (!subject->frames.count) {
+		jsonl_set_string(object, "stack_lost", subject->name);
+	} else {
+		frames = frames_json(&subject->frames);
+		/* Stacks with other offsets are in here too. */
+		for (size_t i = 0; i < subject->frames.count; i++)
+			json_object_object_del(json_object_array_get_idx(frames, i), "symbol");
+		jsonl_set_string(object, "caller", subject->frames.caller->function);
+		jsonl_set(object, "frames", frames);
+	}
+	return object;
+}
+
+static void set_figures(struct json_object *object, const struct blame_node *node)
+{
+	jsonl_set_number(object, "count", node->count);
+	jsonl_set_number(object, "total_ns", node->total_ns);
+	jsonl_set_number(object, "mean_ns", node->total_ns / (node->count ?: 1));
+	jsonl_set_number(object, "max_ns", node->max_ns);
+}
+
+static void print_node_json(const struct path *path, void *unused)
+{
+	static const char *const json_keys[NR_BLAME_KEYS] = {
+		[BLAME_LOCK] = "lock",
+		[BLAME_WAITER] = "waiter",
+		[BLAME_WAITER_STACK] = "waiter_stack",
+		[BLAME_HOLDER] = "holder",
+		[BLAME_HOLDER_STACK] = "holder_stack",
+	};
+	struct json_object *object = jsonl_new("contention");
+
+	jsonl_set_number(object, "depth", path->depth);
+	set_figures(object, path->nodes[path->depth - 1]);
+	for (size_t i = 0; i < path->depth; i++) {
+		const enum blame_key key = path->blame->options.keys[i];
+		const struct subject *subject = path->nodes[i]->subject;
+
+		jsonl_set(object, json_keys[key], subject ? subject_json(key, subject) : NULL);
+	}
+	jsonl_print_last(object);
+}
+
+static void print_json(struct blame *blame)
+{
+	struct json_object *object = jsonl_new("summary");
+
+	set_figures(object, &blame->root);
+	jsonl_set_number(object, "unknown_ns", blame->unknown_ns);
+	jsonl_set_number(object, "lost", blame->lost);
+	jsonl_set_number(object, "untracked", blame->untracked);
+	jsonl_set_number(object, "open", blame->open);
+	jsonl_set_number(object, "oldest_open_ns", blame->oldest_open_ns);
+	jsonl_set_bool(object, "damaged", blame->damaged);
+	jsonl_print_last(object);
+	walk(&blame->root, (struct path){ .blame = blame }, print_node_json, NULL);
+}
+
+void blame_print(struct blame *blame)
+{
+	if (blame->options.format == BLAME_TEXT) {
+		print_text(blame);
+	} else if (blame->options.format == BLAME_JSON) {
+		print_json(blame);
+	} else {
+		print_gaps(blame, note, "");
+		walk(&blame->root, (struct path){ .blame = blame }, print_folded_line, NULL);
+	}
+}

@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The sink of "tracectl locks". A hold is recorded when it is over, which can be
+ * after a wait that it caused. So a lock's waits and holds are kept until it has no
+ * waiter, and then each wait is split among the holds that it overlaps.
+ */
+#include <stdint.h>
+#include <stdio.h>
+
+#include "input/sink.h"
+#include "lib/image/chunk.h"
+#include "lib/image/fields.h"
+#include "blame.h"
+
+/* A wait or a hold. */
+struct span {
+	u64 from_ns;
+	u64 until_ns;
+	u64 sequence;
+	const struct subject *task;
+	const struct subject *stack;
+};
+
+/* Of struct span. */
+struct timeline {
+	const struct subject *lock;
+	struct buffer waits;
+	struct buffer holds;
+};
+
+/*
+ * @open_waits is a tree of the struct tchan_wait_def that no record has ended yet.
+ * @end_ns is the latest time that their run is known to reach.
+ */
+struct contention {
+	struct sink sink;
+	struct blame blame;
+	struct set timelines;
+	u64 nr_waits;
+	void *open_waits;
+	u64 end_ns;
+};
+
+/* The fields of any record of the channel. */
+struct values {
+	struct subject lock;
+	struct subject holder;
+	struct span span;
+};
+
+static int compare_timelines(const void *left, const void *right)
+{
+	const struct timeline *a = left, *b = right;
+
+	return order((uintptr_t)a->lock, (uintptr_t)b->lock);
+}
+
+static int compare_spans(const void *left, const void *right)
+{
+	const struct span *a = left, *b = right;
+
+	return order(a->from_ns, b->from_ns) ?: order(a->sequence, b->sequence);
+}
+
+/* Sorts them and leaves no overlap. Returns how many remain. */
+static size_t tidy_holds(struct span *holds, size_t count)
+{
+	size_t kept = 0;
+
+	if (count)
+		qsort(holds, count, sizeof(*holds), compare_spans);
+	for (size_t i = 0; i < count; i++) {
+		struct span hold = holds[i];
+
+		/* A later record of the same hold knows more. */
+		if (i + 1 < count && holds[i + 1].from_ns == hold.from_ns &&
+		    holds[i + 1].task->id == hold.task->id)
+			continue;
+		if (kept)
+			hold.from_ns = MAX(hold.from_ns, holds[kept - 1].until_ns);
+		if (hold.from_ns < hold.until_ns)
+			holds[kept++] = hold;
+	}
+	return kept;
+}
+
+static const struct span *first_hold_after(const struct span *holds, size_t count, u64 time_ns)
+{
+	while (count) {
+		const size_t half = count / 2;
+
+		if (holds[half].until_ns <= time_ns) {
+			holds += half + 1;
+			count -= half + 1;
+		} else {
+			count = half;
+		}
+	}
+	return holds;
+}
+
+static void split(struct contention *contention, const struct subject *lock,
+		  const struct span *wait, const struct span *holds, size_t nr_holds)
+{
+	const struct subject *subjects[NR_BLAME_KEYS] = {
+		[BLAME_LOCK] = lock,
+		[BLAME_WAITER] = wait->task,
+		[BLAME_WAITER_STACK] = wait->stack,
+	};
+	const struct span *hold = first_hold_after(holds, nr_holds, wait->from_ns);
+	const u64 number = ++contention->nr_waits;
+	u64 at = wait->from_ns;
+
+	do {
+		const bool more = hold != holds + nr_holds, held = more && hold->from_ns <= at;
+		u64 until = wait->until_ns;
+
+		if (more)
+			until = MIN(until, held ? hold->until_ns : hold->from_ns);
+		subjects[BLAME_HOLDER] = held ? hold->task : NULL;
+		subjects[BLAME_HOLDER_STACK] = held ? hold->stack : NULL;
+		blame_add(&contention->blame, number, subjects, until - at);
+		at = until;
+		hold += held;
+	} while (at < wait->until_ns);
+}
+
+static void settle(struct contention *contention, struct timeline *timeline)
+{
+	const struct span *waits = (const struct span *)timeline->waits.data;
+	struct span *holds = buffer_reserve(&timeline->holds, 0) - timeline->holds.length;
+	const size_t nr_holds = tidy_holds(holds, timeline->holds.length / sizeof(*holds));
+
+	for (size_t i = 0; i < timeline->waits.length / sizeof(*waits); i++)
+		split(contention, timeline->lock, &waits[i], holds, nr_holds);
+	free(timeline->waits.data);
+	free(holds);
+	*timeline = (struct timeline){ .lock = timeline->lock };
+}
+
+static void settle_all(struct contention *contention)
+{
+	const struct buffer *pointers = &contention->timelines.pointers;
+
+	for (size_t i = 0; i < pointers->length / sizeof(void *); i++)
+		settle(contention, ((struct timeline **)pointers->data)[i]);
+}
+
+static void copy_name(struct subject *subject, struct tchan_word name)
+{
+	snprintf(subject->name, sizeof(subject->name), "%.*s", (int)tchan_word_length(name),
+		 name.start);
+}
+
+static struct values values_of(const struct tchan_event *event)
+{
+	const char *kind = event->mask ?
+			   event->channel->groups[tchan_lowest_bit(event->mask)] : NULL;
+	struct values values = {};
+	struct tchan_field field;
+
+	snprintf(values.lock.kind, sizeof(values.lock.kind), "%s", kind ?: "lock");
+	tchan_for_each_field(&field, event) {
+		const bool is_string = field.kind == TCHAN_VALUE_STRING;
+
+		if (field.kind == TCHAN_VALUE_UNKNOWN || field.negative)
+			continue;
+		if (is_string && tchan_word_is(field.name, "lock"))
+			copy_name(&values.lock, field.string);
+		else if (is_string && tchan_word_is(field.name, "holder_comm"))
+			copy_name(&values.holder, field.string);
+		else if (tchan_word_is(field.name, "holder"))
+			values.holder.id = field.magnitude;
+		else if (tchan_word_is(field.name, "id"))
+			values.lock.id = field.magnitude;
+		else if (tchan_word_is(field.name, "seq"))
+			values.span.sequence = field.magnitude;
+		else if (tchan_word_is(field.name, "from"))
+			values.span.from_ns = field.magnitude;
+		else if (tchan_word_is(field.name, "wait") || tchan_word_is(field.name, "held"))
+			values.span.until_ns = field.magnitude;
+	}
+	add_up(&values.span.until_ns, values.span.from_ns);
+	return values;
+}
+
+static void add_span(struct blame *blame, struct buffer *spans, struct span span,
+		     const struct subject *task, const struct tchan_stack_info *stack)
+{
+	span.task = blame_subject(blame, task);
+	span.stack = blame_stack(blame, stack);
+	blame->stackless += stack && stack->table_full;
+	buffer_append(spans, &span, sizeof(span));
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+	const struct tchan_wait_def *a = left, *b = right;
+
+	return order(a->start_ns, b->start_ns) ?: order(a->pid, b->pid);
+}
+
+/* A stream's file goes on after it has listed the open waits. */
+static void close_wait(struct contention *contention, const struct tchan_event *event)
+{
+	const struct tchan_wait_def key = {
+		.start_ns = values_of(event).span.from_ns,
+		.pid = event->pid,
+	};
+	void **found = tfind(&key, &contention->open_waits, compare_waits), *wait;
+
+	if (!found)
+		return;
+	wait = *found;
+	tdelete(&key, &contention->open_waits, compare_waits);
+	free(wait);
+}
+
+/* The filters choose among waits. A hold counts whoever recorded it. */
+static void take_record(struct contention *contention, const struct tchan_event *event, bool chosen)
+{
+	const struct tchan_word name = tchan_site_name(event->site);
+	const bool is_wait = chosen && tchan_word_is(name, "wait end");
+	const bool is_hold = tchan_word_is(name, "release");
+	struct blame *blame = &contention->blame;
+	struct timeline *timeline, key = {};
+	struct values values;
+
+	if (contention->open_waits && tchan_word_is(name, "wait end"))
+		close_wait(contention, event);
+	blame->untracked += chosen && tchan_word_is(name, "wait untracked");
+	if (!is_wait && !is_hold && !tchan_word_is(name, "uncontended"))
+		return;
+	values = values_of(event);
+	key.lock = blame_subject(blame, &values.lock);
+	timeline = set_item(&contention->timelines, &key, sizeof(key), compare_timelines);
+
+	if (is_hold) {
+		add_span(blame, &timeline->holds, values.span, &values.holder, event->stack);
+	} else if (!is_wait) {
+		settle(contention, timeline);
+	} else if (values.span.until_ns - values.span.from_ns >= blame->options.min_wait_ns) {
+		const bool by_task = event->context == TCHAN_CONTEXT_TASK;
+		struct subject waiter = { .id = by_task ? event->pid : 0 };
+
+		snprintf(waiter.name, sizeof(waiter.name), "%s",
+			 by_task ? event->comm : "(interrupt)");
+		add_span(blame, &timeline->waits, values.span, &waiter, event->stack);
+	}
+}
+
+static void take(struct sink *sink, const struct tchan_event *event, bool chosen)
+{
+	struct contention *contention = (struct contention *)sink;
+
+	if (event->type == TCHAN_EVENT_DAMAGE)
+		contention->blame.damaged = true;
+	else
+		contention->end_ns = MAX(contention->end_ns, event->time_ns);
+	if (!event->channel || strcmp(event->channel->name, LOCKS_CHANNEL))
+		return;
+	if (event->type == TCHAN_EVENT_LOST)
+		add_up(&contention->blame.lost, event->count);
+	else if (tchan_site_is_real(event->site))
+		take_record(contention, event, chosen);
+	else
+		add_up(&contention->blame.lost, 1);
+}
+
+static void take_event(struct sink *sink, const struct tchan_event *event)
+{
+	take(sink, event, true);
+}
+
+static void take_hidden(struct sink *sink, const struct tchan_event *event)
+{
+	take(sink, event, false);
+}
+
+static void take_chunk(struct sink *sink, const struct tchan_chunk *chunk)
+{
+	struct contention *contention = (struct contention *)sink;
+	const struct tchan_wait_def *wait = (const void *)(chunk + 1);
+
+	if (chunk->type != TCHAN_CHUNK_WAIT || tchan_chunk_body_size(chunk) < sizeof(*wait) ||
+	    tfind(wait, &contention->open_waits, compare_waits))
+		return;
+	need(tsearch(memcpy(need(malloc(sizeof(*wait))), wait, sizeof(*wait)),
+		     &contention->open_waits, compare_waits));
+}
+
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	struct contention *contention = (struct contention *)sink;
+
+	contention->end_ns = MAX(contention->end_ns, time_ns);
+}
+
+static void count_open_wait(const void *node, VISIT visit, void *context)
+{
+	const struct tchan_wait_def *wait = *(const struct tchan_wait_def *const *)node;
+	struct contention *contention = context;
+	struct blame *blame = &contention->blame;
+
+	if (visit != postorder && visit != leaf)
+		return;
+	blame->open++;
+	if (contention->end_ns > wait->start_ns)
+		blame->oldest_open_ns = MAX(blame->oldest_open_ns,
+					    contention->end_ns - wait->start_ns);
+}
+
+static void finish_run(struct contention *contention)
+{
+	settle_all(contention);
+	twalk_r(contention->open_waits, count_open_wait, contention);
+	tdestroy(contention->open_waits, free);
+	contention->open_waits = NULL;
+	contention->end_ns = 0;
+}
+
+/* Another run has another clock. */
+static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
+{
+	if (another)
+		finish_run((struct contention *)sink);
+	take_watermark(sink, run->end_ns);
+}
+
+static void take_cut_off(struct sink *sink)
+{
+	((struct contention *)sink)->blame.damaged = true;
+}
+
+static void close_contention(struct sink *sink)
+{
+	struct contention *contention = (struct contention *)sink;
+
+	finish_run(contention);
+	blame_print(&contention->blame);
+	set_free(&contention->timelines);
+	blame_free(&contention->blame);
+	free(contention);
+}
+
+struct sink *contention_sink_new(const struct blame_options *options)
+{
+	struct contention *contention = need(calloc(1, sizeof(*contention)));
+
+	contention->sink = (struct sink){
+		.chunk = take_chunk,
+		.run = take_run,
+		.event = take_event,
+		.hidden = take_hidden,
+		.watermark = take_watermark,
+		.cut_off = take_cut_off,
+		.close = close_contention,
+	};
+	contention->blame.options = *options;
+	return &contention->sink;
+}

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sink that writes each event to systemd's journal. */
+#include <stdio.h>
+#include <sys/uio.h>
+#include <syslog.h>
+#include <unistd.h>
+
+/* Or every entry's CODE_FILE would be this file. */
+#define SD_JOURNAL_SUPPRESS_LOCATION
+#include <systemd/sd-journal.h>
+
+#include "input/sink.h"
+#include "lib/text/setting.h"
+#include "util/output.h"
+#include "typed_json.h"
+
+#define SOCKET		"/run/systemd/journal/socket"
+#define FIELD_PREFIX	"TRACECHAN_FIELD_"
+/* The journal drops a field with a longer name. */
+#define NAME_MAX_LENGTH	64
+
+/* An entry's fields are end to end in @text; @lengths has a size_t for each. */
+struct journal {
+	struct sink sink;
+	struct buffer text;
+	struct buffer lengths;
+	size_t start;
+	char scratch[TCHAN_MESSAGE_MAX];
+};
+
+/* Between these two, output goes to the field's value. */
+static void begin_field(struct journal *journal, const char *name)
+{
+	journal->start = journal->text.length;
+	output_divert(&journal->text);
+	output_printf("%s=", name);
+}
+
+static void end_field(struct journal *journal)
+{
+	output_divert(NULL);
+	buffer_append(&journal->lengths, &(size_t){ journal->text.length - journal->start },
+		      sizeof(size_t));
+}
+
+static void add_string(struct journal *journal, const char *name, const char *value)
+{
+	begin_field(journal, name);
+	output_escaped(value);
+	end_field(journal);
+}
+
+static void add_number(struct journal *journal, const char *name, u64 value)
+{
+	begin_field(journal, name);
+	output_printf("%llu", value);
+	end_field(journal);
+}
+
+static void add_message(struct journal *journal, const struct tchan_event *event)
+{
+	struct tchan_text text = { .size = TCHAN_LINE_MAX };
+
+	begin_field(journal, "MESSAGE");
+	text.data = output_reserve(text.size);
+	if (event->channel) {
+		tchan_text_escaped_string(&text, event->channel->name);
+		tchan_text_string(&text, ": ");
+	}
+	tchan_event_escaped_message(event, journal->scratch, &text);
+	output_commit(text.length);
+	end_field(journal);
+}
+
+/* Exact, as in JSON, so that a match or a forwarder's rule can use it. */
+static void add_value(struct journal *journal, const struct tchan_field *field)
+{
+	struct json_object *value = field_json(field);
+	char name[NAME_MAX_LENGTH + 1];
+
+	snprintf(name, sizeof(name), FIELD_PREFIX "%.*s", (int)tchan_word_length(field->name),
+		 field->name.start);
+	for (char *at = name; *at; at++)
+		*at = isalnum((unsigned char)*at) ? toupper(*at) : '_';
+	if (value)
+		add_string(journal, name, json_object_get_string(value));
+	json_object_put(value);
+}
+
+static void add_site(struct journal *journal, const struct tchan_event *event)
+{
+	const struct tchan_site_info *site = event->site;
+	const struct tchan_word word = tchan_site_name(site);
+	char *name = need(strndup(word.start, tchan_word_length(word)));
+	struct tchan_field field;
+
+	add_string(journal, "CODE_FILE", site->file);
+	add_number(journal, "CODE_LINE", site->def->line);
+	add_string(journal, "CODE_FUNC", site->function);
+	add_string(journal, "TRACECHAN_MODULE", site->module);
+	if (site->def->type > TCHAN_SITE_CHECK)
+		add_string(journal, "TRACECHAN_NAME", name);
+	free(name);
+	tchan_for_each_field(&field, event)
+		add_value(journal, &field);
+}
+
+static void add_details(struct journal *journal, const struct tchan_event *event)
+{
+	if (event->dump) {
+		begin_field(journal, "TRACECHAN_DATA");
+		for (size_t i = 0; i < tchan_blob_length(event->dump); i++)
+			output_printf("%02x", event->dump->bytes[i]);
+		end_field(journal);
+	}
+	if (!event->stack)
+		return;
+	begin_field(journal, "TRACECHAN_STACK");
+	for (unsigned int i = 0; i < event->stack->nr_frames; i++) {
+		output_printf("%s", i ? " < " : "");
+		output_escaped(tchan_frame_symbol(event->stack->frames[i]));
+	}
+	output_printf("%s", event->stack->nr_frames ? "" : "(lost)");
+	end_field(journal);
+}
+
+static void add_record(struct journal *journal, const struct tchan_event *event)
+{
+	add_number(journal, "TRACECHAN_PID", event->pid);
+	add_string(journal, "TRACECHAN_COMM", event->comm);
+	add_string(journal, "TRACECHAN_CONTEXT", tchan_context_name(event->context));
+	add_string(journal, "TRACECHAN_LEVEL", tchan_level_name(event->level));
+	for (int bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
+		if (event->mask & BIT_ULL(bit) && event->channel->groups[bit])
+			add_string(journal, "TRACECHAN_GROUP", event->channel->groups[bit]);
+	if (tchan_site_is_real(event->site))
+		add_site(journal, event);
+	add_details(journal, event);
+}
+
+static void send_entry(struct journal *journal)
+{
+	const size_t count = journal->lengths.length / sizeof(size_t);
+	const size_t *lengths = (const size_t *)journal->lengths.data;
+	struct iovec *fields = need(calloc(count, sizeof(*fields)));
+	u8 *at = journal->text.data;
+	int err;
+
+	for (size_t i = 0; i < count; at += lengths[i++])
+		fields[i] = (struct iovec){ at, lengths[i] };
+	err = sd_journal_sendv(fields, (int)count);
+	if (err < 0)
+		fail("cannot write to the journal: %s", strerror(-err));
+	free(fields);
+	journal->text.length = 0;
+	journal->lengths.length = 0;
+}
+
+static void take_event(struct sink *sink, const struct tchan_event *event)
+{
+	struct journal *journal = (struct journal *)sink;
+	const bool is_record = event->type == TCHAN_EVENT_RECORD;
+
+	add_message(journal, event);
+	add_number(journal, "PRIORITY", is_record ? MIN(event->level, LOG_DEBUG) : LOG_WARNING);
+	add_string(journal, "SYSLOG_IDENTIFIER", "tracechan");
+	add_string(journal, "TRACECHAN_TYPE", event_type_name(event));
+	add_number(journal, "TRACECHAN_TS_NS", event->time_ns);
+	if (event->channel) {
+		add_string(journal, "TRACECHAN_CHANNEL", event->channel->name);
+		add_number(journal, "TRACECHAN_CPU", event->cpu);
+	}
+	if (is_record)
+		add_record(journal, event);
+	else if (event->type != TCHAN_EVENT_FROZEN)
+		add_number(journal, "TRACECHAN_COUNT", event->count);
+	send_entry(journal);
+}
+
+static void close_journal(struct sink *sink)
+{
+	struct journal *journal = (struct journal *)sink;
+
+	free(journal->text.data);
+	free(journal->lengths.data);
+	free(journal);
+}
+
+struct sink *journal_sink_new(void)
+{
+	struct journal *journal;
+
+	/* libsystemd reports success when there is no journal. */
+	if (access(SOCKET, W_OK))
+		fail("cannot reach the journal at " SOCKET ": %m; is systemd running?");
+	journal = need(calloc(1, sizeof(*journal)));
+	journal->sink.keeps_no_stacks = true;
+	journal->sink.event = take_event;
+	journal->sink.close = close_journal;
+	return &journal->sink;
+}

@@ -1,0 +1,341 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sink of --by-channel: a run's ending, then each channel's events in a section of its own. */
+#include <search.h>
+
+#include "input/sink.h"
+#include "util/output.h"
+#include "util/spool.h"
+#include "cut_off.h"
+#include "heading.h"
+#include "scopes.h"
+
+#define NS_PER_SECOND	1000000000
+
+/* The place just after a loss. An @offset of 0 says that there was none. */
+struct mark {
+	u64 offset;
+	u64 time_ns;
+};
+
+/**
+ * struct section - the channels of one name
+ * @name: the decoder's
+ * @persistent: all their rings were in reserved RAM
+ * @partly: it is not, but some of its records are
+ * @records: how many are in @text
+ * @text: their events, as they will be output
+ * @complete: the last loss
+ * @refusal: a later one, in a freeze. It is a gap only if recording goes on.
+ * @thaws: the report's count at @refusal
+ */
+struct section {
+	const char *name;
+	bool persistent;
+	bool partly;
+	u64 records;
+	struct spool_text text;
+	struct mark complete;
+	struct mark refusal;
+	u64 thaws;
+};
+
+/**
+ * struct report - one run's sections
+ * @run: its latest state
+ * @sections: a tree, by name
+ * @notices: the events that belong to no channel
+ * @spool: holds the texts
+ * @scopes: those that are open
+ * @frozen: as of the last event
+ * @thaws: how many there have been
+ * @damaged: some damage was skipped, which may have been any channel's
+ * @cut_off: an image of the run lacks its end, which counts as damage
+ * @complete: the latest of the sections' marks
+ * @gone: how many sections have no mark, since their records did not survive
+ */
+struct report {
+	struct tchan_run run;
+	void *sections;
+	struct spool_text notices;
+	struct spool spool;
+	struct scopes scopes;
+	bool frozen;
+	u64 thaws;
+	bool damaged;
+	bool cut_off;
+	struct mark complete;
+	u64 gone;
+};
+
+struct sorter {
+	struct sink sink;
+	bool json;
+	const char *cpus;
+	struct sink *printer;
+	struct buffer printed;
+	struct report report;
+};
+
+static const struct report empty_report = { .run.ending = TCHAN_ENDING_UNKNOWN };
+
+static int compare_sections(const void *a, const void *b)
+{
+	return strverscmp(((const struct section *)a)->name, ((const struct section *)b)->name);
+}
+
+static struct section *section_of(struct report *report, const struct tchan_channel_info *channel)
+{
+	const struct section key = { .name = channel->name, .persistent = true };
+	void **found = tfind(&key, &report->sections, compare_sections);
+	struct section *section;
+
+	if (found)
+		return *found;
+	section = need(malloc(sizeof(*section)));
+	*section = key;
+	need(tsearch(section, &report->sections, compare_sections));
+	return section;
+}
+
+static void take_channel(struct sink *sink, const struct tchan_channel_info *channel)
+{
+	struct sorter *sorter = (struct sorter *)sink;
+	struct section *section = section_of(&sorter->report, channel);
+
+	sorter->printer->channel(sorter->printer, channel);
+	if (channel->flags & TCHAN_CHANNEL_VOLATILE)
+		section->persistent = false;
+	section->partly |= channel->flags & TCHAN_CHANNEL_PARTLY;
+}
+
+static void settle_refusal(const struct report *report, struct section *section)
+{
+	if (section->thaws != report->thaws && section->refusal.offset > section->complete.offset)
+		section->complete = section->refusal;
+}
+
+static void take_loss(const struct report *report, struct section *section,
+		      const struct tchan_event *event)
+{
+	const struct mark mark = { .offset = section->text.length, .time_ns = event->time_ns };
+
+	settle_refusal(report, section);
+	if (report->frozen && event->type == TCHAN_EVENT_LOST &&
+	    event->loss == TCHAN_LOSS_REFUSED) {
+		section->refusal = mark;
+		section->thaws = report->thaws;
+	} else {
+		section->complete = mark;
+	}
+}
+
+static void take_event(struct sink *sink, const struct tchan_event *event)
+{
+	struct sorter *sorter = (struct sorter *)sink;
+	struct report *report = &sorter->report;
+	struct section *section = event->channel ? section_of(report, event->channel) : NULL;
+
+	scopes_take(&report->scopes, event, false);
+	sorter->printed.length = 0;
+	output_divert(&sorter->printed);
+	sorter->printer->event(sorter->printer, event);
+	output_divert(NULL);
+	spool_add(&report->spool, section ? &section->text : &report->notices,
+		  sorter->printed.data, sorter->printed.length);
+
+	if (section) {
+		section->records += event->type == TCHAN_EVENT_RECORD;
+		if (event->type == TCHAN_EVENT_LOST || event->dictionary_full)
+			take_loss(report, section, event);
+	} else if (event->type == TCHAN_EVENT_FROZEN) {
+		report->frozen = event->count != TCHAN_THAWED;
+		report->thaws += !report->frozen;
+	} else if (event->type == TCHAN_EVENT_DAMAGE) {
+		report->damaged = true;
+	}
+}
+
+static void take_hidden(struct sink *sink, const struct tchan_event *event)
+{
+	scopes_take(&((struct sorter *)sink)->report.scopes, event, true);
+}
+
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	scopes_advance(&((struct sorter *)sink)->report.scopes, time_ns);
+}
+
+static void take_cut_off(struct sink *sink)
+{
+	struct report *report = &((struct sorter *)sink)->report;
+
+	report->scopes.damaged = true;
+	report->damaged = true;
+	report->cut_off = true;
+}
+
+static bool is_gone(const struct report *report, const struct section *section)
+{
+	return !section->persistent && run_has_ended(&report->run);
+}
+
+static void sum_up(const void *node, VISIT visit, void *context)
+{
+	struct section *section = *(struct section *const *)node;
+	struct report *report = context;
+
+	if (visit != postorder && visit != leaf)
+		return;
+	settle_refusal(report, section);
+	if (is_gone(report, section))
+		report->gone++;
+	else if (section->complete.offset && section->complete.time_ns >= report->complete.time_ns)
+		report->complete = section->complete;
+}
+
+static void print_since(const struct sorter *sorter, const struct mark *mark)
+{
+	output_printf("complete on %s from ", sorter->cpus);
+	if (mark->offset)
+		output_printf("%llu.%09llu", mark->time_ns / NS_PER_SECOND,
+			      mark->time_ns % NS_PER_SECOND);
+	else
+		output_printf("the start");
+	output_printf("%s\n", sorter->report.damaged ? ", apart from any damage" : "");
+}
+
+static void print_head(struct sorter *sorter)
+{
+	struct report *report = &sorter->report;
+
+	if (sorter->json) {
+		struct json_object *object = heading_json(&report->run);
+
+		jsonl_set_number(object, "complete_from_ns", report->complete.time_ns);
+		jsonl_print_last(object);
+	} else {
+		heading_print(&report->run);
+		output_printf("# all channels shown%s are ",
+			      report->gone ? " that were in reserved RAM" : "");
+		print_since(sorter, &report->complete);
+	}
+	spool_output(&report->spool, &report->notices, 0, report->notices.length);
+	if (report->cut_off)
+		cut_off_print(sorter->json);
+}
+
+static void print_title(const struct sorter *sorter, const struct section *section)
+{
+	static const char *const places[] = {
+		", not in reserved RAM", ", only partly in reserved RAM"
+	};
+	static const char *const losses[] = {
+		", so its history is gone", ", so some of its history is gone"
+	};
+	bool gone = is_gone(&sorter->report, section);
+	struct json_object *object;
+
+	if (!sorter->json) {
+		output_printf("\n== ");
+		output_escaped(section->name);
+		output_printf(": %llu record%s%s%s ==\n", section->records,
+			      section->records == 1 ? "" : "s",
+			      section->persistent ? "" : places[section->partly],
+			      gone ? losses[section->partly] : "");
+		return;
+	}
+	object = jsonl_new("channel");
+	jsonl_set_string(object, "name", section->name);
+	jsonl_set_number(object, "records", section->records);
+	jsonl_set_bool(object, "persistent", section->persistent);
+	if (gone)
+		jsonl_set(object, "complete_from_ns", NULL);
+	else
+		jsonl_set_number(object, "complete_from_ns", section->complete.time_ns);
+	jsonl_print_last(object);
+}
+
+static void print_mark(const struct sorter *sorter, const struct section *section)
+{
+	struct json_object *object;
+
+	if (!sorter->json) {
+		output_printf("-- ");
+		print_since(sorter, &section->complete);
+		return;
+	}
+	object = jsonl_new("complete");
+	jsonl_set_string(object, "channel", section->name);
+	jsonl_set_number(object, "ts_ns", section->complete.time_ns);
+	jsonl_print_last(object);
+}
+
+static void print_section(const void *node, VISIT visit, void *context)
+{
+	const struct section *section = *(const struct section *const *)node;
+	struct sorter *sorter = context;
+	struct spool *spool = &sorter->report.spool;
+
+	if (visit != postorder && visit != leaf)
+		return;
+	print_title(sorter, section);
+	spool_output(spool, &section->text, 0, section->complete.offset);
+	if (!is_gone(&sorter->report, section))
+		print_mark(sorter, section);
+	spool_output(spool, &section->text, section->complete.offset, section->text.length);
+}
+
+static void finish_report(struct sorter *sorter)
+{
+	struct report *report = &sorter->report;
+
+	twalk_r(report->sections, sum_up, report);
+	print_head(sorter);
+	twalk_r(report->sections, print_section, sorter);
+	scopes_print(&report->scopes, &report->run, sorter->json);
+	scopes_reset(&report->scopes);
+	spool_free(&report->spool);
+	tdestroy(report->sections, free);
+	*report = empty_report;
+}
+
+static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
+{
+	struct sorter *sorter = (struct sorter *)sink;
+
+	if (another) {
+		finish_report(sorter);
+		output_printf("%s", sorter->json ? "" : "\n");
+	}
+	sorter->report.run = *run;
+	sorter->printer->run(sorter->printer, run, another);
+}
+
+static void close_sorter(struct sink *sink)
+{
+	struct sorter *sorter = (struct sorter *)sink;
+
+	finish_report(sorter);
+	sorter->printer->close(sorter->printer);
+	free(sorter->printed.data);
+	free(sorter);
+}
+
+struct sink *sections_sink_new(bool json, bool all_cpus)
+{
+	struct sorter *sorter = need(calloc(1, sizeof(*sorter)));
+
+	sorter->sink.keeps_no_stacks = true;
+	sorter->sink.run = take_run;
+	sorter->sink.channel = take_channel;
+	sorter->sink.event = take_event;
+	sorter->sink.hidden = take_hidden;
+	sorter->sink.watermark = take_watermark;
+	sorter->sink.cut_off = take_cut_off;
+	sorter->sink.close = close_sorter;
+	sorter->json = json;
+	sorter->cpus = all_cpus ? "all CPUs" : "the chosen CPUs";
+	sorter->printer = line_sink_new(json);
+	sorter->report = empty_report;
+	return &sorter->sink;
+}

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An incident is released only once it is on disk, and is recognised there if the machine
+ * goes down in between. So each is saved exactly once.
+ */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "input/source.h"
+#include "lib/image/summary.h"
+#include "util/output.h"
+#include "util/series.h"
+#include "save.h"
+
+/* A graver incident may have been saved since a file whose incident was not released. */
+#define FILES_TO_COMPARE	3
+
+/* Leaves @run alone if there is none. */
+static void find_run(const void *head, size_t size, struct tchan_run *run)
+{
+	struct tchan_decoder *decoder = need(tchan_decoder_new());
+	size_t at = 0;
+	long taken;
+
+	while (!tchan_decoder_run(decoder) && !(at % TCHAN_CHUNK_ALIGN) &&
+	       (taken = tchan_decoder_feed(decoder, head + at, size - at, false)) > 0)
+		at += taken;
+	if (tchan_decoder_run(decoder))
+		*run = *tchan_decoder_run(decoder);
+	tchan_decoder_free(decoder);
+}
+
+/* Puts the next part of the image in @reader->input, from its start if that is @first. */
+static void next_part(struct reader *reader, bool first)
+{
+	reader->input.length = 0;
+	feed_require(feed_read(reader, first));
+	if (!reader->behind)
+		feed_end(reader);
+}
+
+static bool continues_with(FILE *file, const struct buffer *part)
+{
+	u8 *saved = need(malloc(part->length + 1));
+	const bool same = fread(saved, 1, part->length, file) == part->length &&
+			  !memcmp(saved, part->data, part->length);
+
+	free(saved);
+	return same;
+}
+
+/* Not by the run's own record, which may be what was damaged. */
+static bool file_holds(const char *path, struct reader *reader)
+{
+	FILE *file = fopen(path, "re");
+	bool same, first = true;
+
+	if (!file)
+		return false;
+	do {
+		next_part(reader, first);
+		same = continues_with(file, &reader->input);
+		first = false;
+	} while (same && reader->behind);
+	same = same && fgetc(file) == EOF;
+	fclose(file);
+	return same;
+}
+
+/* If so, @files->path becomes that file's. */
+static bool is_saved(struct file_series *files, struct reader *reader)
+{
+	for (u64 age = 1; age <= FILES_TO_COMPARE && age < files->number; age++) {
+		char path[sizeof(files->path)];
+
+		snprintf(path, sizeof(path), "%s.%llu", files->prefix, files->number - age);
+		if (file_holds(path, reader)) {
+			memcpy(files->path, path, sizeof(path));
+			return true;
+		}
+	}
+	return false;
+}
+
+static void print_summary(const struct tchan_run *run, const char *path)
+{
+	char room[TCHAN_SUMMARY_MAX];
+	struct tchan_text line = TCHAN_TEXT(room);
+
+	tchan_text_string(&line, "saved ");
+	tchan_text_escaped_string(&line, path);
+	tchan_text_string(&line, ": ");
+	if (run->start_ns) {
+		tchan_text_string(&line, "Linux ");
+		tchan_text_escaped_string(&line, run->release);
+		tchan_text_string(&line, ", ");
+		tchan_text_date(&line, (run->end_ns + run->wall_offset_ns) / 1000000000);
+		tchan_text_string(&line, " UTC, ");
+	}
+	tchan_ending_describe(run, &line);
+	output_printf("%.*s\n", (int)line.length, room);
+	output_flush();
+}
+
+static void write_file(struct reader *reader, const struct file_series *files)
+{
+	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
+
+	next_part(reader, true);
+	find_run(reader->input.data, reader->input.length, &run);
+	output_open(files->path, true);
+	output_write(reader->input.data, reader->input.length);
+	while (reader->behind) {
+		next_part(reader, false);
+		output_write(reader->input.data, reader->input.length);
+	}
+	output_close();
+	file_series_prune(files);
+	print_summary(&run, files->path);
+}
+
+static void release_incident(u32 incident, const char *path)
+{
+	struct nl_msg *request = kernel_request(TCHAN_CMD_CLEAR, false);
+	char *whole = realpath(path, NULL);
+	int err;
+
+	kernel_put(request, TCHAN_A_SOURCE, &(u32){ TCHAN_SOURCE_KEPT }, sizeof(u32));
+	kernel_put(request, TCHAN_A_INCIDENT, &incident, sizeof(incident));
+	kernel_put_string(request, TCHAN_A_SAVED_AS,
+			  whole && strlen(whole) <= TCHAN_SAVED_AS_MAX ? whole : basename(path));
+	free(whole);
+	err = kernel_try(request, NULL, NULL);
+	/* Somebody may have cleared it meanwhile. */
+	if (err && err != -ENOENT)
+		kernel_fail(err, "release the saved incident");
+}
+
+static void save(u32 incident, struct file_series *files, int directory)
+{
+	struct reader reader = { .incident = incident };
+
+	source_open(&reader, TCHAN_SOURCE_KEPT, true);
+	file_series_next(files);
+	if (is_saved(files, &reader))
+		files->number--;
+	else
+		write_file(&reader, files);
+	free(reader.input.data);
+	if (fsync(directory))
+		fail("cannot write the directory of %s: %m", files->path);
+	release_incident(incident, files->path);
+}
+
+int save_open_directory(const char *directory)
+{
+	int fd;
+
+	if (mkdir(directory, 0700) && errno != EEXIST)
+		fail("cannot create %s: %m", directory);
+	fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd < 0)
+		fail("cannot open %s: %m", directory);
+	return fd;
+}
+
+bool save_incidents(const char *directory, u64 keep)
+{
+	struct file_series files = { .keep = keep };
+	bool found = false;
+	char *prefix;
+	u32 incident;
+	int lock;
+
+	if (!kernel_recorder().incident)
+		return false;
+	lock = save_open_directory(directory);
+	if (flock(lock, LOCK_EX))
+		fail("cannot lock %s: %m", directory);
+	if (asprintf(&prefix, "%s/crash", directory) < 0)
+		fail("out of memory");
+	files.prefix = prefix;
+
+	/* Another may have saved the first while this one waited for the lock. */
+	for (; (incident = kernel_recorder().incident); found = true)
+		save(incident, &files, lock);
+	close(lock);
+	free(prefix);
+	return found;
+}

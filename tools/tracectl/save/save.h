@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Moving the unsaved incidents from the kernel to a directory. */
+#ifndef TRACECTL_SAVE_H
+#define TRACECTL_SAVE_H
+
+#include "lib/text/platform.h"
+
+/* Creates @directory if need be, or fails. Returns a descriptor for it. */
+int save_open_directory(const char *directory);
+
+/* Saves them all, or fails, and keeps the newest @keep files. False if there was none. */
+bool save_incidents(const char *directory, u64 keep);
+
+#endif /* TRACECTL_SAVE_H */

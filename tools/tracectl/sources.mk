@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0
+# What tracectl is made of, for its own Makefile and for those of its tests. Each of them
+# lies two folders below the top, and defines $(compile).
+
+PKG_CONFIG ?= pkg-config
+
+packages := libnl-genl-3.0 libkmod json-c libisal libdw libsystemd
+includes = -I../../include/uapi -I../../kmod -I../../tools/tracectl \
+	   $(shell $(PKG_CONFIG) --cflags $(packages))
+libraries = $(shell $(PKG_CONFIG) --libs $(packages))
+
+# All but main.c. The objects go under obj/, since those beside kmod/lib's sources are kbuild's.
+shared_objects := $(patsubst ../../%.c,obj/%.o, \
+	$(wildcard ../../kmod/lib/*/*.c ../../tools/tracectl/*/*.c))
+
+obj/%.o: ../../%.c Makefile
+	@mkdir -p $(@D)
+	$(compile)
+
+%.o: %.c Makefile
+	$(compile)
+
+-include $(wildcard *.d) $(shared_objects:.o=.d)

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sink of "tracectl stats". It goes by names, so that a reloaded driver or another run adds. */
+#include "input/sink.h"
+#include "print/scopes.h"
+#include "util/set.h"
+#include "stats.h"
+
+struct collector {
+	struct sink sink;
+	bool json;
+	size_t top;
+	size_t budget;
+	struct set series;
+	struct set tallies;
+	struct tchan_run run;
+	struct scopes scopes;
+	struct stats stats;
+};
+
+static int compare_strings(const char *a, const char *b)
+{
+	return a == b ? 0 : strverscmp(a, b);
+}
+
+static int compare_series(const void *left, const void *right)
+{
+	const struct series *a = left, *b = right;
+	const size_t length_a = tchan_word_length(a->name), length_b = tchan_word_length(b->name);
+
+	return compare_strings(a->channel, b->channel) ?: order(a->is_timer, b->is_timer) ?:
+	       memcmp(a->name.start, b->name.start, MIN(length_a, length_b)) ?:
+	       order(length_a, length_b);
+}
+
+static int compare_tallies(const void *left, const void *right)
+{
+	const struct tally *a = left, *b = right;
+
+	return order(a->site->def->line, b->site->def->line) ?:
+	       order(a->site->def->type, b->site->def->type) ?:
+	       compare_strings(a->channel, b->channel) ?:
+	       compare_strings(a->site->file, b->site->file) ?:
+	       compare_strings(a->site->function, b->site->function) ?:
+	       compare_strings(a->site->text, b->site->text);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return compare_series(*(void *const *)a, *(void *const *)b);
+}
+
+static int by_noise(const void *left, const void *right)
+{
+	const struct tally *a = *(struct tally *const *)left, *b = *(struct tally *const *)right;
+
+	return order(b->count, a->count) ?: compare_tallies(a, b);
+}
+
+static void take_duration(struct collector *collector, const struct tchan_event *event)
+{
+	const struct series key = {
+		.channel = event->channel->name,
+		.name = tchan_site_name(event->site),
+		.is_timer = tchan_event_is(event, TCHAN_SITE_TIMER),
+	};
+	struct series *series = set_item(&collector->series, &key, sizeof(key), compare_series);
+	const struct tchan_arg *args = event->args;
+
+	if (!key.is_timer) {
+		distribution_add(&series->durations, args[TCHAN_SCOPE_DURATION_NS].value,
+				 &collector->budget);
+		return;
+	}
+	distribution_add(&series->durations, args[TCHAN_TIMER_TOTAL_NS].value, &collector->budget);
+	add_up(&series->intervals, args[TCHAN_TIMER_COUNT].value);
+	series->longest_ns = MAX(series->longest_ns, args[TCHAN_TIMER_MAX_NS].value);
+}
+
+static void take_record(struct collector *collector, const struct tchan_event *event)
+{
+	const struct tally key = { .channel = event->channel->name, .site = event->site };
+	struct tally *tally = set_item(&collector->tallies, &key, sizeof(key), compare_tallies);
+
+	tally->count++;
+	collector->stats.records++;
+	if (tchan_event_is(event, TCHAN_SITE_END) || tchan_event_is(event, TCHAN_SITE_TIMER))
+		take_duration(collector, event);
+}
+
+static void take_event(struct sink *sink, const struct tchan_event *event)
+{
+	struct collector *collector = (struct collector *)sink;
+
+	scopes_take(&collector->scopes, event, false);
+	if (event->site)
+		take_record(collector, event);
+	else if (event->type == TCHAN_EVENT_RECORD)
+		add_up(&collector->stats.lost, 1);
+	else if (event->type == TCHAN_EVENT_LOST || event->type == TCHAN_EVENT_EVICTED)
+		add_up(&collector->stats.lost, event->count);
+	else if (event->type == TCHAN_EVENT_DAMAGE)
+		collector->stats.damaged = true;
+}
+
+static void take_hidden(struct sink *sink, const struct tchan_event *event)
+{
+	scopes_take(&((struct collector *)sink)->scopes, event, true);
+}
+
+static void take_watermark(struct sink *sink, u64 time_ns)
+{
+	scopes_advance(&((struct collector *)sink)->scopes, time_ns);
+}
+
+static void take_cut_off(struct sink *sink)
+{
+	struct collector *collector = (struct collector *)sink;
+
+	collector->stats.cut_off = true;
+	collector->scopes.damaged = true;
+}
+
+static void count_open_scope(const struct scope *scope, void *context)
+{
+	struct stats *stats = context;
+
+	if (!scope->certain)
+		return;
+	stats->open_scopes++;
+	stats->oldest_open_ns = MAX(stats->oldest_open_ns, scope->age_ns);
+}
+
+static void finish_run(struct collector *collector)
+{
+	scopes_visit_open(&collector->scopes, &collector->run, count_open_scope, &collector->stats);
+	scopes_reset(&collector->scopes);
+}
+
+static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
+{
+	struct collector *collector = (struct collector *)sink;
+
+	if (another)
+		finish_run(collector);
+	collector->run = *run;
+}
+
+static void close_collector(struct sink *sink)
+{
+	struct collector *collector = (struct collector *)sink;
+	struct stats *stats = &collector->stats;
+
+	finish_run(collector);
+	stats->series = set_sorted(&collector->series, by_name, &stats->nr_series);
+	stats->tallies = set_sorted(&collector->tallies, by_noise, &stats->nr_tallies);
+	stats->nr_tallies = MIN(stats->nr_tallies, collector->top);
+	if (collector->json)
+		stats_print_json(stats);
+	else
+		stats_print_text(stats);
+
+	for (size_t i = 0; i < stats->nr_series; i++)
+		distribution_free(&stats->series[i]->durations);
+	set_free(&collector->series);
+	set_free(&collector->tallies);
+	free(collector);
+}
+
+struct sink *stats_sink_new(bool json, size_t top)
+{
+	struct collector *collector = need(calloc(1, sizeof(*collector)));
+
+	collector->sink.run = take_run;
+	collector->sink.event = take_event;
+	collector->sink.hidden = take_hidden;
+	collector->sink.watermark = take_watermark;
+	collector->sink.cut_off = take_cut_off;
+	collector->sink.close = close_collector;
+	collector->json = json;
+	collector->top = top;
+	collector->budget = DISTRIBUTION_BUDGET;
+	return &collector->sink;
+}

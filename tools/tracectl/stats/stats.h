@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The figures of "tracectl stats". */
+#ifndef TRACECTL_STATS_H
+#define TRACECTL_STATS_H
+
+#include "lib/image/fields.h"
+#include "distribution.h"
+
+/**
+ * struct series - the scopes, or the timers, of one name in one channel
+ * @channel: its name
+ * @name: theirs
+ * @is_timer: or else a scope
+ * @durations: of each scope, or the total of each timer record
+ * @intervals: that the timer records sum up
+ * @longest_ns: of those intervals
+ */
+struct series {
+	const char *channel;
+	struct tchan_word name;
+	bool is_timer;
+	struct distribution durations;
+	u64 intervals;
+	u64 longest_ns;
+};
+
+/* The records of one call site in one channel. */
+struct tally {
+	const char *channel;
+	const struct tchan_site_info *site;
+	u64 count;
+};
+
+/**
+ * struct stats - the result
+ * @series: by channel and name
+ * @nr_series: how many
+ * @tallies: the noisiest first
+ * @nr_tallies: how many are to be shown
+ * @records: that the figures cover
+ * @lost: records that they do not, with those whose call site is unknown
+ * @damaged: more may be missing, uncounted
+ * @cut_off: an image lacks its end, so more may be missing there
+ * @open_scopes: those that had certainly not ended, and so are in no figure
+ * @oldest_open_ns: the age of the oldest of them
+ */
+struct stats {
+	struct series **series;
+	size_t nr_series;
+	struct tally **tallies;
+	size_t nr_tallies;
+	u64 records;
+	u64 lost;
+	bool damaged;
+	bool cut_off;
+	u64 open_scopes;
+	u64 oldest_open_ns;
+};
+
+void stats_print_text(const struct stats *stats);
+void stats_print_json(const struct stats *stats);
+
+#endif /* TRACECTL_STATS_H */

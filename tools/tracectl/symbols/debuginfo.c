@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An image holds no addresses, so a place is found again through the file's symbols. */
+#include <dwarf.h>
+#include <search.h>
+
+#include "util/message.h"
+#include "debugfile.h"
+#include "debuginfo.h"
+
+/* The kernel measures a symbol up to the next one, padding included. */
+#define MAX_PADDING	64
+
+struct symbol {
+	const char *name;
+	GElf_Addr address;
+	u64 size;
+};
+
+/* @module is NULL if no file was found. @symbols are sorted by name. */
+struct object {
+	u8 build_id[TCHAN_BUILD_ID_SIZE];
+	Dwfl_Module *module;
+	struct symbol *symbols;
+	size_t nr_symbols;
+};
+
+static int compare_symbols(const void *a, const void *b)
+{
+	return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
+}
+
+static void read_symbols(struct object *object)
+{
+	const int count = dwfl_module_getsymtab(object->module);
+
+	if (count <= 0)
+		return;
+	object->symbols = need(calloc(count, sizeof(*object->symbols)));
+	for (int i = 0; i < count; i++) {
+		struct symbol *symbol = &object->symbols[object->nr_symbols];
+		GElf_Word section;
+		GElf_Sym entry;
+
+		symbol->name = dwfl_module_getsym_info(object->module, i, &entry, &symbol->address,
+						       &section, NULL, NULL);
+		if (!symbol->name || section == SHN_UNDEF ||
+		    GELF_ST_TYPE(entry.st_info) == STT_OBJECT)
+			continue;
+		symbol->size = entry.st_size;
+		object->nr_symbols++;
+	}
+	qsort(object->symbols, object->nr_symbols, sizeof(*object->symbols), compare_symbols);
+}
+
+/* Either may be just a build id, with which an object starts. */
+static int compare_build_ids(const void *a, const void *b)
+{
+	return memcmp(a, b, TCHAN_BUILD_ID_SIZE);
+}
+
+static const struct object *object_of(const struct tchan_object_info *info)
+{
+	static void *objects;
+	void **found = tfind(info->build_id, &objects, compare_build_ids);
+	struct object *object;
+
+	if (found)
+		return *found;
+	object = need(calloc(1, sizeof(*object)));
+	memcpy(object->build_id, info->build_id, sizeof(object->build_id));
+	object->module = debugfile_open(info);
+	if (object->module)
+		read_symbols(object);
+	need(tsearch(object, &objects, compare_build_ids));
+	return object;
+}
+
+/* Static functions may share a name. Then only their sizes tell them apart, if anything does. */
+static const struct symbol *find_symbol(const struct object *object, const struct code_place *code)
+{
+	const struct symbol key = { .name = code->name }, *first, *end, *found = NULL;
+
+	if (!object->nr_symbols)
+		return NULL;
+	first = bsearch(&key, object->symbols, object->nr_symbols, sizeof(key), compare_symbols);
+	if (!first)
+		return NULL;
+	end = first + 1;
+	while (first > object->symbols && !compare_symbols(first - 1, &key))
+		first--;
+	while (end < object->symbols + object->nr_symbols && !compare_symbols(end, &key))
+		end++;
+	if (end == first + 1)
+		return first;
+
+	for (; first < end; first++) {
+		if (first->size > code->size || code->size - first->size >= MAX_PADDING)
+			continue;
+		if (found)
+			return NULL;
+		found = first;
+	}
+	return found;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? otherwise : number;
+}
+
+/* Where the function of @inlined was called. */
+static struct source_place call_place(Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+	struct source_place place = { .line = number_of(inlined, DW_AT_call_line, 0) };
+	Dwarf_Files *files;
+
+	if (!dwarf_getsrcfiles(unit, &files, NULL))
+		place.file = dwarf_filesrc(files, number_of(inlined, DW_AT_call_file, SIZE_MAX),
+					   NULL, NULL);
+	return place;
+}
+
+/* gcc may split a function and inline the part back, as if called from its own first line. */
+static bool is_own_part(Dwarf_Die *inlined)
+{
+	int line, column;
+
+	return !dwarf_decl_line(inlined, &line) && !dwarf_decl_column(inlined, &column) &&
+	       number_of(inlined, DW_AT_call_line, 0) == (Dwarf_Word)line &&
+	       number_of(inlined, DW_AT_call_column, 0) == (Dwarf_Word)column;
+}
+
+/* @places[0] has the innermost file and line. */
+static size_t add_inlined(Dwarf_Die *unit, Dwarf_Addr address, struct source_place *places)
+{
+	Dwarf_Die *lexical = NULL, *scopes = NULL;
+	size_t last = 0;
+	int count = 0;
+
+	/* The first follows an inlined function to its definition, the second to its caller. */
+	if (dwarf_getscopes(unit, address, &lexical) > 0)
+		count = dwarf_getscopes_die(lexical, &scopes);
+	for (int i = 0; i < count; i++) {
+		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine || is_own_part(&scopes[i]))
+			continue;
+		places[last].function = dwarf_diename(&scopes[i]);
+		if (places[last].function && last + 1 < DEBUGINFO_MAX_PLACES)
+			last++;
+		places[last] = call_place(unit, &scopes[i]);
+	}
+	free(lexical);
+	free(scopes);
+	return last + 1;
+}
+
+size_t debuginfo_places(const struct code_place *code,
+			struct source_place places[static DEBUGINFO_MAX_PLACES])
+{
+	const struct object *object = object_of(code->object);
+	const struct symbol *symbol = find_symbol(object, code);
+	Dwarf_Addr address, bias;
+	Dwarf_Die *unit;
+	Dwfl_Line *row;
+	size_t count;
+	int line;
+
+	if (!symbol || (symbol->size && code->offset >= symbol->size))
+		return 0;
+	address = symbol->address + code->offset;
+	unit = dwfl_module_addrdie(object->module, address, &bias);
+	row = dwfl_module_getsrc(object->module, address);
+	if (!unit || !row)
+		return 0;
+	places[0].file = dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL);
+	if (!places[0].file)
+		return 0;
+	places[0].line = line;
+	count = add_inlined(unit, address - bias, places);
+	places[count - 1].function = symbol->name;
+	return count;
+}

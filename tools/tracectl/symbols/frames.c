@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+
+#include "util/buffer.h"
+#include "util/output.h"
+#include "debugfile.h"
+#include "debuginfo.h"
+#include "frames.h"
+#include "plumbing.h"
+
+enum { OPTION_DEBUG_DIR = 0x100, OPTION_PLUMBING };
+
+/**
+ * struct expansion - what one recorded frame stands for
+ * @symbol: part of the key
+ * @build_id: likewise
+ * @exact: likewise; it is where the code was interrupted, and not a return address
+ * @count: at least 1
+ * @frames: the inlined ones, then its own
+ */
+struct expansion {
+	const char *symbol;
+	u8 build_id[TCHAN_BUILD_ID_SIZE];
+	bool exact;
+	size_t count;
+	struct frame frames[];
+};
+
+static bool show_plumbing;
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	if (key == OPTION_DEBUG_DIR)
+		debugfile_add_path(arg);
+	else if (key == OPTION_PLUMBING)
+		show_plumbing = true;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option options[] = {
+	{ "debug-dir", OPTION_DEBUG_DIR, "DIR",
+	  .doc = "Find the files and lines of stacks in the vmlinux and modules under DIR" },
+	{ "plumbing", OPTION_PLUMBING, .doc = "Show scheduler, lock and tracer frames too" },
+	{}
+};
+
+const struct argp frames_argp = { .options = options, .parser = parse_option };
+
+static const char *copy_until(const char *string, const char *stops)
+{
+	return need(strndup(string, strcspn(string, stops)));
+}
+
+static size_t find_places(const struct tchan_frame_info *info, bool exact,
+			  struct source_place *places)
+{
+	const char *plus = info->symbol ? strchr(info->symbol, '+') : NULL;
+	struct code_place code = { .object = info->object };
+	char *name, *end;
+	size_t count;
+
+	if (!plus || !info->object || !info->object->name)
+		return 0;
+	code.offset = strtoull(plus + 1, &end, 16);
+	if (*end != '/' || (!exact && !code.offset))
+		return 0;
+	code.size = strtoull(end + 1, NULL, 16);
+	/* A return address may belong to the line after the call. */
+	code.offset -= !exact;
+	name = need(strndup(info->symbol, plus - info->symbol));
+	code.name = name;
+	count = debuginfo_places(&code, places);
+	free(name);
+	return count;
+}
+
+/* A module's own functions may have any name. */
+static bool is_the_kernels(const struct frame *frame)
+{
+	return !frame->module || (frame->file && strstr(frame->file, "include/linux/"));
+}
+
+static struct expansion *expand(const struct expansion *key, const struct tchan_frame_info *info)
+{
+	struct source_place places[DEBUGINFO_MAX_PLACES] = {};
+	const size_t count = find_places(info, key->exact, places) ?: 1;
+	struct expansion *expansion = need(malloc(sizeof(*key) + count * sizeof(struct frame)));
+	const char *bracket = strchr(key->symbol, '[');
+	struct frame own = {
+		.function = copy_until(key->symbol, "+."),
+		.symbol = need(strdup(key->symbol)),
+		.module = bracket ? copy_until(bracket + 1, " ]") : NULL,
+	};
+
+	own.plumbing = is_plumbing(own.function, own.module);
+	*expansion = *key;
+	expansion->symbol = own.symbol;
+	expansion->count = count;
+	for (size_t i = count; i--;) {
+		struct frame *frame = &expansion->frames[i];
+
+		*frame = own;
+		frame->file = places[i].file;
+		frame->line = places[i].line;
+		if (i == count - 1)
+			continue;
+		frame->inlined = true;
+		frame->function = places[i].function;
+		/* What plumbing inlines is plumbing. */
+		frame->plumbing = frame[1].plumbing ||
+				  (is_the_kernels(frame) && is_plumbing(frame->function, NULL));
+	}
+	return expansion;
+}
+
+static int compare_expansions(const void *left, const void *right)
+{
+	const struct expansion *a = left, *b = right;
+
+	return strcmp(a->symbol, b->symbol) ?: a->exact - b->exact ?:
+	       memcmp(a->build_id, b->build_id, sizeof(a->build_id));
+}
+
+static const struct expansion *expansion_of(const struct tchan_frame_info *info, bool exact)
+{
+	static void *cache;
+	struct expansion key = { .symbol = tchan_frame_symbol(info), .exact = exact };
+	void **found;
+
+	if (info->object)
+		memcpy(key.build_id, info->object->build_id, sizeof(key.build_id));
+	found = tfind(&key, &cache, compare_expansions) ?:
+		need(tsearch(expand(&key, info), &cache, compare_expansions));
+	return *found;
+}
+
+/* Whether the frame after this one is where x86 took an interrupt or an exception. */
+static bool is_entry(const char *symbol)
+{
+	return !strncmp(symbol, "asm_", strlen("asm_"));
+}
+
+static struct frames collect(const struct tchan_stack_info *stack, bool exact, bool hide)
+{
+	struct buffer all = {};
+	struct frames frames;
+	size_t first = 0;
+
+	for (unsigned int i = 0; stack && i < stack->nr_frames; i++) {
+		const struct expansion *expansion = expansion_of(stack->frames[i], exact);
+
+		for (size_t j = 0; j < expansion->count; j++) {
+			const struct frame *frame = &expansion->frames[j];
+
+			buffer_append(&all, &frame, sizeof(void *));
+		}
+		exact = is_entry(expansion->symbol);
+	}
+	frames = (struct frames){ .items = (void *)all.data, .count = all.length / sizeof(void *) };
+	if (!frames.count)
+		return frames;
+
+	while (first < frames.count && frames.items[first]->plumbing)
+		first++;
+	if (first == frames.count)
+		first = 0;
+	frames.caller = frames.items[first];
+	if (hide) {
+		buffer_consume(&all, first * sizeof(void *));
+		frames.count -= first;
+	}
+	return frames;
+}
+
+struct frames frames_of(const struct tchan_stack_info *stack)
+{
+	return collect(stack, false, !show_plumbing);
+}
+
+/* Whether its stack starts at an instruction that trapped. */
+static bool is_trap(const struct tchan_event *event)
+{
+	const char *group;
+
+	if (!event->mask || strcmp(event->channel->name, "exceptions"))
+		return false;
+	group = event->channel->groups[__builtin_ctzll(event->mask)] ?: "";
+	return !strcmp(group, "oops") || !strcmp(group, "bug") || !strcmp(group, "warn");
+}
+
+struct frames frames_of_event(const struct tchan_event *event)
+{
+	return is_trap(event) ? collect(event->stack, true, false) : frames_of(event->stack);
+}
+
+void frames_free(struct frames *frames)
+{
+	free(frames->items);
+	*frames = (struct frames){};
+}
+
+void frame_print(const struct frame *frame)
+{
+	const char *name = frame->inlined ? frame->function : frame->symbol;
+	char cut[TCHAN_SYMBOL_MAX + 1] = "";
+	const size_t length = strnlen(name, TCHAN_SYMBOL_MAX);
+
+	output_escaped(memcpy(cut, name, length));
+	if (name[length])
+		output_printf(" [truncated]");
+	if (frame->file) {
+		output_printf(" (");
+		output_escaped(frame->file);
+		output_printf(":%u%s)", frame->line, frame->inlined ? ", inlined" : "");
+	} else if (frame->inlined) {
+		output_printf(" (inlined)");
+	}
+}
+
+void frame_print_line(const struct frame *frame)
+{
+	output_write("    at ", strlen("    at "));
+	frame_print(frame);
+	output_write("\n", 1);
+}
+
+struct json_object *frames_json(const struct frames *frames)
+{
+	struct json_object *array = need(json_object_new_array());
+
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct frame *frame = frames->items[i];
+		struct json_object *object = need(json_object_new_object());
+
+		jsonl_set_string(object, "function", frame->function);
+		jsonl_set_string(object, "symbol", frame->symbol);
+		if (frame->module)
+			jsonl_set_string(object, "module", frame->module);
+		if (frame->file) {
+			jsonl_set_string(object, "file", frame->file);
+			jsonl_set_number(object, "line", frame->line);
+		}
+		if (frame->inlined)
+			jsonl_set_bool(object, "inlined", true);
+		jsonl_append(array, object);
+	}
+	return array;
+}

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+
+#include "util/message.h"
+#include "threads.h"
+
+static const char unknown[] = "unknown";
+
+static int compare_ids(u32 a, u32 b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_tasks(const void *left, const void *right)
+{
+	const struct thread *a = left, *b = right;
+
+	return a->pid || b->pid ? compare_ids(a->pid, b->pid) : strcmp(a->comm, b->comm);
+}
+
+static int compare_locks(const void *a, const void *b)
+{
+	return compare_ids(((const struct lock *)a)->id, ((const struct lock *)b)->id);
+}
+
+static void *find_or_copy(void **tree, const void *key, size_t size,
+			  int (*compare)(const void *, const void *))
+{
+	void **found = tfind(key, tree, compare) ?:
+		       need(tsearch(memcpy(need(malloc(size)), key, size), tree, compare));
+
+	return *found;
+}
+
+struct thread *threads_task(struct threads *threads, u32 pid, const char comm[TCHAN_COMM_SIZE])
+{
+	struct thread key = { .pid = pid };
+
+	memcpy(key.comm, comm, TCHAN_COMM_SIZE);
+	return find_or_copy(&threads->tasks, &key, sizeof(key), compare_tasks);
+}
+
+struct thread *threads_find(const struct threads *threads, u32 pid)
+{
+	void **found = tfind(&(struct thread){ .pid = pid }, &threads->tasks, compare_tasks);
+
+	return found ? *found : NULL;
+}
+
+static struct lock *lock_of(struct threads *threads, u32 id)
+{
+	const struct lock key = { .id = id, .kind = unknown, .name = "?" };
+
+	return find_or_copy(&threads->locks, &key, sizeof(key), compare_locks);
+}
+
+void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
+		      const struct tchan_stack_info *stack)
+{
+	static const char *const kinds[] = {
+		[TCHAN_LOCK_MUTEX] = "mutex",
+		[TCHAN_LOCK_RWSEM] = "rwsem",
+		[TCHAN_LOCK_RTMUTEX] = "rtmutex",
+		[TCHAN_LOCK_SPINLOCK] = "spinlock",
+		[TCHAN_LOCK_RWLOCK] = "rwlock",
+		[TCHAN_LOCK_SEMAPHORE] = "semaphore",
+		[TCHAN_LOCK_PERCPU_RWSEM] = "percpu_rwsem",
+	};
+	struct lock *lock = lock_of(threads, id);
+
+	if (!lock->waiting || lock->kind != unknown)
+		return;
+	lock->kind = def->kind < ARRAY_SIZE(kinds) ? kinds[def->kind] : "lock";
+	memcpy(lock->name, def->name, sizeof(def->name));
+	lock->taken = frames_of(stack);
+	if (!def->holder_pid)
+		return;
+	lock->holder = threads_task(threads, def->holder_pid, def->holder_comm);
+	lock->next_held = lock->holder->held;
+	lock->holder->held = lock;
+}
+
+void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
+		      const struct tchan_stack_info *stack)
+{
+	struct wait **link = &threads_task(threads, def->pid, def->comm)->wait;
+	struct wait *wait = need(malloc(sizeof(*wait)));
+
+	while (*link && (*link)->start_ns > def->start_ns)
+		link = &(*link)->outer;
+	*wait = (struct wait){
+		.lock = lock_of(threads, def->lock),
+		.start_ns = def->start_ns,
+		.read = def->flags & TCHAN_WAIT_READ,
+		.frames = frames_of(stack),
+		.outer = *link,
+	};
+	wait->lock->waiting++;
+	*link = wait;
+}
+
+struct walk {
+	void (*visit)(struct thread *thread, void *context);
+	void *context;
+};
+
+static void visit_node(const void *node, VISIT order, void *context)
+{
+	const struct walk *walk = context;
+
+	if (order == postorder || order == leaf)
+		walk->visit(*(struct thread *const *)node, walk->context);
+}
+
+void threads_for_each(const struct threads *threads, void (*visit)(struct thread *, void *),
+		      void *context)
+{
+	twalk_r(threads->tasks, visit_node, &(struct walk){ visit, context });
+}
+
+/* A task waits for one other at the most, so a walk that meets its own trail has found a cycle. */
+static void follow_blockers(struct thread *start, void *unused)
+{
+	struct thread *thread = start, *leader;
+
+	for (; thread && !thread->reached_from; thread = thread_blocker(thread))
+		thread->reached_from = start;
+	if (!thread || thread->reached_from != start)
+		return;
+	for (leader = thread; !thread->deadlocked; thread = thread_blocker(thread)) {
+		thread->deadlocked = true;
+		if (thread->pid < leader->pid)
+			leader = thread;
+	}
+	leader->leads = true;
+}
+
+void threads_find_deadlocks(struct threads *threads)
+{
+	threads_for_each(threads, follow_blockers, NULL);
+}
+
+u64 threads_deadlock_age(const struct threads *threads, const struct thread *member)
+{
+	const struct thread *thread = member;
+	u64 closed_ns = 0;
+
+	do {
+		closed_ns = tchan_max(closed_ns, thread->wait->start_ns);
+		thread = thread_blocker(thread);
+	} while (thread != member);
+	return threads_age(threads, closed_ns);
+}
+
+const struct frames *thread_frames(const struct thread *thread)
+{
+	/* /proc has no stack for a task that spins, and may be later than the wait. */
+	return thread->wait && thread->wait->frames.count ? &thread->wait->frames : &thread->frames;
+}
+
+static void free_task(void *node)
+{
+	struct thread *thread = node;
+
+	for (struct wait *wait = thread->wait, *outer; wait; wait = outer) {
+		outer = wait->outer;
+		frames_free(&wait->frames);
+		free(wait);
+	}
+	frames_free(&thread->frames);
+	free(thread->sleeps_on);
+	free(thread);
+}
+
+static void free_lock(void *node)
+{
+	frames_free(&((struct lock *)node)->taken);
+	free(node);
+}
+
+void threads_free(struct threads *threads)
+{
+	tdestroy(threads->tasks, free_task);
+	tdestroy(threads->locks, free_lock);
+	*threads = (struct threads){};
+}

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A thread dump: tasks, the locks that they wait for or hold, and the deadlocks among them. */
+#ifndef TRACECTL_THREADS_H
+#define TRACECTL_THREADS_H
+
+#include "symbols/frames.h"
+
+/* /proc gives a kernel thread's whole name. */
+#define THREAD_NAME_SIZE	64
+
+/* A holder is the one last seen, so a younger cycle may be a lock that is changing hands. */
+#define DEADLOCK_CERTAIN_NS	1000000000ULL
+
+/**
+ * struct lock - a lock that has waiters
+ * @id: in the image
+ * @kind: "mutex" and so on
+ * @name: its symbol, or a hash of its address
+ * @holder: NULL if it is not known
+ * @taken: where @holder waited for it, if it did
+ * @waiting: the number of its waits
+ * @next_held: another of @holder's
+ */
+struct lock {
+	u32 id;
+	const char *kind;
+	char name[TCHAN_LOCK_NAME_SIZE + 1];
+	struct thread *holder;
+	struct frames taken;
+	size_t waiting;
+	struct lock *next_held;
+};
+
+/**
+ * struct wait - a task's open wait
+ * @lock: what for
+ * @start_ns: since when
+ * @read: it wants to read
+ * @frames: where
+ * @outer: an earlier wait of the task, which this one interrupted
+ */
+struct wait {
+	struct lock *lock;
+	u64 start_ns;
+	bool read;
+	struct frames frames;
+	struct wait *outer;
+};
+
+/*
+ * A record "sleep" that no other has ended. @start_ns is 0 if there is none. It is
+ * @uncertain if the record of its wake-up could be missing from the history.
+ */
+struct sleep {
+	u64 start_ns;
+	u64 timeout_ns;
+	bool uncertain;
+	char state[24];
+	const struct tchan_stack_info *stack;
+};
+
+/**
+ * struct thread - a task
+ * @pid: its thread id; every idle task has 0
+ * @comm: its name
+ * @process: its thread group's id, or 0 if that is not known
+ * @state: as in /proc, or "exited"; empty in an image
+ * @frames: from /proc or @sleep; those of @wait take precedence
+ * @stack_error: why /proc gave none, or NULL
+ * @sleeps_on: what its system call names, or NULL
+ * @sleep: from the channel sched
+ * @wait: the latest, or NULL
+ * @held: the first of its locks, or NULL
+ * @deadlocked: it is in a cycle
+ * @leads: it has the lowest pid there
+ * @reached_from: where the search for cycles came from
+ */
+struct thread {
+	u32 pid;
+	char comm[THREAD_NAME_SIZE];
+	u32 process;
+	char state[24];
+	struct frames frames;
+	const char *stack_error;
+	char *sleeps_on;
+	struct sleep sleep;
+	struct wait *wait;
+	struct lock *held;
+	bool deadlocked;
+	bool leads;
+	const struct thread *reached_from;
+};
+
+/**
+ * struct threads - starts as all zeros
+ * @tasks: a tree of struct thread
+ * @locks: a tree of struct lock
+ * @now_ns: the moment that it shows
+ * @untracked: waits that the recorder reported having no room for
+ */
+struct threads {
+	void *tasks;
+	void *locks;
+	u64 now_ns;
+	u64 untracked;
+};
+
+/* Finds it, or makes it with the name @comm, which need not be terminated. */
+struct thread *threads_task(struct threads *threads, u32 pid, const char comm[TCHAN_COMM_SIZE]);
+
+/* NULL if there is none. */
+struct thread *threads_find(const struct threads *threads, u32 pid);
+
+/* The waits come first: a lock that has none, or is defined already, is left out. */
+void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
+		      const struct tchan_stack_info *stack);
+void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
+		      const struct tchan_stack_info *stack);
+
+/* In order of pid. */
+void threads_for_each(const struct threads *threads, void (*visit)(struct thread *, void *),
+		      void *context);
+
+/* Sets each thread's @deadlocked and @leads. Once only. */
+void threads_find_deadlocks(struct threads *threads);
+
+/* The task that @thread waits for, or NULL. */
+static inline struct thread *thread_blocker(const struct thread *thread)
+{
+	return thread->wait ? thread->wait->lock->holder : NULL;
+}
+
+/* Whether all that is known of @thread is a sleep that may have ended. */
+static inline bool thread_is_uncertain(const struct thread *thread)
+{
+	return thread->sleep.uncertain && !*thread->state && !thread->held;
+}
+
+static inline u64 threads_age(const struct threads *threads, u64 start_ns)
+{
+	return tchan_max(threads->now_ns, start_ns) - start_ns;
+}
+
+/* For how long the cycle that @member is in has been closed. */
+u64 threads_deadlock_age(const struct threads *threads, const struct thread *member);
+
+/* Where it waits, or else where it is. */
+const struct frames *thread_frames(const struct thread *thread);
+
+void threads_free(struct threads *threads);
+
+#endif /* TRACECTL_THREADS_H */

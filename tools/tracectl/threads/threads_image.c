@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdint.h>
+#include <stdio.h>
+
+#include "lib/image/chunk.h"
+#include "lib/image/fields.h"
+#include "print/scopes.h"
+#include "threads_image.h"
+
+/* Many times what a recorder has room for. */
+#define MAX_POSTINGS	16384
+
+/* A TCHAN_CHUNK_LOCK or a TCHAN_CHUNK_WAIT. A wait whose end was recorded has no @type. */
+struct posting {
+	enum tchan_chunk_type type;
+	u32 id;
+	union {
+		struct tchan_lock_def lock;
+		struct tchan_wait_def wait;
+	};
+};
+
+#define for_each_posting(posting, image)						\
+	for (struct posting *(posting) = (void *)(image)->board.data;			\
+	     (posting) && (u8 *)(posting) < (image)->board.data + (image)->board.length;	\
+	     (posting)++)
+
+static void add_posting(struct threads_image *image, const struct tchan_chunk *chunk, size_t size)
+{
+	struct posting posting = { .type = chunk->type, .id = chunk->id };
+
+	if (tchan_chunk_body_size(chunk) < size) {
+		image->damaged = true;
+		return;
+	}
+	if (image->board.length >= MAX_POSTINGS * sizeof(posting))
+		fail("the image has more open waits than a recorder could, and cannot be read");
+	memcpy(&posting.lock, chunk + 1, size);
+	buffer_append(&image->board, &posting, sizeof(posting));
+}
+
+static void advance(struct threads_image *image, u64 time_ns)
+{
+	/* The last watermark of a run that has ended is for ever. */
+	if (time_ns < INT64_MAX)
+		image->threads.now_ns = MAX(image->threads.now_ns, time_ns);
+}
+
+void threads_image_chunk(struct threads_image *image, const struct tchan_chunk *chunk)
+{
+	if (chunk->type == TCHAN_CHUNK_START)
+		image->board.length = 0;
+	else if (chunk->type == TCHAN_CHUNK_LOCK)
+		add_posting(image, chunk, sizeof(struct tchan_lock_def));
+	else if (chunk->type == TCHAN_CHUNK_WAIT)
+		add_posting(image, chunk, sizeof(struct tchan_wait_def));
+	else if (chunk->type == TCHAN_CHUNK_WATERMARK && tchan_chunk_body_size(chunk))
+		advance(image, *(const u64 *)(chunk + 1));
+}
+
+static bool is_named(const struct tchan_event *event, const char *name)
+{
+	return tchan_word_is(tchan_site_name(event->site), name);
+}
+
+/* All zeros if there is none. */
+static struct tchan_field field_of(const struct tchan_event *event, const char *name)
+{
+	struct tchan_field field;
+
+	tchan_for_each_field(&field, event)
+		if (tchan_word_is(field.name, name))
+			return field;
+	return (struct tchan_field){ .string = { name, name } };
+}
+
+/* A stream's file goes on after its waits were posted. */
+static void take_lock_event(struct threads_image *image, const struct tchan_event *event)
+{
+	const bool untracked = is_named(event, "wait untracked");
+	u64 start_ns;
+
+	if (!untracked && !is_named(event, "wait end"))
+		return;
+	/* An untracked wait has this only if it was its end that could not be tracked. */
+	start_ns = field_of(event, "from").magnitude;
+	image->threads.untracked += untracked && !start_ns;
+	for_each_posting(posting, image)
+		if (posting->type == TCHAN_CHUNK_WAIT && posting->wait.start_ns == start_ns &&
+		    posting->wait.pid == event->pid)
+			posting->type = 0;
+}
+
+static void begin_sleep(struct threads *threads, const struct tchan_event *event)
+{
+	struct thread *thread = threads_task(threads, event->pid, event->comm);
+	const struct tchan_word state = field_of(event, "state").string;
+
+	memcpy(thread->comm, event->comm, sizeof(event->comm));
+	thread->sleep = (struct sleep){
+		.start_ns = event->time_ns,
+		.timeout_ns = field_of(event, "timeout").magnitude,
+		.stack = event->stack,
+	};
+	snprintf(thread->sleep.state, sizeof(thread->sleep.state), "%.*s",
+		 (int)tchan_word_length(state), state.start);
+}
+
+static void end_sleep(struct threads *threads, u32 pid)
+{
+	struct thread *thread = threads_find(threads, pid);
+
+	if (thread)
+		thread->sleep = (struct sleep){};
+}
+
+static void take_sched_event(struct threads_image *image, const struct tchan_event *event)
+{
+	struct threads *threads = &image->threads;
+
+	image->has_wakes |= is_named(event, "wake");
+	if (is_named(event, "sleep") && event->pid)
+		begin_sleep(threads, event);
+	else if (is_named(event, "wake"))
+		end_sleep(threads, field_of(event, "task").magnitude);
+	else if (is_named(event, "task exit"))
+		end_sleep(threads, event->pid);
+}
+
+void threads_image_event(struct threads_image *image, const struct tchan_event *event)
+{
+	advance(image, event->time_ns);
+	image->damaged |= event->type == TCHAN_EVENT_DAMAGE;
+	if (!event->channel)
+		return;
+	/* A loss, or a record that cannot be read, may be the wake-up of any sleep before it. */
+	if (!event->site && !strcmp(event->channel->name, "sched"))
+		image->complete_ns = MAX(image->complete_ns, event->time_ns);
+	if (event->type != TCHAN_EVENT_RECORD || !event->site)
+		return;
+	/* These two also write on a task's way to sleep. Any other record shows it awake. */
+	if (!strcmp(event->channel->name, "locks"))
+		take_lock_event(image, event);
+	else if (!strcmp(event->channel->name, "sched"))
+		take_sched_event(image, event);
+	else
+		end_sleep(&image->threads, event->pid);
+}
+
+/* The time from which a sleep without a wake-up is known to have gone on. */
+static u64 sleeps_certain_from(const struct threads_image *image, const struct tchan_run *run)
+{
+	if (image->damaged || image->cut_off || !image->has_wakes)
+		return U64_MAX;
+	if (run && freeze_may_hide(run, image->complete_ns))
+		return run->frozen_ns;
+	return image->complete_ns;
+}
+
+static void settle_sleep(struct thread *thread, void *certain_from_ns)
+{
+	struct sleep *sleep = &thread->sleep;
+
+	if (thread->wait)
+		*sleep = (struct sleep){};
+	sleep->uncertain = sleep->start_ns && sleep->start_ns < *(const u64 *)certain_from_ns;
+	thread->frames = frames_of(thread->sleep.stack);
+}
+
+void threads_image_finish(struct threads_image *image, const struct tchan_decoder *decoder)
+{
+	const struct tchan_run *run = tchan_decoder_run(decoder);
+	struct threads *threads = &image->threads;
+
+	for_each_posting(posting, image) {
+		const struct tchan_wait_def *wait = &posting->wait;
+
+		if (posting->type == TCHAN_CHUNK_WAIT)
+			threads_add_wait(threads, wait, tchan_decoder_stack(decoder, wait->stack));
+	}
+	for_each_posting(posting, image) {
+		const struct tchan_lock_def *lock = &posting->lock;
+
+		if (posting->type == TCHAN_CHUNK_LOCK)
+			threads_add_lock(threads, posting->id, lock,
+					 tchan_decoder_stack(decoder, lock->holder_stack));
+	}
+	free(image->board.data);
+	image->board = (struct buffer){};
+	if (run)
+		advance(image, run->end_ns);
+	threads_for_each(threads, settle_sleep, &(u64){ sleeps_certain_from(image, run) });
+	threads_find_deadlocks(threads);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an image says about its tasks: the open waits for locks, and the open sleeps. */
+#ifndef TRACECTL_THREADS_IMAGE_H
+#define TRACECTL_THREADS_IMAGE_H
+
+#include "lib/decode/decoder.h"
+#include "util/buffer.h"
+#include "threads.h"
+
+/**
+ * struct threads_image - starts as all zeros
+ * @threads: complete after threads_image_finish()
+ * @board: the waits and locks, which come before the stacks that they name
+ * @damaged: some of the image was skipped
+ * @cut_off: it lacks its end; to be set before threads_image_finish()
+ * @has_wakes: it shows that wake-ups were being recorded
+ * @complete_ns: from this time on, the channel sched has lost no record on any CPU
+ */
+struct threads_image {
+	struct threads threads;
+	struct buffer board;
+	bool damaged;
+	bool cut_off;
+	bool has_wakes;
+	u64 complete_ns;
+};
+
+/* Of several images of a run, the waits of the last count. */
+void threads_image_chunk(struct threads_image *image, const struct tchan_chunk *chunk);
+void threads_image_event(struct threads_image *image, const struct tchan_event *event);
+
+/* @decoder has taken all of the image. */
+void threads_image_finish(struct threads_image *image, const struct tchan_decoder *decoder);
+
+#endif /* TRACECTL_THREADS_IMAGE_H */

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/human.h"
+#include "util/output.h"
+#include "threads_print.h"
+
+struct printing {
+	const struct threads *threads;
+	const struct threads_view *view;
+	size_t tasks;
+	size_t uncertain;
+	size_t waiting;
+	size_t deadlocks;
+};
+
+static void print_name(const struct thread *thread)
+{
+	output_escaped(thread->comm);
+	output_printf("-%u", thread->pid);
+}
+
+static void print_wait(const struct threads *threads, const struct wait *wait)
+{
+	const struct lock *lock = wait->lock;
+
+	output_printf("    - waiting to lock ");
+	output_escaped(lock->name);
+	if (lock->holder) {
+		output_printf(", held by %u (", lock->holder->pid);
+		output_escaped(lock->holder->comm);
+		output_printf(")");
+	} else {
+		output_printf(", holder unknown");
+	}
+	output_printf("; %s%s, for %s\n", lock->kind, wait->read ? " to read" : "",
+		      human_duration(threads_age(threads, wait->start_ns)).text);
+}
+
+static void print_hold(const struct lock *lock)
+{
+	output_printf("    - holds ");
+	output_escaped(lock->name);
+	output_printf(", %zu waiting", lock->waiting);
+	if (lock->taken.count) {
+		output_printf("; taken at ");
+		frame_print(lock->taken.caller);
+	}
+	output_printf("\n");
+}
+
+/* What goes under the waiting frame. */
+static void print_cause(const struct threads *threads, const struct thread *thread)
+{
+	const struct sleep *sleep = &thread->sleep;
+
+	for (const struct wait *wait = thread->wait; wait; wait = wait->outer)
+		print_wait(threads, wait);
+	if (thread->sleeps_on && !thread->wait) {
+		output_printf("    - sleeping on ");
+		output_escaped(thread->sleeps_on);
+		output_printf("\n");
+	}
+	if (!sleep->start_ns)
+		return;
+	output_printf("    - last seen going to sleep %s earlier; ",
+		      human_duration(threads_age(threads, sleep->start_ns)).text);
+	output_escaped(sleep->state);
+	if (sleep->timeout_ns)
+		output_printf(", timeout %s", human_duration(sleep->timeout_ns).text);
+	output_printf("%s\n", sleep->uncertain ? " (uncertain: it may have woken since)" : "");
+}
+
+static void print_text(const struct threads *threads, const struct thread *thread)
+{
+	const struct frames *frames = thread_frames(thread);
+	bool explained = false;
+
+	output_printf("\n");
+	print_name(thread);
+	if (thread->process && thread->process != thread->pid)
+		output_printf(" of process %u", thread->process);
+	if (thread_is_uncertain(thread))
+		output_printf(": (uncertain: the history may lack its wake-up or its exit)\n");
+	else
+		output_printf(":%s%s\n", *thread->state ? " " : "", thread->state);
+	for (size_t i = 0; i < frames->count; i++) {
+		frame_print_line(frames->items[i]);
+		if (!explained && frames->items[i] == frames->caller) {
+			print_cause(threads, thread);
+			explained = true;
+		}
+	}
+	if (!frames->count && (thread->stack_error || thread->wait))
+		output_printf("    (no stack: %s)\n", thread->stack_error ?: "it was lost");
+	if (!explained)
+		print_cause(threads, thread);
+	for (const struct lock *lock = thread->held; lock; lock = lock->next_held)
+		print_hold(lock);
+}
+
+static void print_thread(struct printing *printing, const struct thread *thread)
+{
+	if (thread_is_uncertain(thread))
+		printing->uncertain++;
+	else
+		printing->tasks++;
+	printing->waiting += !!thread->wait;
+	if (printing->view->json)
+		thread_print_json(printing->threads, thread);
+	else
+		print_text(printing->threads, thread);
+}
+
+static bool is_blocked(const struct thread *thread)
+{
+	const char *state = thread->sleep.state;
+
+	if (*thread->state)
+		return thread->state[0] == 'D';
+	return !strcmp(state, "uninterruptible") || !strcmp(state, "killable") ||
+	       !strcmp(state, "iowait");
+}
+
+static bool is_chosen(const struct threads_view *view, const struct thread *thread)
+{
+	if (!ranges_hold(&view->pids, thread->pid))
+		return false;
+	if (thread->wait || thread->held)
+		return true;
+	return view->blocked ? is_blocked(thread) : *thread->state || thread->sleep.start_ns;
+}
+
+static void print_if_free(struct thread *thread, void *context)
+{
+	struct printing *printing = context;
+
+	if (!thread->deadlocked && is_chosen(printing->view, thread))
+		print_thread(printing, thread);
+}
+
+static void print_cycle(const struct threads *threads, const struct thread *leader)
+{
+	const u64 age_ns = threads_deadlock_age(threads, leader);
+	const struct thread *thread = leader;
+
+	output_printf("\n== %sdeadlock, for %s: ", age_ns < DEADLOCK_CERTAIN_NS ? "possible " : "",
+		      human_duration(age_ns).text);
+	do {
+		print_name(thread);
+		output_printf(" -> ");
+		output_escaped(thread->wait->lock->name);
+		output_printf(" -> ");
+		thread = thread_blocker(thread);
+	} while (thread != leader);
+	print_name(leader);
+	output_printf(" ==\n");
+}
+
+static void print_if_leader(struct thread *leader, void *context)
+{
+	struct printing *printing = context;
+	const struct thread *thread = leader;
+
+	if (!leader->leads)
+		return;
+	while (!is_chosen(printing->view, thread)) {
+		thread = thread_blocker(thread);
+		if (thread == leader)
+			return;
+	}
+	printing->deadlocks++;
+	if (printing->view->json)
+		deadlock_print_json(printing->threads, leader);
+	else
+		print_cycle(printing->threads, leader);
+	thread = leader;
+	do {
+		print_thread(printing, thread);
+		thread = thread_blocker(thread);
+	} while (thread != leader);
+}
+
+void threads_print(const struct threads *threads, const struct threads_view *view)
+{
+	struct printing printing = { .threads = threads, .view = view };
+
+	threads_for_each(threads, print_if_free, &printing);
+	threads_for_each(threads, print_if_leader, &printing);
+	if (view->json)
+		return;
+	output_printf("\n# tasks: %zu", printing.tasks);
+	if (printing.uncertain)
+		output_printf(", and %zu uncertain", printing.uncertain);
+	output_printf("; waiting for a lock: %zu; deadlocks: %zu\n", printing.waiting,
+		      printing.deadlocks);
+	output_printf("# Holders are known only for waits that began while 'locks' was on,\n"
+		      "# and uncontended locks not at all.\n"
+		      "# 'deadlocks' counts only cycles of locks. A cycle through any other wait,\n"
+		      "# as for a work item or a completion, is not seen.\n");
+}

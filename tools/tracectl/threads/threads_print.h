@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A thread dump as text or JSON. */
+#ifndef TRACECTL_THREADS_PRINT_H
+#define TRACECTL_THREADS_PRINT_H
+
+#include "filter/filter.h"
+#include "threads.h"
+
+/**
+ * struct threads_view - what to show; a deadlock is shown whole if any of its tasks is chosen
+ * @json: --json
+ * @blocked: --blocked
+ * @pids: of --pid
+ */
+struct threads_view {
+	bool json;
+	bool blocked;
+	struct ranges pids;
+};
+
+void threads_print(const struct threads *threads, const struct threads_view *view);
+
+/* Outputs one "thread" or one "deadlock". */
+void thread_print_json(const struct threads *threads, const struct thread *thread);
+void deadlock_print_json(const struct threads *threads, const struct thread *leader);
+
+#endif /* TRACECTL_THREADS_PRINT_H */

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the commands' command lines have in common. */
+#include <stdio.h>
+
+#include "lib/text/setting.h"
+#include "lib/text/word.h"
+#include "command.h"
+#include "message.h"
+
+static error_t parse_help(int key, char *arg, struct argp_state *state)
+{
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = state->input;
+	else if (key == 'h')
+		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+void command_parse(const struct argp *argp, int argc, char **argv, unsigned int flags, void *input)
+{
+	static const struct argp_option options[] = {
+		{ .key = 'h', .flags = OPTION_HIDDEN },
+		{}
+	};
+	const struct argp_child children[] = { { .argp = argp }, {} };
+	const struct argp root = { .options = options, .parser = parse_help, .children = children };
+	int err;
+
+	argp_err_exit_status = EXIT_USAGE;
+	err = argp_parse(&root, argc, argv, flags, NULL, input);
+	if (err)
+		fail("cannot parse the command line: %s", strerror(err));
+}
+
+error_t command_parse_words(int key, char *arg, struct argp_state *state)
+{
+	struct words *words = state->input;
+
+	if (key != ARGP_KEY_ARGS)
+		return ARGP_ERR_UNKNOWN;
+	words->items = state->argv + state->next;
+	words->count = state->argc - state->next;
+	return 0;
+}
+
+const struct argp words_argp = { .parser = command_parse_words };
+
+char *words_join(const struct words *words)
+{
+	size_t size = 1;
+	char *text, *end;
+
+	for (size_t i = 0; i < words->count; i++)
+		size += strlen(words->items[i]) + 1;
+	text = need(calloc(1, size));
+	end = text;
+	for (size_t i = 0; i < words->count; i++)
+		end = stpcpy(stpcpy(end, i ? " " : ""), words->items[i]);
+	return text;
+}
+
+size_t command_choose(const char *option, const char *arg, const char *const *names)
+{
+	char room[256];
+	struct tchan_text list = TCHAN_TEXT(room);
+
+	for (size_t i = 0; names[i]; i++) {
+		if (tchan_word_is(tchan_word_of(arg), names[i]))
+			return i;
+		tchan_text_string(&list, !i ? "" : names[i + 1] ? ", " : " or ");
+		tchan_text_string(&list, names[i]);
+	}
+	fail_usage("%s '%s': expected %.*s", option, arg, (int)list.length, room);
+}
+
+u64 command_count(const char *option, const char *arg)
+{
+	struct tchan_word word = tchan_word_of(arg);
+	u64 count;
+
+	if (tchan_word_take_number(&word, &count) || !tchan_word_empty(word))
+		fail_usage("%s '%s': expected a number, as in 20", option, arg);
+	return count;
+}
+
+u64 command_size(const char *option, const char *arg)
+{
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+	u64 bytes;
+
+	if (tchan_parse_size(arg, &bytes, &why))
+		fail_usage("%s: %.*s", option, (int)why.length, room);
+	return bytes;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Messages on stderr. They are escaped, so they may quote anything. */
+#ifndef TRACECTL_MESSAGE_H
+#define TRACECTL_MESSAGE_H
+
+#include "lib/text/platform.h"
+
+#define EXIT_USAGE 2
+
+__printf(1, 2) void note(const char *format, ...);
+__printf(1, 2) _Noreturn void fail(const char *format, ...);
+__printf(1, 2) _Noreturn void fail_usage(const char *format, ...);
+
+/* Passes on the result of an allocation, or fails. */
+static inline void *need(void *memory)
+{
+	if (!memory)
+		fail("out of memory");
+	return memory;
+}
+
+#endif /* TRACECTL_MESSAGE_H */
