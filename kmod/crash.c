@@ -24,7 +24,7 @@
 #include "memory/pool.h"
 #include "memory/run.h"
 #include "memory/tables.h"
-#include "read/console.h"
+#include "read/last_records.h"
 #include "write/capture.h"
 #include "write/echo.h"
 #include "crash.h"
@@ -95,7 +95,7 @@ static void record_panic(const char *message, const struct pt_regs *kdump)
 	tchan_exceptions_panic(message, kdump);
 	tchan_bank_flush(&tchan_live_bank);
 	tchan_echo_flush();
-	tchan_console_print("panic", message, !kdump);
+	tchan_last_records_print("panic", message, !kdump);
 }
 
 /* With kdump loaded, a fatal oops goes to the new kernel without any panic. It is recorded. */
@@ -109,7 +109,7 @@ static void finish_fatal_oops(void)
 	tchan_bank_flush(&tchan_live_bank);
 	tchan_run_describe(&run);
 	tchan_echo_flush();
-	tchan_console_print("oops", run.oops, false);
+	tchan_last_records_print("oops", run.oops, false);
 }
 
 static int panicked(struct notifier_block *block, unsigned long event, void *message)

@@ -10,7 +10,7 @@
 #include "base/klog.h"
 #include "base/trouble.h"
 #include "builtin/sources.h"
-#include "channel/channel.h"
+#include "channel/core.h"
 #include "channel/pin.h"
 #include "history/incident.h"
 #include "history/reclaim.h"

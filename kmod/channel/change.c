@@ -7,7 +7,7 @@
 
 #include "change.h"
 #include "claim.h"
-#include "control.h"
+#include "settings.h"
 #include "sizing.h"
 
 static int refuse(struct tchan_change *change, unsigned int blame, int err, const char *refusal)
@@ -17,41 +17,41 @@ static int refuse(struct tchan_change *change, unsigned int blame, int err, cons
 	return err;
 }
 
-static bool is_instance(const struct tchan_state *state, const struct tchan_state *base)
+static bool is_instance(const struct tchan_core *core, const struct tchan_core *base)
 {
 	const size_t length = strlen(base->name);
 	unsigned int bit;
 
-	if (strncmp(state->name, base->name, length) || state->name[length] != '.')
+	if (strncmp(core->name, base->name, length) || core->name[length] != '.')
 		return false;
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (strcmp(state->groups[bit] ?: "", base->groups[bit] ?: ""))
+		if (strcmp(core->groups[bit] ?: "", base->groups[bit] ?: ""))
 			return false;
 	return true;
 }
 
-static bool is_selected(const struct tchan_change *change, const struct tchan_state *state)
+static bool is_selected(const struct tchan_change *change, const struct tchan_core *core)
 {
-	if (state->retired)
+	if (core->retired)
 		return false;
 	if (change->selection)
-		return tchan_selection_has(change->selection, state->name);
-	return state == change->base || is_instance(state, change->base);
+		return tchan_selection_has(change->selection, core->name);
+	return core == change->base || is_instance(core, change->base);
 }
 
 /* Whether the user has named it, and not merely caught it with a glob. */
-static bool is_named(const struct tchan_change *change, const struct tchan_state *state)
+static bool is_named(const struct tchan_change *change, const struct tchan_core *core)
 {
 	struct tchan_selection names;
 
 	if (!change->selection)
-		return state == change->base;
+		return core == change->base;
 	names = *change->selection;
 	names.exact = true;
-	return tchan_selection_has(&names, state->name);
+	return tchan_selection_has(&names, core->name);
 }
 
-static int go_through_settings(struct tchan_change *change, struct tchan_state *state, bool apply)
+static int go_through_settings(struct tchan_change *change, struct tchan_core *core, bool apply)
 {
 	unsigned int setting;
 
@@ -61,31 +61,31 @@ static int go_through_settings(struct tchan_change *change, struct tchan_state *
 
 		if (!text)
 			continue;
-		if (tchan_control_parse(state, setting, text, &edit, &change->why))
+		if (tchan_settings_parse(core, setting, text, &edit, &change->why))
 			return refuse(change, setting, -EINVAL,
 				      "not a mask of this channel: use its group names, or numbers as 0x6");
-		futility = tchan_control_futility(state, setting, &edit);
-		if (futility && is_named(change, state))
+		futility = tchan_settings_futility(core, setting, &edit);
+		if (futility && is_named(change, core))
 			return refuse(change, setting, -EINVAL, futility);
 		/* A glob is meant for drivers' checks, and not for every WARN in the kernel. */
 		if (setting == TCHAN_SETTING_ON_CHECK && edit.set != TCHAN_CHECK_RECORD &&
-		    state->vital && !is_named(change, state))
+		    core->vital && !is_named(change, core))
 			continue;
 		if (apply && !futility)
-			tchan_control_set(state, setting, &edit);
+			tchan_settings_set(core, setting, &edit);
 	}
 	return 0;
 }
 
 static int resize_some(u64 bytes, bool shrinking)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 	int err = 0;
 
-	tchan_for_each_channel(state)
-		if (state->spared && !err &&
-		    (tchan_size_blocks(bytes) < state->own_blocks) == shrinking)
-			err = tchan_size_set(state, bytes);
+	tchan_for_each_channel(core)
+		if (core->spared && !err &&
+		    (tchan_size_blocks(bytes) < core->own_blocks) == shrinking)
+			err = tchan_size_set(core, bytes);
 	return err;
 }
 
@@ -94,7 +94,7 @@ static int resize_all(u64 bytes, unsigned int count)
 {
 	const bool shrink_first = tchan_size_check_spared(bytes, false);
 	int err = tchan_size_check_spared(bytes, true);
-	struct tchan_state *state;
+	struct tchan_core *core;
 	unsigned int i = 0;
 	u64 *old_sizes;
 
@@ -103,19 +103,19 @@ static int resize_all(u64 bytes, unsigned int count)
 	old_sizes = kmalloc_array(count, sizeof(*old_sizes), GFP_KERNEL);
 	if (!old_sizes)
 		return -ENOMEM;
-	tchan_for_each_channel(state)
-		if (state->spared)
-			old_sizes[i++] = tchan_own_size(state);
+	tchan_for_each_channel(core)
+		if (core->spared)
+			old_sizes[i++] = tchan_own_size(core);
 
 	err = resize_some(bytes, shrink_first) ?: resize_some(bytes, !shrink_first);
 	i = 0;
-	tchan_for_each_channel(state) {
-		if (!state->spared)
+	tchan_for_each_channel(core) {
+		if (!core->spared)
 			continue;
 		if (!err)
-			state->size_chosen = true;
+			core->size_chosen = true;
 		else if (old_sizes[i])
-			tchan_size_set(state, old_sizes[i]);
+			tchan_size_set(core, old_sizes[i]);
 		i++;
 	}
 	kfree(old_sizes);
@@ -133,7 +133,7 @@ static struct tchan_pending *add_pending(struct tchan_change *change)
 		return ERR_PTR(refuse(change, TCHAN_BLAME_CHANNELS, -EINVAL,
 				      "pending settings take one pattern"));
 	/* A channel that is known keeps its settings for its driver and its instances. */
-	if (tchan_channel_find(pattern))
+	if (tchan_core_find(pattern))
 		return NULL;
 	err = change->settings.size ? tchan_size_check(change->settings.size) : 0;
 	if (err)
@@ -148,14 +148,14 @@ static struct tchan_pending *add_pending(struct tchan_change *change)
 static int change_selected(struct tchan_change *change, unsigned int count)
 {
 	struct tchan_pending *pending;
-	struct tchan_state *state;
+	struct tchan_core *core;
 	int err = 0;
 
 	if (!count && !change->pending)
 		return refuse(change, TCHAN_BLAME_CHANNELS, -ENOENT, "no such channel");
-	tchan_for_each_channel(state)
-		if (state->spared && !err)
-			err = go_through_settings(change, state, false);
+	tchan_for_each_channel(core)
+		if (core->spared && !err)
+			err = go_through_settings(change, core, false);
 	if (err)
 		return err;
 	pending = change->pending ? add_pending(change) : NULL;
@@ -168,26 +168,26 @@ static int change_selected(struct tchan_change *change, unsigned int count)
 			tchan_pending_remove(pending);
 		return refuse(change, TCHAN_BLAME_SIZE, err, tchan_size_error(err));
 	}
-	tchan_for_each_channel(state)
-		if (state->spared)
-			go_through_settings(change, state, true);
+	tchan_for_each_channel(core)
+		if (core->spared)
+			go_through_settings(change, core, true);
 	tchan_claims_update_min_wait();
 	return 0;
 }
 
 int tchan_change_make(struct tchan_change *change)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 	unsigned int count = 0;
 	int err;
 
 	lockdep_assert_held(&tchan_channels_lock);
-	tchan_for_each_channel(state) {
-		state->spared = is_selected(change, state);
-		count += state->spared;
+	tchan_for_each_channel(core) {
+		core->spared = is_selected(change, core);
+		count += core->spared;
 	}
 	err = change_selected(change, count);
-	tchan_for_each_channel(state)
-		state->spared = false;
+	tchan_for_each_channel(core)
+		core->spared = false;
 	return err;
 }

@@ -23,7 +23,7 @@
  */
 struct tchan_change {
 	const struct tchan_selection *selection;
-	const struct tchan_state *base;
+	const struct tchan_core *base;
 	struct tchan_settings settings;
 	bool pending;
 	struct tchan_text why;

@@ -4,11 +4,11 @@
 
 #include "builtin/sources.h"
 #include "claim.h"
-#include "control.h"
+#include "settings.h"
 #include "sizing.h"
 
 struct entry {
-	struct tchan_state *state;
+	struct tchan_core *core;
 	struct tchan_claim claim;
 };
 
@@ -16,10 +16,10 @@ struct entry {
 static DEFINE_XARRAY(entries);
 static u64 own_min_wait_ns;
 
-static bool is_on_by_itself(const struct tchan_state *state)
+static bool is_on_by_itself(const struct tchan_core *core)
 {
-	return tchan_control_get(state, TCHAN_SETTING_MASK) &&
-	       tchan_control_get(state, TCHAN_SETTING_LEVEL) >= TCHAN_INFO;
+	return tchan_settings_get(core, TCHAN_SETTING_MASK) &&
+	       tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_INFO;
 }
 
 /* The shortest that anybody wants. Each reader leaves out what is too short for itself. */
@@ -34,34 +34,34 @@ void tchan_claims_update_min_wait(void)
 		if (entry->claim.min_wait_ns == TCHAN_NO_MIN_WAIT)
 			continue;
 		shortest = min(shortest, entry->claim.min_wait_ns);
-		if (is_on_by_itself(entry->state))
+		if (is_on_by_itself(entry->core))
 			shortest = min(shortest, own_min_wait_ns);
 	}
 	WRITE_ONCE(tchan_locks_min_wait_ns,
 		   shortest == TCHAN_NO_MIN_WAIT ? own_min_wait_ns : shortest);
 }
 
-static void update_channel(struct tchan_state *state)
+static void update_channel(struct tchan_core *core)
 {
 	struct tchan_claimed all = {};
 	const struct entry *entry;
 	unsigned long portid;
 
 	xa_for_each(&entries, portid, entry) {
-		if (entry->state != state)
+		if (entry->core != core)
 			continue;
 		all.mask |= entry->claim.least.mask;
 		all.level = max(all.level, entry->claim.least.level);
 		all.blocks = max(all.blocks, entry->claim.least.blocks);
 	}
 	/* Neither records that nobody wants nor too small a ring, in between. */
-	if (all.blocks > state->claimed.blocks)
-		tchan_size_claim(state, all.blocks);
-	if (all.mask & ~state->claimed.mask)
+	if (all.blocks > core->claimed.blocks)
+		tchan_size_claim(core, all.blocks);
+	if (all.mask & ~core->claimed.mask)
 		tchan_claims_update_min_wait();
-	tchan_control_claim(state, all.mask, all.level);
+	tchan_settings_claim(core, all.mask, all.level);
 	tchan_claims_update_min_wait();
-	tchan_size_claim(state, all.blocks);
+	tchan_size_claim(core, all.blocks);
 }
 
 /* @entry has left the array, or is NULL. */
@@ -69,39 +69,39 @@ static void forget(struct entry *entry)
 {
 	if (!entry)
 		return;
-	update_channel(entry->state);
-	tchan_channel_put(entry->state);
+	update_channel(entry->core);
+	tchan_core_put(entry->core);
 	kfree(entry);
 }
 
-static int add(u32 portid, struct tchan_state *state, const struct tchan_claim *claim)
+static int add(u32 portid, struct tchan_core *core, const struct tchan_claim *claim)
 {
-	const struct tchan_channel_def *def = (const void *)(state->definition + 1);
+	const struct tchan_channel_def *def = (const void *)(core->definition + 1);
 	struct entry *entry = kmalloc(sizeof(*entry), GFP_KERNEL_ACCOUNT), *old;
 
 	if (!entry)
 		return -ENOMEM;
-	*entry = (struct entry){ state, *claim };
+	*entry = (struct entry){ core, *claim };
 	entry->claim.least.mask &= def->groups;
 	old = xa_store(&entries, portid, entry, GFP_KERNEL);
 	if (xa_is_err(old)) {
 		kfree(entry);
 		return xa_err(old);
 	}
-	kref_get(&state->kref);
-	update_channel(state);
+	kref_get(&core->kref);
+	update_channel(core);
 	forget(old);
 	return 0;
 }
 
 int tchan_claim_make(u32 portid, const char *name, const struct tchan_claim *claim)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 	int err;
 
 	mutex_lock(&tchan_channels_lock);
-	state = tchan_channel_find(name);
-	err = state ? add(portid, state, claim) : -ENOENT;
+	core = tchan_core_find(name);
+	err = core ? add(portid, core, claim) : -ENOENT;
 	mutex_unlock(&tchan_channels_lock);
 	return err;
 }

@@ -6,7 +6,7 @@
 #ifndef _TCHAN_CLAIM_H
 #define _TCHAN_CLAIM_H
 
-#include "channel.h"
+#include "core.h"
 
 #define TCHAN_NO_MIN_WAIT	U64_MAX
 

@@ -65,7 +65,7 @@ static const char *append_name(char **end, const char *name)
 	return memcpy(*end - size, name, size);
 }
 
-int tchan_definition_create(struct tchan_state *state, const struct tchan_channel *chan)
+int tchan_definition_create(struct tchan_core *core, const struct tchan_channel *chan)
 {
 	struct tchan_channel_def *def;
 	size_t body = sizeof(*def) + strlen(chan->name) + 1;
@@ -75,29 +75,29 @@ int tchan_definition_create(struct tchan_state *state, const struct tchan_channe
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
 		if (chan->groups[bit])
 			body += strlen(chan->groups[bit]) + 1;
-	state->definition = kzalloc(tchan_chunk_size(body), GFP_KERNEL);
-	if (!state->definition)
+	core->definition = kzalloc(tchan_chunk_size(body), GFP_KERNEL);
+	if (!core->definition)
 		return -ENOMEM;
 
-	def = (struct tchan_channel_def *)(state->definition + 1);
+	def = (struct tchan_channel_def *)(core->definition + 1);
 	end = def->names;
-	state->name = append_name(&end, chan->name);
+	core->name = append_name(&end, chan->name);
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++) {
 		if (chan->groups[bit]) {
 			def->groups |= BIT_ULL(bit);
-			state->groups[bit] = append_name(&end, chan->groups[bit]);
+			core->groups[bit] = append_name(&end, chan->groups[bit]);
 		}
 	}
-	tchan_chunk_seal(state->definition, TCHAN_CHUNK_CHANNEL, state->id, body);
+	tchan_chunk_seal(core->definition, TCHAN_CHUNK_CHANNEL, core->id, body);
 	return 0;
 }
 
-bool tchan_definition_same_groups(const struct tchan_state *state, const struct tchan_channel *chan)
+bool tchan_definition_same_groups(const struct tchan_core *core, const struct tchan_channel *chan)
 {
 	unsigned int bit;
 
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (strcmp(state->groups[bit] ?: "", chan->groups[bit] ?: ""))
+		if (strcmp(core->groups[bit] ?: "", chan->groups[bit] ?: ""))
 			return false;
 	return true;
 }

@@ -3,15 +3,15 @@
 #ifndef _TCHAN_DEFINITION_H
 #define _TCHAN_DEFINITION_H
 
-#include "channel.h"
+#include "core.h"
 
 /* Logs what is wrong, if anything. */
 bool tchan_definition_valid(const struct tchan_channel *chan);
 
-/* Sets @state's definition, name and groups. */
-int tchan_definition_create(struct tchan_state *state, const struct tchan_channel *chan);
+/* Sets @core's definition, name and groups. */
+int tchan_definition_create(struct tchan_core *core, const struct tchan_channel *chan);
 
-bool tchan_definition_same_groups(const struct tchan_state *state,
+bool tchan_definition_same_groups(const struct tchan_core *core,
 				  const struct tchan_channel *chan);
 
 #endif /* _TCHAN_DEFINITION_H */

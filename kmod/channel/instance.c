@@ -3,7 +3,7 @@
 #include <linux/device.h>
 #include <linux/slab.h>
 
-#include "control.h"
+#include "settings.h"
 
 #define PUBLIC	offsetof(struct tchan_channel, name)
 
@@ -43,7 +43,7 @@ struct tchan_channel *tchan_instance_create(const struct tchan_channel *base, co
 
 	memcpy((void *)&instance->chan + PUBLIC, (const void *)base + PUBLIC,
 	       sizeof(*base) - PUBLIC);
-	tchan_control_let_echo(&instance->chan);
+	tchan_settings_let_echo(&instance->chan);
 	instance->chan.name = instance->name;
 	fits = snprintf(instance->name, sizeof(instance->name), "%s.%s", base->name, suffix) <
 	       sizeof(instance->name);

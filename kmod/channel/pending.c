@@ -2,8 +2,8 @@
 #include <linux/slab.h>
 
 #include "base/trouble.h"
-#include "control.h"
 #include "pending.h"
+#include "settings.h"
 #include "sizing.h"
 
 LIST_HEAD(tchan_pending_list);
@@ -60,7 +60,7 @@ struct tchan_pending *tchan_pending_add(const char *pattern, const struct tchan_
 }
 
 /* Nobody is there to be told of a bad setting, so it is reported and skipped. */
-static void apply_entry(const struct tchan_pending *entry, struct tchan_state *state)
+static void apply_entry(const struct tchan_pending *entry, struct tchan_core *core)
 {
 	static char cause[TCHAN_WHY_SIZE];
 	unsigned int setting;
@@ -73,31 +73,31 @@ static void apply_entry(const struct tchan_pending *entry, struct tchan_state *s
 
 		if (!text)
 			continue;
-		if (tchan_control_parse(state, setting, text, &edit, &why))
-			tchan_trouble("%s: pending setting: %.*s", state->name, (int)why.length,
+		if (tchan_settings_parse(core, setting, text, &edit, &why))
+			tchan_trouble("%s: pending setting: %.*s", core->name, (int)why.length,
 				      cause);
-		else if (!tchan_control_futility(state, setting, &edit))
-			tchan_control_set(state, setting, &edit);
+		else if (!tchan_settings_futility(core, setting, &edit))
+			tchan_settings_set(core, setting, &edit);
 	}
 	if (!entry->settings.size)
 		return;
-	err = tchan_size_set(state, entry->settings.size);
+	err = tchan_size_set(core, entry->settings.size);
 	if (err)
-		tchan_trouble("%s: pending size: %s", state->name, tchan_size_error(err));
+		tchan_trouble("%s: pending size: %s", core->name, tchan_size_error(err));
 	else
-		state->size_chosen = true;
+		core->size_chosen = true;
 }
 
-void tchan_pending_apply(struct tchan_state *state, const struct tchan_state *base)
+void tchan_pending_apply(struct tchan_core *core, const struct tchan_core *base)
 {
 	struct tchan_pending *entry, *next;
 
 	list_for_each_entry_safe(entry, next, &tchan_pending_list, link) {
-		if (!tchan_channel_matches(entry->pattern, state->name) ||
+		if (!tchan_channel_matches(entry->pattern, core->name) ||
 		    (base && tchan_channel_matches(entry->pattern, base->name)))
 			continue;
-		apply_entry(entry, state);
-		if (!strcmp(entry->pattern, state->name))
+		apply_entry(entry, core);
+		if (!strcmp(entry->pattern, core->name))
 			tchan_pending_remove(entry);
 	}
 }

@@ -3,7 +3,7 @@
 #ifndef _TCHAN_PENDING_H
 #define _TCHAN_PENDING_H
 
-#include "channel.h"
+#include "core.h"
 
 #define TCHAN_MAX_PENDING	256
 
@@ -41,7 +41,7 @@ void tchan_pending_remove(struct tchan_pending *entry);
  * For a channel that has just become known. An instance has from its @base what
  * matches that; for others it is NULL. An entry for exactly this name is used up.
  */
-void tchan_pending_apply(struct tchan_state *state, const struct tchan_state *base);
+void tchan_pending_apply(struct tchan_core *core, const struct tchan_core *base);
 
 void tchan_pending_clear(void);
 

@@ -5,19 +5,19 @@
 #include "memory/pool.h"
 #include "ring/ring.h"
 #include "write/record.h"
-#include "channel.h"
+#include "core.h"
 #include "pin.h"
 
 static struct tchan_block *pins[TCHAN_NR_PINS];
 
 void tchan_pin_set(enum tchan_pin pin, const struct tchan_channel *chan)
 {
-	const struct tchan_state *state = tchan_record_state(chan);
+	const struct tchan_core *core = tchan_core_of(chan);
 	const struct tchan_block *block;
 	struct tchan_block *to = pins[pin];
 	u64 commit;
 
-	block = state ? READ_ONCE(raw_cpu_ptr(state->writers)->slot)->block : NULL;
+	block = core ? READ_ONCE(raw_cpu_ptr(core->percpu)->slot)->block : NULL;
 	if (!block)
 		return;
 	/* An NMI may add to the block, but not before this length. */
@@ -79,7 +79,7 @@ int tchan_pin_init(void)
 	unsigned int pin;
 
 	for (pin = 0; pin < TCHAN_NR_PINS; pin++) {
-		pins[pin] = tchan_live_bank.base ? (void *)tchan_pool_get_label() :
+		pins[pin] = tchan_live_bank.base ? (void *)tchan_pool_get_page() :
 						   kzalloc(TCHAN_BLOCK_SIZE, GFP_KERNEL);
 		if (!pins[pin]) {
 			tchan_pin_exit();

@@ -6,24 +6,24 @@
 #include "sizing.h"
 #include "storage.h"
 
-static bool may_give_way(const struct tchan_state *state, const struct tchan_state *needy,
-			 bool only_persistent)
+static bool may_give_way(const struct tchan_core *core, const struct tchan_core *needy,
+			 bool only_reserved)
 {
-	return !state->driver && !state->spared && state != needy &&
-	       (state->persistent || !only_persistent);
+	return !core->driver && !core->spared && core != needy &&
+	       (core->reserved || !only_reserved);
 }
 
-static struct tchan_evictable find_evictable(const struct tchan_state *needy, bool only_persistent)
+static struct tchan_evictable find_evictable(const struct tchan_core *needy, bool only_reserved)
 {
 	struct tchan_evictable found = {};
-	struct tchan_state *state;
+	struct tchan_core *core;
 
-	tchan_for_each_channel(state) {
-		if (!may_give_way(state, needy, only_persistent))
+	tchan_for_each_channel(core) {
+		if (!may_give_way(core, needy, only_reserved))
 			continue;
 		found.count++;
-		if (!found.oldest || state->departure < found.oldest->departure)
-			found.oldest = state;
+		if (!found.oldest || core->departure < found.oldest->departure)
+			found.oldest = core;
 	}
 	return found;
 }
@@ -33,26 +33,26 @@ struct tchan_evictable tchan_find_evictable(void)
 	return find_evictable(NULL, false);
 }
 
-static size_t evictable_blocks(const struct tchan_state *needy, bool only_persistent)
+static size_t evictable_blocks(const struct tchan_core *needy, bool only_reserved)
 {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	size_t blocks = 0;
 
-	tchan_for_each_channel(state)
-		if (may_give_way(state, needy, only_persistent))
-			blocks += tchan_storage_blocks(state);
+	tchan_for_each_channel(core)
+		if (may_give_way(core, needy, only_reserved))
+			blocks += tchan_storage_blocks(core);
 	return blocks;
 }
 
-/* Evicts nothing unless that gives @state enough. */
-static bool make_room(const struct tchan_state *state, u32 nr_blocks, bool persistent)
+/* Evicts nothing unless that gives @core enough. */
+static bool make_room(const struct tchan_core *core, u32 nr_blocks, bool reserved)
 {
 	size_t missing;
 
-	while ((missing = tchan_storage_missing(state, nr_blocks, persistent))) {
-		if (evictable_blocks(state, persistent) < missing)
+	while ((missing = tchan_storage_missing(core, nr_blocks, reserved))) {
+		if (evictable_blocks(core, reserved) < missing)
 			return false;
-		tchan_channel_evict(find_evictable(state, persistent).oldest);
+		tchan_channel_evict(find_evictable(core, reserved).oldest);
 	}
 	return true;
 }
@@ -75,24 +75,24 @@ int tchan_size_check(u64 bytes)
 	       tchan_pool_limit() / TCHAN_BLOCK_SIZE ? -ENOSPC : 0;
 }
 
-static bool spared_fit(u64 bytes, bool shrunk, bool persistent)
+static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
 {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	long needed = 0;
 
-	tchan_for_each_channel(state) {
+	tchan_for_each_channel(core) {
 		long growth;
 
-		if (!state->spared || (persistent && !state->persistent))
+		if (!core->spared || (reserved && !core->reserved))
 			continue;
-		growth = (long)max(tchan_size_blocks(bytes), state->claimed.blocks) *
-			 cpumask_weight(&tchan_cpus) - tchan_storage_blocks(state);
+		growth = (long)max(tchan_size_blocks(bytes), core->claimed.blocks) *
+			 cpumask_weight(&tchan_cpus) - tchan_storage_blocks(core);
 		needed += shrunk ? growth : max(growth, 0L);
 	}
 	down_read(&tchan_rings_lock);
-	needed -= tchan_pool_room(persistent);
+	needed -= tchan_pool_room(reserved);
 	up_read(&tchan_rings_lock);
-	return needed <= (long)evictable_blocks(NULL, persistent);
+	return needed <= (long)evictable_blocks(NULL, reserved);
 }
 
 int tchan_size_check_spared(u64 bytes, bool shrunk)
@@ -104,30 +104,30 @@ int tchan_size_check_spared(u64 bytes, bool shrunk)
 	return spared_fit(bytes, shrunk, false) ? 0 : -ENOSPC;
 }
 
-int tchan_size_set(struct tchan_state *state, u64 bytes)
+int tchan_size_set(struct tchan_core *core, u64 bytes)
 {
-	bool persistent = state->persistent;
+	bool reserved = core->reserved;
 	u32 nr_blocks;
 	int err;
 
 	lockdep_assert_held(&tchan_channels_lock);
 	if (is_too_large(bytes))
 		return -ERANGE;
-	nr_blocks = max(tchan_size_blocks(bytes), state->claimed.blocks);
+	nr_blocks = max(tchan_size_blocks(bytes), core->claimed.blocks);
 
 	/* Where a channel is kept is settled with its first rings. */
-	if (!state->nr_blocks)
-		persistent = make_room(state, nr_blocks, true);
-	if (!make_room(state, nr_blocks, persistent)) {
+	if (!core->nr_blocks)
+		reserved = make_room(core, nr_blocks, true);
+	if (!make_room(core, nr_blocks, reserved)) {
 		/* A late CPU may go elsewhere. A resize must not quietly cost a crash's history. */
-		if (!persistent || nr_blocks != state->nr_blocks ||
-		    !make_room(state, nr_blocks, false))
-			return persistent ? -EDQUOT : -ENOSPC;
-		persistent = false;
+		if (!reserved || nr_blocks != core->nr_blocks ||
+		    !make_room(core, nr_blocks, false))
+			return reserved ? -EDQUOT : -ENOSPC;
+		reserved = false;
 	}
-	err = tchan_storage_resize(state, nr_blocks, persistent);
+	err = tchan_storage_resize(core, nr_blocks, reserved);
 	if (!err)
-		state->own_blocks = tchan_size_blocks(bytes);
+		core->own_blocks = tchan_size_blocks(bytes);
 	return err;
 }
 
@@ -147,26 +147,26 @@ const char *tchan_size_error(int err)
 	}
 }
 
-void tchan_size_provide(struct tchan_state *state, u64 bytes)
+void tchan_size_provide(struct tchan_core *core, u64 bytes)
 {
-	const int err = tchan_size_set(state, bytes);
+	const int err = tchan_size_set(core, bytes);
 
 	if (!err)
 		return;
-	tchan_storage_make_do(state);
-	if (!state->vital)
+	tchan_storage_make_do(core);
+	if (!core->vital)
 		pr_warn_ratelimited("%s: %s; a CPU without a ring counts its records as lost\n",
-				    state->name, tchan_size_error(err));
+				    core->name, tchan_size_error(err));
 }
 
-void tchan_size_claim(struct tchan_state *state, u32 blocks)
+void tchan_size_claim(struct tchan_core *core, u32 blocks)
 {
-	const u32 old = state->claimed.blocks;
+	const u32 old = core->claimed.blocks;
 
-	if (blocks == old || !state->own_blocks || state->evicted ||
-	    (blocks > old && tchan_storage_missing(state, blocks, state->persistent)))
+	if (blocks == old || !core->own_blocks || core->evicted ||
+	    (blocks > old && tchan_storage_missing(core, blocks, core->reserved)))
 		return;
-	state->claimed.blocks = blocks;
-	if (tchan_size_set(state, tchan_own_size(state)) && blocks > old)
-		state->claimed.blocks = old;
+	core->claimed.blocks = blocks;
+	if (tchan_size_set(core, tchan_own_size(core)) && blocks > old)
+		core->claimed.blocks = old;
 }

@@ -29,7 +29,7 @@ static struct work_struct *new_cpu_work;
 
 /* What to do to one CPU's ring: replace it with @ring, or without one clear it. */
 struct change {
-	struct tchan_writer *writer;
+	struct tchan_percpu *pcpu;
 	struct tchan_ring *ring;
 	struct tchan_ring *replaced;
 	bool done;
@@ -40,9 +40,9 @@ static void try_change(void *data)
 	struct change *change = data;
 
 	if (change->ring) {
-		change->done = tchan_ring_replace(change->writer, change->ring);
+		change->done = tchan_ring_replace(change->pcpu, change->ring);
 	} else {
-		tchan_ring_clear(change->writer);
+		tchan_ring_clear(change->pcpu);
 		change->done = true;
 	}
 }
@@ -67,49 +67,49 @@ static int make_change(unsigned int cpu, struct change *change)
 	return -EBUSY;
 }
 
-static u32 ring_blocks(const struct tchan_writer *writer)
+static u32 ring_blocks(const struct tchan_percpu *pcpu)
 {
-	return writer->ring ? writer->ring->nr_blocks : 0;
+	return pcpu->ring ? pcpu->ring->nr_blocks : 0;
 }
 
-size_t tchan_storage_blocks(const struct tchan_state *state)
+size_t tchan_storage_blocks(const struct tchan_core *core)
 {
 	unsigned int cpu;
 	size_t blocks = 0;
 
 	down_read(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
-		blocks += ring_blocks(per_cpu_ptr(state->writers, cpu));
+		blocks += ring_blocks(per_cpu_ptr(core->percpu, cpu));
 	up_read(&tchan_rings_lock);
 	return blocks;
 }
 
-size_t tchan_storage_missing(const struct tchan_state *state, u32 nr_blocks, bool persistent)
+size_t tchan_storage_missing(const struct tchan_core *core, u32 nr_blocks, bool reserved)
 {
 	size_t needed = 0, room;
 	unsigned int cpu;
 
 	down_read(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
-		needed += nr_blocks - min(nr_blocks, ring_blocks(per_cpu_ptr(state->writers, cpu)));
-	room = tchan_pool_room(persistent);
+		needed += nr_blocks - min(nr_blocks, ring_blocks(per_cpu_ptr(core->percpu, cpu)));
+	room = tchan_pool_room(reserved);
 	up_read(&tchan_rings_lock);
 	return needed - min(needed, room);
 }
 
-static int prepare_changes(struct tchan_state *state, struct change *changes, u32 nr_blocks,
-			   bool persistent)
+static int prepare_changes(struct tchan_core *core, struct change *changes, u32 nr_blocks,
+			   bool reserved)
 {
 	unsigned int cpu;
 
 	for_each_cpu(cpu, &tchan_cpus) {
-		struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+		struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
 
-		if (ring_blocks(writer) == nr_blocks)
+		if (ring_blocks(pcpu) == nr_blocks)
 			continue;
-		changes[cpu].writer = writer;
-		changes[cpu].ring = tchan_ring_new(writer, cpu, nr_blocks, writer->ring ?
-						   writer->ring->persistent : persistent);
+		changes[cpu].pcpu = pcpu;
+		changes[cpu].ring = tchan_ring_new(pcpu, cpu, nr_blocks, pcpu->ring ?
+						   pcpu->ring->reserved : reserved);
 		if (!changes[cpu].ring)
 			return -ENOMEM;
 	}
@@ -127,9 +127,9 @@ static int swap_rings(struct change *changes)
 
 		if (!change->ring)
 			continue;
-		change->replaced = change->writer->ring;
+		change->replaced = change->pcpu->ring;
 		if (!change->replaced) {
-			tchan_ring_install(change->writer, change->ring);
+			tchan_ring_install(change->pcpu, change->ring);
 			change->done = true;
 			continue;
 		}
@@ -143,60 +143,60 @@ static int swap_rings(struct change *changes)
 	return err;
 }
 
-bool tchan_storage_is_persistent(const struct tchan_state *state)
+bool tchan_storage_is_reserved(const struct tchan_core *core)
 {
 	unsigned int cpu;
 
 	for_each_cpu(cpu, &tchan_cpus) {
-		const struct tchan_ring *ring = per_cpu_ptr(state->writers, cpu)->ring;
+		const struct tchan_ring *ring = per_cpu_ptr(core->percpu, cpu)->ring;
 
-		if (ring && !ring->persistent)
+		if (ring && !ring->reserved)
 			return false;
 	}
-	return state->persistent;
+	return core->reserved;
 }
 
-u32 tchan_storage_flags(const struct tchan_state *state)
+u32 tchan_storage_flags(const struct tchan_core *core)
 {
-	if (tchan_storage_is_persistent(state))
+	if (tchan_storage_is_reserved(core))
 		return 0;
 	/* Fatal records are pinned in reserved RAM, wherever their ring is. */
-	if (state->persistent || (state->vital && tchan_live_bank.base))
+	if (core->reserved || (core->vital && tchan_live_bank.base))
 		return TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY;
 	return TCHAN_CHANNEL_VOLATILE;
 }
 
 /* The next boot needs the channel's name and groups, and to know if it has all its rings. */
-static void update_label(struct tchan_state *state)
+static void update_bank_definition(struct tchan_core *core)
 {
-	const u32 flags = tchan_storage_flags(state);
-	struct tchan_chunk *old = state->label, *label;
+	const u32 flags = tchan_storage_flags(core);
+	struct tchan_chunk *old = core->bank_definition, *copy;
 
 	if (!tchan_live_bank.base ||
 	    (old && ((const struct tchan_channel_def *)(old + 1))->flags == flags))
 		return;
-	label = tchan_pool_get_label();
-	if (!old && state->unnamed != !label) {
-		state->unnamed = !label;
-		tchan_run_count_unnamed(label ? -1 : 1);
+	copy = tchan_pool_get_page();
+	if (!old && core->unnamed != !copy) {
+		core->unnamed = !copy;
+		tchan_run_count_unnamed(copy ? -1 : 1);
 	}
 	/* Without a spare page, a reset just now costs the name. That beats a wrong flag. */
-	if (!label && old) {
-		tchan_pool_put_label(old);
+	if (!copy && old) {
+		tchan_pool_put_page(old);
 		old = NULL;
-		label = tchan_pool_get_label();
+		copy = tchan_pool_get_page();
 	}
-	if (!label)
+	if (!copy)
 		return;
-	memcpy((u64 *)label + 1, (const u64 *)state->definition + 1,
-	       state->definition->size - sizeof(u64));
-	((struct tchan_channel_def *)(label + 1))->flags = flags;
-	tchan_chunk_publish(label);
-	state->label = label;
-	tchan_pool_put_label(old);
+	memcpy((u64 *)copy + 1, (const u64 *)core->definition + 1,
+	       core->definition->size - sizeof(u64));
+	((struct tchan_channel_def *)(copy + 1))->flags = flags;
+	tchan_chunk_publish(copy);
+	core->bank_definition = copy;
+	tchan_pool_put_page(old);
 }
 
-int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persistent)
+int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved)
 {
 	struct change *changes = kvcalloc(nr_cpu_ids, sizeof(*changes), GFP_KERNEL);
 	unsigned int cpu;
@@ -206,7 +206,7 @@ int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persiste
 		return -ENOMEM;
 
 	down_write(&tchan_rings_lock);
-	err = prepare_changes(state, changes, nr_blocks, persistent) ?: swap_rings(changes);
+	err = prepare_changes(core, changes, nr_blocks, reserved) ?: swap_rings(changes);
 	for_each_cpu(cpu, &tchan_cpus) {
 		if (!changes[cpu].done)
 			tchan_ring_free(changes[cpu].ring);
@@ -214,110 +214,110 @@ int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persiste
 			tchan_ring_free_replaced(changes[cpu].replaced);
 	}
 	if (!err) {
-		if (!state->nr_blocks)
-			state->persistent = persistent;
-		WRITE_ONCE(state->nr_blocks, nr_blocks);
+		if (!core->nr_blocks)
+			core->reserved = reserved;
+		WRITE_ONCE(core->nr_blocks, nr_blocks);
 	}
-	update_label(state);
+	update_bank_definition(core);
 	up_write(&tchan_rings_lock);
 	kvfree(changes);
 	return err;
 }
 
-int tchan_storage_clear(struct tchan_state *state)
+int tchan_storage_clear(struct tchan_core *core)
 {
 	unsigned int cpu;
 	int err = 0;
 
 	down_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus) {
-		struct change change = { .writer = per_cpu_ptr(state->writers, cpu) };
+		struct change change = { .pcpu = per_cpu_ptr(core->percpu, cpu) };
 
 		err = make_change(cpu, &change) ?: err;
 	}
-	tchan_pin_clear(state->id);
+	tchan_pin_clear(core->id);
 	up_write(&tchan_rings_lock);
 	return err;
 }
 
-u64 tchan_storage_release(struct tchan_state *state)
+u64 tchan_storage_release(struct tchan_core *core)
 {
 	unsigned int cpu;
 	u64 held = 0;
 
 	for_each_cpu(cpu, &tchan_cpus) {
-		held += tchan_ring_held(per_cpu_ptr(state->writers, cpu));
-		tchan_ring_remove(per_cpu_ptr(state->writers, cpu));
+		held += tchan_ring_held(per_cpu_ptr(core->percpu, cpu));
+		tchan_ring_remove(per_cpu_ptr(core->percpu, cpu));
 	}
-	tchan_pool_put_label(state->label);
+	tchan_pool_put_page(core->bank_definition);
 	return held;
 }
 
-void tchan_storage_totals(const struct tchan_state *state, struct tchan_totals *totals)
+void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *totals)
 {
 	unsigned int cpu;
 
 	*totals = (struct tchan_totals){};
 	for_each_cpu(cpu, &tchan_cpus) {
-		const struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+		const struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
 		struct tchan_progress progress;
 		u64 written;
 
-		tchan_ring_progress(writer, &progress);
-		written = progress.count.stored - writer->cleared.stored;
+		tchan_ring_progress(pcpu, &progress);
+		written = progress.count.stored - pcpu->cleared.stored;
 		totals->written += written;
-		totals->overwritten += written - min(written, tchan_ring_held(writer));
-		totals->refused += progress.count.refused - writer->cleared.refused;
+		totals->overwritten += written - min(written, tchan_ring_held(pcpu));
+		totals->refused += progress.count.refused - pcpu->cleared.refused;
 	}
 }
 
 /* The smallest ring, in ordinary memory, is enough for a fatal record to be written and pinned. */
-static void ensure_ring(struct tchan_state *state, unsigned int cpu)
+static void ensure_ring(struct tchan_core *core, unsigned int cpu)
 {
-	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+	struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
 	struct tchan_ring *ring;
 
-	if (writer->ring || !state->vital)
+	if (pcpu->ring || !core->vital)
 		return;
 	tchan_pool_overdraw(TCHAN_RING_MIN_BLOCKS);
-	ring = tchan_ring_new(writer, cpu, TCHAN_RING_MIN_BLOCKS, false);
+	ring = tchan_ring_new(pcpu, cpu, TCHAN_RING_MIN_BLOCKS, false);
 	if (ring)
-		tchan_ring_install(writer, ring);
+		tchan_ring_install(pcpu, ring);
 }
 
-void tchan_storage_make_do(struct tchan_state *state)
+void tchan_storage_make_do(struct tchan_core *core)
 {
 	unsigned int cpu;
 
 	down_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
-		ensure_ring(state, cpu);
-	update_label(state);
+		ensure_ring(core, cpu);
+	update_bank_definition(core);
 	up_write(&tchan_rings_lock);
 }
 
-static void add_ring(struct tchan_state *state, unsigned int cpu)
+static void add_ring(struct tchan_core *core, unsigned int cpu)
 {
-	struct tchan_writer *writer = per_cpu_ptr(state->writers, cpu);
+	struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
 	struct tchan_ring *ring = NULL;
 
-	if (!writer->ring && state->nr_blocks)
-		ring = tchan_ring_new(writer, cpu, state->nr_blocks, state->persistent);
+	if (!pcpu->ring && core->nr_blocks)
+		ring = tchan_ring_new(pcpu, cpu, core->nr_blocks, core->reserved);
 	if (ring)
-		tchan_ring_install(writer, ring);
-	ensure_ring(state, cpu);
+		tchan_ring_install(pcpu, ring);
+	ensure_ring(core, cpu);
 }
 
 /* Never fails: a CPU matters more than its history. */
 static int cpu_prepare(unsigned int cpu)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 
 	down_write(&tchan_rings_lock);
-	tchan_for_each_channel(state)
+	tchan_for_each_channel(core)
 		/* A driver that registers just now is left to the work. */
-		if (data_race(state->driver))
-			add_ring(state, cpu);
+		if (data_race(core->driver))
+			add_ring(core, cpu);
 	if (!cpumask_test_cpu(cpu, &tchan_cpus))
 		schedule_work(new_cpu_work);
 	cpumask_set_cpu(cpu, &tchan_cpus);

@@ -6,7 +6,7 @@
 #include <linux/cpumask.h>
 #include <linux/workqueue.h>
 
-#include "channel.h"
+#include "core.h"
 
 /* The CPUs that have been online, and so have rings. Changes under tchan_rings_lock. */
 extern struct cpumask tchan_cpus;
@@ -19,26 +19,26 @@ struct tchan_totals {
 };
 
 /* The blocks in its rings. */
-size_t tchan_storage_blocks(const struct tchan_state *state);
+size_t tchan_storage_blocks(const struct tchan_core *core);
 
 /* How many more blocks the pool needs to have for tchan_storage_resize(). */
-size_t tchan_storage_missing(const struct tchan_state *state, u32 nr_blocks, bool persistent);
+size_t tchan_storage_missing(const struct tchan_core *core, u32 nr_blocks, bool reserved);
 
 /* Keeps the newest records. Returns -ENOMEM, which changes nothing, or -EBUSY. */
-int tchan_storage_resize(struct tchan_state *state, u32 nr_blocks, bool persistent);
+int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved);
 
 /* For a channel that could not get all its rings: it still gets its label, and what is vital. */
-void tchan_storage_make_do(struct tchan_state *state);
+void tchan_storage_make_do(struct tchan_core *core);
 
-int tchan_storage_clear(struct tchan_state *state);
+int tchan_storage_clear(struct tchan_core *core);
 
 /* Frees the rings, and returns how many records they held. Also under tchan_rings_lock. */
-u64 tchan_storage_release(struct tchan_state *state);
+u64 tchan_storage_release(struct tchan_core *core);
 
 /* These three under tchan_rings_lock alone. The flags are TCHAN_CHANNEL_*. */
-u32 tchan_storage_flags(const struct tchan_state *state);
-bool tchan_storage_is_persistent(const struct tchan_state *state);
-void tchan_storage_totals(const struct tchan_state *state, struct tchan_totals *totals);
+u32 tchan_storage_flags(const struct tchan_core *core);
+bool tchan_storage_is_reserved(const struct tchan_core *core);
+void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *totals);
 
 /* A new CPU gets the rings that there is room for. @after_new_cpu is to find the rest. */
 int tchan_storage_init(struct work_struct *after_new_cpu);

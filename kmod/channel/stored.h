@@ -3,16 +3,16 @@
 #ifndef _TCHAN_STORED_H
 #define _TCHAN_STORED_H
 
-#include "channel.h"
+#include "core.h"
 
 /* @block is a copy, which does not change. A result other than 0 ends the walk. */
-typedef int tchan_block_visitor(const struct tchan_block *block, bool persistent, void *data);
+typedef int tchan_block_visitor(const struct tchan_block *block, bool reserved, void *data);
 
 /*
  * In no particular order. @page is TCHAN_BLOCK_SIZE bytes to copy to. The caller holds
  * tchan_rings_lock. May sleep.
  */
-int tchan_stored_walk(const struct tchan_state *state, struct tchan_block *page,
+int tchan_stored_walk(const struct tchan_core *core, struct tchan_block *page,
 		      tchan_block_visitor *visit, void *data);
 
 #endif /* _TCHAN_STORED_H */

@@ -341,7 +341,7 @@ static int incident_released(struct notifier_block *block, unsigned long event, 
 {
 	const struct tchan_release *release = data;
 
-	tchan_run_note_kept(release->saved->bank.head.run.frozen_ns);
+	tchan_run_note_kept(release->saved->bank.header.run.frozen_ns);
 
 	mutex_lock(&oops_copy_lock);
 	if (release->saved->serial == oops_copy.serial) {

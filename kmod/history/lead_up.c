@@ -18,12 +18,12 @@ struct copy {
 	size_t in_bank;		/* the pages used there */
 };
 
-static int add_page(struct copy *copy, const void *from, size_t size, bool persistent)
+static int add_page(struct copy *copy, const void *from, size_t size, bool reserved)
 {
 	struct tchan_saved_run *saved = copy->saved;
 	void *page;
 
-	if (persistent && saved->bank.base && copy->in_bank < tchan_bank_nr_blocks(&saved->bank))
+	if (reserved && saved->bank.base && copy->in_bank < tchan_bank_nr_blocks(&saved->bank))
 		page = tchan_bank_block(&saved->bank, copy->in_bank++);
 	else
 		page = tchan_saved_new_page();
@@ -36,22 +36,22 @@ static int add_page(struct copy *copy, const void *from, size_t size, bool persi
 	return saved->bank.base ? 0 : -ENOMEM;
 }
 
-static int add_block(const struct tchan_block *block, bool persistent, void *copy)
+static int add_block(const struct tchan_block *block, bool reserved, void *copy)
 {
 	return add_page(copy, block, sizeof(*block) + TCHAN_COMMIT_BYTES(block->commit),
-			persistent);
+			reserved);
 }
 
 static int add_channels(struct copy *copy, struct tchan_block *page)
 {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	int err = 0;
 
-	tchan_for_each_channel(state) {
-		const struct tchan_chunk *name = state->label ?: state->definition;
+	tchan_for_each_channel(core) {
+		const struct tchan_chunk *name = core->bank_definition ?: core->definition;
 
-		err = err ?: add_page(copy, name, name->size, state->label) ?:
-		      tchan_stored_walk(state, page, add_block, copy);
+		err = err ?: add_page(copy, name, name->size, core->bank_definition) ?:
+		      tchan_stored_walk(core, page, add_block, copy);
 	}
 	return err;
 }
@@ -59,8 +59,8 @@ static int add_channels(struct copy *copy, struct tchan_block *page)
 /* End to end, the definitions take no more room than they do in the live tables. */
 static void add_tables(struct tchan_saved_run *saved)
 {
-	struct tchan_batch batch = { .data = saved->tables, .size = saved->bank.head.tables_size };
-	struct tchan_tables_cursor cursor = { .wants_board = true };
+	struct tchan_batch batch = { .data = saved->tables, .size = saved->bank.header.tables_size };
+	struct tchan_tables_cursor cursor = { .wants_open_waits = true };
 
 	/* Like any bank's, they start with the first call site. */
 	tchan_batch_copy(&batch, tchan_sites.area);
@@ -70,20 +70,20 @@ static void add_tables(struct tchan_saved_run *saved)
 		tchan_batch_pop(&batch);
 }
 
-/* The head comes first, and says that the bank holds nothing, in case of a reset meanwhile. */
+/* The header comes first, and says that the bank holds nothing, in case of a reset meanwhile. */
 static struct tchan_saved_run *start_copy(void *base, const struct tchan_run *run)
 {
 	struct tchan_bank bank = tchan_live_bank;
 
 	bank.base = base;
 	bank.number = tchan_run_number();
-	bank.head.version = TCHAN_FORMAT_VERSION;
-	bank.head.flags = TCHAN_SLOT_COPY | TCHAN_SLOT_DISMISSED;
-	bank.head.tables_size = tchan_tables_bytes();
-	bank.head.run = *run;
+	bank.header.version = TCHAN_FORMAT_VERSION;
+	bank.header.flags = TCHAN_BANK_COPY | TCHAN_BANK_DISMISSED;
+	bank.header.tables_size = tchan_tables_bytes();
+	bank.header.run = *run;
 	if (base) {
-		tchan_bank_write_head(&bank, run);
-		tchan_bank_wipe(tchan_bank_tables(&bank), bank.head.size - TCHAN_BLOCK_SIZE);
+		tchan_bank_write_header(&bank, run);
+		tchan_bank_wipe(tchan_bank_tables(&bank), bank.header.size - TCHAN_BLOCK_SIZE);
 	}
 	return tchan_saved_new(&bank, tchan_pool_used() / TCHAN_BLOCK_SIZE + TCHAN_MAX_CHANNELS +
 				      TCHAN_NR_PINS);
@@ -91,11 +91,11 @@ static struct tchan_saved_run *start_copy(void *base, const struct tchan_run *ru
 
 static void finish_copy(struct tchan_saved_run *saved)
 {
-	saved->bank.head.flags = TCHAN_SLOT_COPY;
+	saved->bank.header.flags = TCHAN_BANK_COPY;
 	if (!saved->bank.base)
 		return;
 	tchan_bank_flush(&saved->bank);
-	tchan_bank_write_head(&saved->bank, &saved->bank.head.run);
+	tchan_bank_write_header(&saved->bank, &saved->bank.header.run);
 }
 
 static bool lock_rings(void)

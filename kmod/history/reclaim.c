@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An entry stays if a stored record or the board refers to it, if a module holds it, or if
+ * An entry stays if a stored record or an open wait refers to it, if a module holds it, or if
  * it is fresh. Writers go on meanwhile:
  *
  *  1. All entries are aged, and the caches of stacks are emptied. After a grace period,
@@ -18,7 +18,7 @@
 #include "channel/stored.h"
 #include "lib/image/event.h"
 #include "lib/image/walk.h"
-#include "memory/board.h"
+#include "memory/open_waits.h"
 #include "memory/tables.h"
 #include "stack/stack.h"
 #include "reclaim.h"
@@ -97,13 +97,13 @@ static const struct item *mark(const struct census *census, u32 id)
 	return item;
 }
 
-static void search_board(const struct census *stacks)
+static void search_open_waits(const struct census *stacks)
 {
 	const struct tchan_chunk *chunk;
-	union tchan_board_copy copy;
+	union tchan_open_waits_copy copy;
 	unsigned int position = 0;
 
-	while ((chunk = tchan_board_next(&position, &copy))) {
+	while ((chunk = tchan_open_waits_next(&position, &copy))) {
 		const struct tchan_wait_def *wait = (const void *)(chunk + 1);
 		const struct tchan_lock_def *lock = (const void *)(chunk + 1);
 
@@ -132,7 +132,7 @@ static void search_record(struct search *search, const struct tchan_record *reco
 	mark(&search->stacks, search->event.stack_id);
 }
 
-static int search_block(const struct tchan_block *block, bool persistent, void *search)
+static int search_block(const struct tchan_block *block, bool reserved, void *search)
 {
 	struct tchan_walk walk;
 
@@ -144,18 +144,18 @@ static int search_block(const struct tchan_block *block, bool persistent, void *
 /* The lock is taken for each channel anew, so that a driver that registers waits for one only. */
 static void search_channels(struct search *search, struct tchan_block *page)
 {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	u32 last_id = 0;
 	bool found;
 
 	do {
 		found = false;
 		down_read(&tchan_rings_lock);
-		tchan_for_each_channel(state) {
-			found = state->id > last_id;
+		tchan_for_each_channel(core) {
+			found = core->id > last_id;
 			if (found) {
-				last_id = state->id;
-				tchan_stored_walk(state, page, search_block, search);
+				last_id = core->id;
+				tchan_stored_walk(core, page, search_block, search);
 				break;
 			}
 		}
@@ -213,14 +213,14 @@ static int reclaim_with(struct search *search, struct tchan_block *page)
 	tchan_stack_empty_caches();
 	synchronize_rcu();
 
-	/* A wait that leaves the board before this has its record, and that its site, by then. */
+	/* A wait that ends before this search has written its record, which is found below. */
 	err = take_census(&search->stacks, &tchan_stacks);
 	if (err)
 		return err;
-	search_board(&search->stacks);
+	search_open_waits(&search->stacks);
 	/* A place that was being rewritten just then is complete after this. */
 	synchronize_rcu();
-	search_board(&search->stacks);
+	search_open_waits(&search->stacks);
 	err = take_census(&search->sites, &tchan_sites);
 	if (err)
 		return err;

@@ -10,7 +10,7 @@
 #include <linux/slab.h>
 
 #include "base/privilege.h"
-#include "channel/channel.h"
+#include "channel/core.h"
 #include "lib/decode/decoder.h"
 #include "lib/image/chunk.h"
 #include "lib/image/summary.h"
@@ -252,7 +252,7 @@ static int info_show(struct seq_file *seq, void *unused)
 	if (!saved)
 		return -ENOENT;
 	text.size = seq_get_buf(seq, &text.data);
-	tchan_run_summary(&saved->bank.head.run, &text);
+	tchan_run_summary(&saved->bank.header.run, &text);
 	seq_commit(seq, text.cut ? -1 : text.length);
 	tchan_saved_put(saved);
 	return 0;
@@ -305,13 +305,13 @@ static struct notifier_block archive_notifier = { .notifier_call = archive_chang
 
 static int channel_changed(struct notifier_block *block, unsigned long event, void *data)
 {
-	struct tchan_state *state = data;
+	struct tchan_core *core = data;
 
 	if (event == TCHAN_CHANNEL_SHOW)
-		state->debugfs = debugfs_create_file(state->name, 0400, channels_dir,
-						     (void *)state->name, &channel_fops);
+		core->debugfs = debugfs_create_file(core->name, 0400, channels_dir,
+						     (void *)core->name, &channel_fops);
 	else
-		debugfs_remove(state->debugfs);
+		debugfs_remove(core->debugfs);
 	return NOTIFY_OK;
 }
 

@@ -61,7 +61,7 @@ void *tchan_netlink_put_part(struct sk_buff *skb, const struct netlink_callback 
 static int put_saved(struct sk_buff *skb, int type, enum tchan_source source)
 {
 	struct tchan_saved_run *saved = tchan_archive_get(source);
-	int err = saved ? nla_put_u32(skb, type, saved->bank.head.run.ending) : 0;
+	int err = saved ? nla_put_u32(skb, type, saved->bank.header.run.ending) : 0;
 
 	if (saved && source == TCHAN_SOURCE_KEPT)
 		err = err ?: nla_put_u32(skb, TCHAN_A_INCIDENT, saved->serial) ?:

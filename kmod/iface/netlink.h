@@ -5,7 +5,7 @@
 #include <net/genetlink.h>
 #include <uapi/linux/tracechan_netlink.h>
 
-#include "channel/channel.h"
+#include "channel/core.h"
 #include "read/reader.h"
 
 extern struct genl_family tchan_family;

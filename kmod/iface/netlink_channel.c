@@ -2,7 +2,7 @@
 /* The netlink commands that list, set, claim and clear channels. */
 #include "channel/change.h"
 #include "channel/claim.h"
-#include "channel/control.h"
+#include "channel/settings.h"
 #include "channel/sizing.h"
 #include "channel/storage.h"
 #include "history/incident.h"
@@ -10,31 +10,31 @@
 #include "memory/archive.h"
 #include "netlink.h"
 
-static int put_groups(struct sk_buff *skb, const struct tchan_state *state)
+static int put_groups(struct sk_buff *skb, const struct tchan_core *core)
 {
 	unsigned int bit;
 
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++) {
 		struct nlattr *nest;
 
-		if (!state->groups[bit])
+		if (!core->groups[bit])
 			continue;
 		nest = nla_nest_start(skb, TCHAN_A_GROUP);
 		if (!nest || nla_put_u32(skb, TCHAN_A_GROUP_BIT, bit) ||
-		    nla_put_string(skb, TCHAN_A_GROUP_NAME, state->groups[bit]))
+		    nla_put_string(skb, TCHAN_A_GROUP_NAME, core->groups[bit]))
 			return -EMSGSIZE;
 		nla_nest_end(skb, nest);
 	}
 	return 0;
 }
 
-static int put_settings(struct sk_buff *skb, const struct tchan_state *state)
+static int put_settings(struct sk_buff *skb, const struct tchan_core *core)
 {
 	u64 values[TCHAN_NR_SETTINGS];
 	unsigned int i;
 
 	for (i = 0; i < TCHAN_NR_SETTINGS; i++)
-		values[i] = tchan_control_in_force(state, i);
+		values[i] = tchan_settings_in_force(core, i);
 	return tchan_netlink_put_u64(skb, TCHAN_A_MASK, values[TCHAN_SETTING_MASK]) ?:
 	       tchan_netlink_put_level(skb, TCHAN_A_LEVEL, values[TCHAN_SETTING_LEVEL]) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_STACK_MASK, values[TCHAN_SETTING_STACK_MASK]) ?:
@@ -42,18 +42,18 @@ static int put_settings(struct sk_buff *skb, const struct tchan_state *state)
 	       nla_put_u32(skb, TCHAN_A_ON_CHECK, values[TCHAN_SETTING_ON_CHECK]);
 }
 
-static int put_channel(struct sk_buff *skb, const struct tchan_state *state)
+static int put_channel(struct sk_buff *skb, const struct tchan_core *core)
 {
 	struct tchan_totals totals;
 
-	tchan_storage_totals(state, &totals);
-	return nla_put_string(skb, TCHAN_A_NAME, state->name) ?:
-	       put_groups(skb, state) ?:
-	       put_settings(skb, state) ?:
-	       tchan_netlink_put_u64(skb, TCHAN_A_SIZE, state->nr_blocks * TCHAN_BLOCK_SIZE) ?:
-	       (state->claimed.mask ? nla_put_flag(skb, TCHAN_A_CLAIMED) : 0) ?:
-	       (state->driver ? nla_put_flag(skb, TCHAN_A_REGISTERED) : 0) ?:
-	       (tchan_storage_is_persistent(state) ? nla_put_flag(skb, TCHAN_A_PERSISTENT) : 0) ?:
+	tchan_storage_totals(core, &totals);
+	return nla_put_string(skb, TCHAN_A_NAME, core->name) ?:
+	       put_groups(skb, core) ?:
+	       put_settings(skb, core) ?:
+	       tchan_netlink_put_u64(skb, TCHAN_A_SIZE, core->nr_blocks * TCHAN_BLOCK_SIZE) ?:
+	       (core->claimed.mask ? nla_put_flag(skb, TCHAN_A_CLAIMED) : 0) ?:
+	       (core->driver ? nla_put_flag(skb, TCHAN_A_REGISTERED) : 0) ?:
+	       (tchan_storage_is_reserved(core) ? nla_put_flag(skb, TCHAN_A_PERSISTENT) : 0) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_WRITTEN, totals.written) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_OVERWRITTEN, totals.overwritten) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_REFUSED, totals.refused);
@@ -62,24 +62,24 @@ static int put_channel(struct sk_buff *skb, const struct tchan_state *state)
 int tchan_netlink_channel_get(struct sk_buff *skb, struct netlink_callback *cb)
 {
 	long *last_id = &cb->args[0];
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	int err = 0;
 
 	mutex_lock(&tchan_channels_lock);
 	down_read(&tchan_rings_lock);
-	tchan_for_each_channel(state) {
+	tchan_for_each_channel(core) {
 		void *header;
 
-		if (state->id <= *last_id || state->retired)
+		if (core->id <= *last_id || core->retired)
 			continue;
 		header = tchan_netlink_put_part(skb, cb, TCHAN_CMD_CHANNEL_GET);
-		err = header ? put_channel(skb, state) : -EMSGSIZE;
+		err = header ? put_channel(skb, core) : -EMSGSIZE;
 		if (err) {
 			genlmsg_cancel(skb, header);
 			break;
 		}
 		genlmsg_end(skb, header);
-		*last_id = state->id;
+		*last_id = core->id;
 	}
 	up_read(&tchan_rings_lock);
 	mutex_unlock(&tchan_channels_lock);
@@ -191,15 +191,15 @@ int tchan_netlink_claim(struct sk_buff *skb, struct genl_info *info)
 static int clear_channels(struct genl_info *info)
 {
 	struct tchan_selection *selection = tchan_netlink_selection(info);
-	struct tchan_state *state;
+	struct tchan_core *core;
 	int err = -ENOENT;
 
 	if (IS_ERR(selection))
 		return PTR_ERR(selection);
 	mutex_lock(&tchan_channels_lock);
-	tchan_for_each_channel(state)
-		if ((!err || err == -ENOENT) && tchan_selection_has(selection, state->name))
-			err = tchan_storage_clear(state);
+	tchan_for_each_channel(core)
+		if ((!err || err == -ENOENT) && tchan_selection_has(selection, core->name))
+			err = tchan_storage_clear(core);
 	mutex_unlock(&tchan_channels_lock);
 	kvfree(selection);
 

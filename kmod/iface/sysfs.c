@@ -11,21 +11,21 @@
 #include "builtin/sources.h"
 #include "channel/change.h"
 #include "channel/claim.h"
-#include "channel/control.h"
+#include "channel/settings.h"
 #include "history/incident.h"
 #include "memory/run.h"
 #include "sysfs.h"
 
-/* Removing it waits for its files' methods, so they need no reference to the state. */
+/* Removing it waits for its files' methods, so they need no reference to the core. */
 struct channel_dir {
 	struct kobject kobj;
-	struct tchan_state *state;
+	struct tchan_core *core;
 };
 
 struct channel_attribute {
 	struct attribute attr;
-	ssize_t (*show)(const struct tchan_state *state, enum tchan_setting setting, char *buffer);
-	int (*store)(struct tchan_state *state, enum tchan_setting setting, const char *text,
+	ssize_t (*show)(const struct tchan_core *core, enum tchan_setting setting, char *buffer);
+	int (*store)(struct tchan_core *core, enum tchan_setting setting, const char *text,
 		     struct tchan_text *why);
 	enum tchan_setting setting;	/* for the methods that serve several */
 };
@@ -33,27 +33,27 @@ struct channel_attribute {
 static struct kobject *root_dir;
 static struct kobject *channels_dir;
 
-static ssize_t mask_show(const struct tchan_state *state, enum tchan_setting setting, char *buffer)
+static ssize_t mask_show(const struct tchan_core *core, enum tchan_setting setting, char *buffer)
 {
-	return sysfs_emit(buffer, "0x%llx\n", tchan_control_in_force(state, setting));
+	return sysfs_emit(buffer, "0x%llx\n", tchan_settings_in_force(core, setting));
 }
 
-static ssize_t level_show(const struct tchan_state *state, enum tchan_setting setting, char *buffer)
+static ssize_t level_show(const struct tchan_core *core, enum tchan_setting setting, char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_level_name(tchan_control_in_force(state, setting)));
+	return sysfs_emit(buffer, "%s\n", tchan_level_name(tchan_settings_in_force(core, setting)));
 }
 
-static ssize_t on_check_show(const struct tchan_state *state, enum tchan_setting setting,
+static ssize_t on_check_show(const struct tchan_core *core, enum tchan_setting setting,
 			     char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_on_check_name(tchan_control_get(state, setting)));
+	return sysfs_emit(buffer, "%s\n", tchan_on_check_name(tchan_settings_get(core, setting)));
 }
 
 /* As with "tracectl set", a channel's settings are also those of its instances. */
-static int change_family(const struct tchan_state *state, const struct tchan_settings *settings,
+static int change_family(const struct tchan_core *core, const struct tchan_settings *settings,
 			 struct tchan_text *why)
 {
-	struct tchan_change change = { .base = state, .settings = *settings, .why = *why };
+	struct tchan_change change = { .base = core, .settings = *settings, .why = *why };
 	int err;
 
 	/* Its holder may be removing this file, and so waiting for us. */
@@ -69,39 +69,39 @@ static int change_family(const struct tchan_state *state, const struct tchan_set
 	return err;
 }
 
-static int setting_store(struct tchan_state *state, enum tchan_setting setting, const char *text,
+static int setting_store(struct tchan_core *core, enum tchan_setting setting, const char *text,
 			 struct tchan_text *why)
 {
 	struct tchan_settings settings = {};
 
 	settings.texts[setting] = text;
-	return change_family(state, &settings, why);
+	return change_family(core, &settings, why);
 }
 
-static ssize_t groups_show(const struct tchan_state *state, enum tchan_setting unused, char *buffer)
+static ssize_t groups_show(const struct tchan_core *core, enum tchan_setting unused, char *buffer)
 {
 	unsigned int bit;
 	int length = 0;
 
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (state->groups[bit])
+		if (core->groups[bit])
 			length += sysfs_emit_at(buffer, length, "0x%llx %s\n", BIT_ULL(bit),
-						state->groups[bit]);
+						core->groups[bit]);
 	return length;
 }
 
-static ssize_t size_show(const struct tchan_state *state, enum tchan_setting unused, char *buffer)
+static ssize_t size_show(const struct tchan_core *core, enum tchan_setting unused, char *buffer)
 {
-	return sysfs_emit(buffer, "%u\n", READ_ONCE(state->nr_blocks) * TCHAN_BLOCK_SIZE);
+	return sysfs_emit(buffer, "%u\n", READ_ONCE(core->nr_blocks) * TCHAN_BLOCK_SIZE);
 }
 
-static int size_store(struct tchan_state *state, enum tchan_setting unused, const char *text,
+static int size_store(struct tchan_core *core, enum tchan_setting unused, const char *text,
 		      struct tchan_text *why)
 {
 	u64 bytes;
 
 	return tchan_parse_size(text, &bytes, why) ?:
-	       change_family(state, &(const struct tchan_settings){ .size = bytes ?: 1 }, why);
+	       change_family(core, &(const struct tchan_settings){ .size = bytes ?: 1 }, why);
 }
 
 #define SETTING_ATTRIBUTE(file, kind, which)				\
@@ -135,16 +135,16 @@ static struct attribute *channel_attrs[] = {
 };
 ATTRIBUTE_GROUPS(channel);
 
-static struct tchan_state *state_of(struct kobject *kobj)
+static struct tchan_core *core_of(struct kobject *kobj)
 {
-	return container_of(kobj, struct channel_dir, kobj)->state;
+	return container_of(kobj, struct channel_dir, kobj)->core;
 }
 
 static ssize_t channel_show(struct kobject *kobj, struct attribute *attr, char *buffer)
 {
 	const struct channel_attribute *attribute = container_of(attr, typeof(*attribute), attr);
 
-	return attribute->show(state_of(kobj), attribute->setting, buffer);
+	return attribute->show(core_of(kobj), attribute->setting, buffer);
 }
 
 static ssize_t channel_store(struct kobject *kobj, struct attribute *attr, const char *text,
@@ -152,7 +152,7 @@ static ssize_t channel_store(struct kobject *kobj, struct attribute *attr, const
 {
 	const struct channel_attribute *attribute = container_of(attr, typeof(*attribute), attr);
 	struct tchan_text why = { .size = TCHAN_WHY_SIZE };
-	struct tchan_state *state = state_of(kobj);
+	struct tchan_core *core = core_of(kobj);
 	int err;
 
 	if (!tchan_privileged() || !attribute->store)
@@ -166,10 +166,10 @@ static ssize_t channel_store(struct kobject *kobj, struct attribute *attr, const
 		tchan_text_string(&why, count >= PAGE_SIZE ? "too long" : "a NUL byte in the text");
 		err = -EINVAL;
 	} else {
-		err = attribute->store(state, attribute->setting, text, &why);
+		err = attribute->store(core, attribute->setting, text, &why);
 	}
 	if (why.length)
-		pr_warn("%s: %s: %.*s\n", state->name, attr->name, (int)why.length, why.data);
+		pr_warn("%s: %s: %.*s\n", core->name, attr->name, (int)why.length, why.data);
 	kfree(why.data);
 	return err ?: count;
 }
@@ -190,30 +190,30 @@ static const struct kobj_type channel_type = {
 	.default_groups = channel_groups,
 };
 
-static int add_channel(struct tchan_state *state)
+static int add_channel(struct tchan_core *core)
 {
 	struct channel_dir *dir = kzalloc(sizeof(*dir), GFP_KERNEL);
 	int err;
 
 	if (!dir)
 		return -ENOMEM;
-	dir->state = state;
-	err = kobject_init_and_add(&dir->kobj, &channel_type, channels_dir, "%s", state->name);
+	dir->core = core;
+	err = kobject_init_and_add(&dir->kobj, &channel_type, channels_dir, "%s", core->name);
 	if (err)
 		kobject_put(&dir->kobj);
 	else
-		state->sysfs = &dir->kobj;
+		core->sysfs = &dir->kobj;
 	return err;
 }
 
 static int channel_changed(struct notifier_block *block, unsigned long event, void *data)
 {
-	struct tchan_state *state = data;
+	struct tchan_core *core = data;
 
 	if (event == TCHAN_CHANNEL_SHOW)
-		return notifier_from_errno(add_channel(state));
-	kobject_del(state->sysfs);
-	kobject_put(state->sysfs);
+		return notifier_from_errno(add_channel(core));
+	kobject_del(core->sysfs);
+	kobject_put(core->sysfs);
 	return NOTIFY_OK;
 }
 

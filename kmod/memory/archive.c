@@ -26,12 +26,12 @@ static LIST_HEAD(unsaved);
 
 static enum tchan_gravity gravity_of(const struct tchan_saved_run *saved)
 {
-	return list_empty(&saved->link) ? TCHAN_GRAVITY_NONE : tchan_gravity_of(&saved->bank.head);
+	return list_empty(&saved->link) ? TCHAN_GRAVITY_NONE : tchan_gravity_of(&saved->bank.header);
 }
 
 static bool is_copy(const struct tchan_saved_run *saved)
 {
-	return saved->bank.head.flags & TCHAN_SLOT_COPY;
+	return saved->bank.header.flags & TCHAN_BANK_COPY;
 }
 
 static bool is_older(const struct tchan_saved_run *a, const struct tchan_saved_run *b)
@@ -40,12 +40,12 @@ static bool is_older(const struct tchan_saved_run *a, const struct tchan_saved_r
 		return a->bank.number < b->bank.number;
 	if (is_copy(a) != is_copy(b))
 		return is_copy(a);
-	return a->bank.head.run.end_ns < b->bank.head.run.end_ns;
+	return a->bank.header.run.end_ns < b->bank.header.run.end_ns;
 }
 
 static void queue(struct tchan_saved_run *saved)
 {
-	const enum tchan_gravity gravity = tchan_gravity_of(&saved->bank.head);
+	const enum tchan_gravity gravity = tchan_gravity_of(&saved->bank.header);
 	struct tchan_saved_run *later;
 
 	list_for_each_entry(later, &unsaved, link)
@@ -97,9 +97,9 @@ static void release(struct tchan_saved_run *saved, const char *saved_as)
 {
 	struct tchan_release news = { saved, saved_as };
 
-	saved->bank.head.flags |= TCHAN_SLOT_DISMISSED;
+	saved->bank.header.flags |= TCHAN_BANK_DISMISSED;
 	if (saved->bank.base)
-		tchan_bank_write_head(&saved->bank, &saved->bank.head.run);
+		tchan_bank_write_header(&saved->bank, &saved->bank.header.run);
 	blocking_notifier_call_chain(&tchan_release_notifier, 0, &news);
 	unqueue(saved);
 }
@@ -212,7 +212,7 @@ static void add(struct tchan_saved_run *saved)
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		if (saved->bank.base && saved->bank.base == inventory.banks[i].base)
 			occupants[i] = tchan_saved_get(saved);
-	if (tchan_gravity_of(&saved->bank.head))
+	if (tchan_gravity_of(&saved->bank.header))
 		queue(saved);
 	if (!is_copy(saved) && (!previous || is_older(previous, saved))) {
 		tchan_saved_put(previous);
@@ -257,12 +257,12 @@ static void refuse_for_stray(const struct tchan_bank *stray)
 {
 	if (tchan_inventory_can_read(stray))
 		tchan_region_err("reserved RAM holds an unsaved crash from when it had another size or address; run tracectl save, and it is used again from the next load");
-	else if (stray->head.version > TCHAN_FORMAT_VERSION)
+	else if (stray->header.version > TCHAN_FORMAT_VERSION)
 		tchan_region_err("reserved RAM holds an unsaved crash in format %u; save it with a newer module, or discard it with tracectl clear --kept",
-				 stray->head.version);
+				 stray->header.version);
 	else
 		tchan_region_err("reserved RAM holds the start of an unsaved crash from when it had %lluK; restore that to save it, or discard it with tracectl clear --kept",
-				 round_up(TCHAN_NR_BANKS * stray->head.size, SZ_16K) / SZ_1K);
+				 round_up(TCHAN_NR_BANKS * stray->header.size, SZ_16K) / SZ_1K);
 }
 
 /* A reload or a kdump kernel's run is no news, so after one the latest crash is previous again. */
@@ -271,8 +271,8 @@ static void pass_over_previous(unsigned int index)
 	struct tchan_saved_run *saved, *latest = NULL;
 
 	if (!previous || previous != occupants[index] || gravity_of(previous) ||
-	    (previous->bank.head.run.ending != TCHAN_ENDING_UNLOAD &&
-	     !(previous->bank.head.flags & TCHAN_SLOT_CAPTURE)))
+	    (previous->bank.header.run.ending != TCHAN_ENDING_UNLOAD &&
+	     !(previous->bank.header.flags & TCHAN_BANK_KDUMP)))
 		return;
 	list_for_each_entry(saved, &unsaved, link)
 		if (!is_copy(saved) && (!latest || is_older(latest, saved)))
@@ -304,16 +304,16 @@ static void start_live_bank(void)
 		tchan_trouble("one of three unsaved incidents has moved to ordinary memory; %s",
 			      "run tracectl save before the next reboot");
 
-	tchan_bank_lay_out(live, inventory.banks[index].base, inventory.banks[index].head.size);
-	tchan_bank_wipe(live->base, live->head.size);
+	tchan_bank_lay_out(live, inventory.banks[index].base, inventory.banks[index].header.size);
+	tchan_bank_wipe(live->base, live->header.size);
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		live->number = max(live->number, inventory.banks[i].number);
 	/* Not 1 for the first, since blocks may be left from when the region lay elsewhere. */
 	live->number = (live->number ?: get_random_u32() >> 2) + 1 ?: 1;
-	live->head.flags = is_kdump_kernel() ? TCHAN_SLOT_CAPTURE : 0;
+	live->header.flags = is_kdump_kernel() ? TCHAN_BANK_KDUMP : 0;
 	pr_info("recording in %lluK of reserved RAM at %#llx; %s%s\n", tchan_region.size / SZ_1K,
 		tchan_region.address, previous ? "the previous run ended: " : "no previous log",
-		previous ? tchan_ending_name(previous->bank.head.run.ending) : "");
+		previous ? tchan_ending_name(previous->bank.header.run.ending) : "");
 }
 
 int tchan_archive_init(void)

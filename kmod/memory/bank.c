@@ -9,9 +9,9 @@
 /* Saves that overlap may mix. The last to finish sees that, and writes again. */
 #define SAVE_ATTEMPTS	4
 
-struct head_chunk {
+struct header_chunk {
 	struct tchan_chunk chunk;
-	struct tchan_slot_head head;
+	struct tchan_bank_header header;
 };
 
 struct tchan_bank tchan_live_bank;
@@ -22,53 +22,53 @@ void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size)
 
 	memset(bank, 0, sizeof(*bank));
 	bank->base = base;
-	bank->head.size = size;
-	bank->head.version = TCHAN_FORMAT_VERSION;
-	bank->head.tables_size = tchan_tables_size(dictionary);
+	bank->header.size = size;
+	bank->header.version = TCHAN_FORMAT_VERSION;
+	bank->header.tables_size = tchan_tables_size(dictionary);
 }
 
-static bool is_head(const struct tchan_chunk *chunk)
+static bool is_header(const struct tchan_chunk *chunk)
 {
-	return tchan_chunk_intact(chunk, TCHAN_HEAD_SPACING) && chunk->type == TCHAN_CHUNK_SLOT;
+	return tchan_chunk_intact(chunk, TCHAN_HEADER_SPACING) && chunk->type == TCHAN_CHUNK_BANK;
 }
 
-bool tchan_bank_read_head(struct tchan_bank *bank, void *base)
+bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
 {
-	const struct tchan_chunk *chunk = is_head(base) ? base : base + TCHAN_HEAD_SPACING;
+	const struct tchan_chunk *chunk = is_header(base) ? base : base + TCHAN_HEADER_SPACING;
 
-	if (!is_head(chunk))
+	if (!is_header(chunk))
 		return false;
 	memset(bank, 0, sizeof(*bank));
 	bank->base = base;
 	bank->number = chunk->id;
 	/* Another version's may be longer or shorter. */
-	memcpy(&bank->head, (const void *)(chunk + 1),
-	       min(sizeof(bank->head), tchan_chunk_body_size(chunk)));
+	memcpy(&bank->header, (const void *)(chunk + 1),
+	       min(sizeof(bank->header), tchan_chunk_body_size(chunk)));
 	return true;
 }
 
-void tchan_bank_write_head(const struct tchan_bank *bank, const struct tchan_run *run)
+void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run)
 {
-	struct head_chunk new = { .head = bank->head };
+	struct header_chunk new = { .header = bank->header };
 	unsigned int attempt;
 	bool intact = false;
 	void *at;
 
-	BUILD_BUG_ON(sizeof(new) > TCHAN_HEAD_SPACING);
-	new.head.run = *run;
-	tchan_chunk_seal(&new.chunk, TCHAN_CHUNK_SLOT, bank->number, sizeof(new.head));
+	BUILD_BUG_ON(sizeof(new) > TCHAN_HEADER_SPACING);
+	new.header.run = *run;
+	tchan_chunk_seal(&new.chunk, TCHAN_CHUNK_BANK, bank->number, sizeof(new.header));
 	for (attempt = 0; attempt < SAVE_ATTEMPTS && !intact; attempt++) {
-		for (at = bank->base; at < tchan_bank_tables(bank); at += TCHAN_HEAD_SPACING) {
+		for (at = bank->base; at < tchan_bank_tables(bank); at += TCHAN_HEADER_SPACING) {
 			/* One after the other, so that a reset tears one copy at the most. */
 			data_race(memcpy(at, &new, sizeof(new)));
 			tchan_arch_write_back(at, sizeof(new));
 		}
 		/* Another CPU that is still writing will look again itself. */
-		intact = data_race(is_head(bank->base) && is_head(bank->base + TCHAN_HEAD_SPACING));
+		intact = data_race(is_header(bank->base) && is_header(bank->base + TCHAN_HEADER_SPACING));
 	}
 }
 
-/* The head goes last. Without it, what is left could be taken for a damaged crash. */
+/* The header goes last. Without it, what is left could be taken for a damaged crash. */
 void tchan_bank_wipe(void *base, u64 size)
 {
 	for (; size; cond_resched()) {
@@ -81,5 +81,5 @@ void tchan_bank_wipe(void *base, u64 size)
 void tchan_bank_flush(const struct tchan_bank *bank)
 {
 	if (bank->base)
-		tchan_arch_write_back(bank->base, bank->head.size);
+		tchan_arch_write_back(bank->base, bank->header.size);
 }

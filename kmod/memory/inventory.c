@@ -18,27 +18,27 @@ static u64 room_from(const void *base)
 
 bool tchan_inventory_can_read(const struct tchan_bank *bank)
 {
-	const struct tchan_slot_head *head = &bank->head;
+	const struct tchan_bank_header *header = &bank->header;
 
-	return head->version <= TCHAN_FORMAT_VERSION && head->size <= room_from(bank->base) &&
-	       head->size > (u64)head->tables_size + TCHAN_BLOCK_SIZE && head->tables_size &&
-	       IS_ALIGNED(head->size | head->tables_size, TCHAN_BLOCK_SIZE);
+	return header->version <= TCHAN_FORMAT_VERSION && header->size <= room_from(bank->base) &&
+	       header->size > (u64)header->tables_size + TCHAN_BLOCK_SIZE && header->tables_size &&
+	       IS_ALIGNED(header->size | header->tables_size, TCHAN_BLOCK_SIZE);
 }
 
 void tchan_inventory_discard(const struct tchan_bank *stray)
 {
-	tchan_bank_wipe(stray->base, clamp_t(u64, round_down(stray->head.size, TCHAN_BLOCK_SIZE),
+	tchan_bank_wipe(stray->base, clamp_t(u64, round_down(stray->header.size, TCHAN_BLOCK_SIZE),
 					     TCHAN_BLOCK_SIZE, room_from(stray->base)));
 }
 
 /**
  * struct remains - what is in a stretch of the region
  * @number: the highest run that an intact block names, or 0. Random RAM has no such block.
- * @stray_head: the first head of a stray run, or NULL
+ * @stray_header: the first header of a stray run, or NULL
  */
 struct remains {
 	u32 number;
-	const void *stray_head;
+	const void *stray_header;
 };
 
 static struct remains search(struct tchan_inventory *inventory, void *base, u64 size)
@@ -48,12 +48,12 @@ static struct remains search(struct tchan_inventory *inventory, void *base, u64 
 	void *page;
 
 	for (page = base; page < base + size; page += TCHAN_BLOCK_SIZE, cond_resched()) {
-		/* First, since traced bytes in a block could look like a head. */
+		/* First, since traced bytes in a block could look like a header. */
 		if (tchan_block_intact(page, TCHAN_BLOCK_SIZE)) {
 			remains.number = max(remains.number, ((struct tchan_block *)page)->run);
-		} else if (tchan_bank_read_head(&found, page)) {
-			remains.stray_head = remains.stray_head ?: page;
-			if (tchan_gravity_of(&found.head) &&
+		} else if (tchan_bank_read_header(&found, page)) {
+			remains.stray_header = remains.stray_header ?: page;
+			if (tchan_gravity_of(&found.header) &&
 			    inventory->nr_strays < TCHAN_MAX_STRAYS)
 				inventory->strays[inventory->nr_strays++] = found;
 		}
@@ -86,15 +86,15 @@ static u64 last_record_time(const struct tchan_bank *bank)
 	return last_ns;
 }
 
-/* The wall clock may have been set between the head's last save and the run's end. */
+/* The wall clock may have been set between the header's last save and the run's end. */
 static void update_wall_offset(struct tchan_bank *bank)
 {
 	const size_t size = TCHAN_PLACE_SIZE(tchan_clock_def);
-	struct tchan_run *run = &bank->head.run;
+	struct tchan_run *run = &bank->header.run;
 	u64 from_ns = 0;
 	size_t offset;
 
-	for (offset = 0; offset + size <= bank->head.tables_size; offset += TCHAN_CHUNK_ALIGN) {
+	for (offset = 0; offset + size <= bank->header.tables_size; offset += TCHAN_CHUNK_ALIGN) {
 		const struct tchan_chunk *chunk = tchan_bank_tables(bank) + offset;
 		const struct tchan_clock_def *def = (const void *)(chunk + 1);
 
@@ -107,10 +107,10 @@ static void update_wall_offset(struct tchan_bank *bank)
 	}
 }
 
-/* The head is saved by a timer on one CPU, which may have locked up or slept. */
+/* The header is saved by a timer on one CPU, which may have locked up or slept. */
 static void date_reset(struct tchan_bank *bank)
 {
-	struct tchan_run *run = &bank->head.run;
+	struct tchan_run *run = &bank->header.run;
 
 	if (!bank->number || run->ending != TCHAN_ENDING_RESET || !tchan_inventory_can_read(bank))
 		return;
@@ -119,28 +119,28 @@ static void date_reset(struct tchan_bank *bank)
 }
 
 /*
- * A bank is wiped whole before it is used. So a stray head inside it is the later of the two,
+ * A bank is wiped whole before it is used. So a stray header inside it is the later of the two,
  * and its run has overwritten the rest. What lies before that is still a crash's evidence.
  */
-static bool has_outlasted(const struct tchan_bank *bank, const void *stray_head)
+static bool has_outlasted(const struct tchan_bank *bank, const void *stray_header)
 {
-	return !stray_head || (tchan_gravity_of(&bank->head) &&
-			       stray_head > (const void *)tchan_bank_block(bank, 0));
+	return !stray_header || (tchan_gravity_of(&bank->header) &&
+			       stray_header > (const void *)tchan_bank_block(bank, 0));
 }
 
-/* Returns whether the bank at @base has a head that this layout gave it. */
+/* Returns whether the bank at @base has a header that this layout gave it. */
 static bool survey_bank(struct tchan_inventory *inventory, struct tchan_bank *bank, void *base,
 			struct remains *remains)
 {
 	/* A copy that was cut short holds nothing. */
-	const u32 unfinished = TCHAN_SLOT_COPY | TCHAN_SLOT_DISMISSED;
-	bool own = tchan_bank_read_head(bank, base) && bank->head.size == bank_size() &&
+	const u32 unfinished = TCHAN_BANK_COPY | TCHAN_BANK_DISMISSED;
+	bool own = tchan_bank_read_header(bank, base) && bank->header.size == bank_size() &&
 		   tchan_inventory_can_read(bank);
 	const size_t skipped = own ? TCHAN_BLOCK_SIZE : 0;
 
 	*remains = search(inventory, base + skipped, bank_size() - skipped);
-	own = own && has_outlasted(bank, remains->stray_head);
-	if (!own || (bank->head.flags & unfinished) == unfinished)
+	own = own && has_outlasted(bank, remains->stray_header);
+	if (!own || (bank->header.flags & unfinished) == unfinished)
 		tchan_bank_lay_out(bank, base, bank_size());
 	return own;
 }
@@ -153,12 +153,12 @@ void tchan_inventory_take(struct tchan_inventory *inventory)
 	bool own[TCHAN_NR_BANKS];
 	unsigned int i;
 
-	other_layout = search(inventory, rest, room_from(rest)).stray_head;
+	other_layout = search(inventory, rest, room_from(rest)).stray_header;
 	for (i = 0; i < TCHAN_NR_BANKS; i++) {
 		own[i] = survey_bank(inventory, &inventory->banks[i],
 				     tchan_region.base + i * bank_size(), &remains[i]);
 		same_layout |= own[i];
-		other_layout |= !!remains[i].stray_head;
+		other_layout |= !!remains[i].stray_header;
 		date_reset(&inventory->banks[i]);
 	}
 	for (i = 0; i < inventory->nr_strays; i++)
@@ -171,12 +171,12 @@ void tchan_inventory_take(struct tchan_inventory *inventory)
 	for (i = 0; i < TCHAN_NR_BANKS; i++) {
 		struct tchan_bank *bank = &inventory->banks[i];
 
-		if (own[i] || (!remains[i].number && !remains[i].stray_head))
+		if (own[i] || (!remains[i].number && !remains[i].stray_header))
 			continue;
-		/* Blocks are a run that lost its head only if banks are known to start here. */
+		/* Blocks are a run that lost its header only if banks are known to start here. */
 		if (!other_layout && (same_layout || starts_like_a_bank(bank))) {
 			bank->number = remains[i].number;
-			bank->head.run.ending = TCHAN_ENDING_UNKNOWN;
+			bank->header.run.ending = TCHAN_ENDING_UNKNOWN;
 		} else {
 			tchan_bank_wipe(bank->base, bank_size());
 		}

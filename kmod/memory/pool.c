@@ -12,7 +12,7 @@
 #define DEFAULT_SHARE_OF_RAM	16
 
 /* Kept from rings, so that the next boot can name channels that did not fit. */
-#define LABEL_RESERVE		8
+#define PAGES_KEPT_BACK		8
 
 TCHAN_PARAM_OPS(size_ops, tchan_param_parse_size, param_get_ullong);
 
@@ -31,52 +31,52 @@ static struct {
 	unsigned long *taken;
 	u64 *written_back;	/* each block's first word at that time */
 	bool preserved;
-} reserved;
+} bank_pages;
 
-static void *get_reserved(void)
+static void *get_from_bank(void)
 {
 	size_t index;
 
-	if (!reserved.nr_free)
+	if (!bank_pages.nr_free)
 		return NULL;
-	index = find_next_zero_bit(reserved.taken, reserved.nr_blocks, reserved.first_free);
-	__set_bit(index, reserved.taken);
-	reserved.first_free = index + 1;
-	reserved.nr_free--;
-	return tchan_bank_block(reserved.bank, index);
+	index = find_next_zero_bit(bank_pages.taken, bank_pages.nr_blocks, bank_pages.first_free);
+	__set_bit(index, bank_pages.taken);
+	bank_pages.first_free = index + 1;
+	bank_pages.nr_free--;
+	return tchan_bank_block(bank_pages.bank, index);
 }
 
 /* False if @block is not in reserved RAM. */
-static bool put_reserved(struct tchan_block *block)
+static bool put_into_bank(struct tchan_block *block)
 {
 	size_t index;
 
-	if (!reserved.bank)
+	if (!bank_pages.bank)
 		return false;
-	index = (uintptr_t)block - (uintptr_t)tchan_bank_block(reserved.bank, 0);
+	index = (uintptr_t)block - (uintptr_t)tchan_bank_block(bank_pages.bank, 0);
 	index /= TCHAN_BLOCK_SIZE;
-	if (index >= reserved.nr_blocks)
+	if (index >= bank_pages.nr_blocks)
 		return false;
 
-	if (!reserved.preserved) {
+	if (!bank_pages.preserved) {
 		WRITE_ONCE(block->commit, 0);
 		/* A reset must not find it half cleared, and call that damage. */
 		barrier();
 		block->sequence = 0;
 	}
-	__clear_bit(index, reserved.taken);
-	reserved.first_free = min(reserved.first_free, index);
-	reserved.nr_free++;
+	__clear_bit(index, bank_pages.taken);
+	bank_pages.first_free = min(bank_pages.first_free, index);
+	bank_pages.nr_free++;
 	return true;
 }
 
-size_t tchan_pool_room(bool persistent)
+size_t tchan_pool_room(bool reserved)
 {
 	const size_t room = max_mem / TCHAN_BLOCK_SIZE + overdraft - blocks_used;
 
-	if (!persistent)
+	if (!reserved)
 		return room;
-	return reserved.nr_free > LABEL_RESERVE ? min(room, reserved.nr_free - LABEL_RESERVE) : 0;
+	return bank_pages.nr_free > PAGES_KEPT_BACK ? min(room, bank_pages.nr_free - PAGES_KEPT_BACK) : 0;
 }
 
 void tchan_pool_overdraw(size_t blocks)
@@ -84,15 +84,15 @@ void tchan_pool_overdraw(size_t blocks)
 	overdraft += blocks - min(blocks, tchan_pool_room(false));
 }
 
-struct tchan_block *tchan_pool_get(bool persistent, int node)
+struct tchan_block *tchan_pool_get(bool reserved, int node)
 {
 	/* A bigger history is never worth an OOM kill. */
 	const gfp_t gfp = GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL;
 	struct tchan_block *block;
 
-	if (!tchan_pool_room(persistent))
+	if (!tchan_pool_room(reserved))
 		return NULL;
-	block = persistent ? get_reserved() : kzalloc_node(TCHAN_BLOCK_SIZE, gfp, node);
+	block = reserved ? get_from_bank() : kzalloc_node(TCHAN_BLOCK_SIZE, gfp, node);
 	if (block)
 		blocks_used++;
 	return block;
@@ -102,38 +102,38 @@ void tchan_pool_put(struct tchan_block *block)
 {
 	if (!block)
 		return;
-	if (!put_reserved(block))
+	if (!put_into_bank(block))
 		kfree(block);
 	blocks_used--;
 }
 
-struct tchan_chunk *tchan_pool_get_label(void)
+struct tchan_chunk *tchan_pool_get_page(void)
 {
-	return get_reserved();
+	return get_from_bank();
 }
 
-void tchan_pool_put_label(struct tchan_chunk *label)
+void tchan_pool_put_page(struct tchan_chunk *page)
 {
-	if (label)
-		put_reserved((struct tchan_block *)label);
+	if (page)
+		put_into_bank((struct tchan_block *)page);
 }
 
 void tchan_pool_preserve(void)
 {
-	reserved.preserved = true;
+	bank_pages.preserved = true;
 }
 
 void tchan_pool_write_back(void)
 {
 	size_t i;
 
-	for (i = 0; i < reserved.nr_blocks; i++) {
-		struct tchan_block *block = tchan_bank_block(reserved.bank, i);
+	for (i = 0; i < bank_pages.nr_blocks; i++) {
+		struct tchan_block *block = tchan_bank_block(bank_pages.bank, i);
 		const u64 commit = READ_ONCE(block->commit);
 
-		if (commit == reserved.written_back[i])
+		if (commit == bank_pages.written_back[i])
 			continue;
-		reserved.written_back[i] = commit;
+		bank_pages.written_back[i] = commit;
 		tchan_arch_write_back(block, TCHAN_BLOCK_SIZE);
 		cond_resched();
 	}
@@ -156,12 +156,12 @@ int tchan_pool_init(void)
 
 	if (!tchan_live_bank.base)
 		return 0;
-	reserved.bank = &tchan_live_bank;
-	reserved.nr_blocks = tchan_bank_nr_blocks(reserved.bank);
-	reserved.nr_free = reserved.nr_blocks;
-	reserved.taken = bitmap_zalloc(reserved.nr_blocks, GFP_KERNEL);
-	reserved.written_back = kvcalloc(reserved.nr_blocks, sizeof(u64), GFP_KERNEL);
-	if (reserved.taken && reserved.written_back)
+	bank_pages.bank = &tchan_live_bank;
+	bank_pages.nr_blocks = tchan_bank_nr_blocks(bank_pages.bank);
+	bank_pages.nr_free = bank_pages.nr_blocks;
+	bank_pages.taken = bitmap_zalloc(bank_pages.nr_blocks, GFP_KERNEL);
+	bank_pages.written_back = kvcalloc(bank_pages.nr_blocks, sizeof(u64), GFP_KERNEL);
+	if (bank_pages.taken && bank_pages.written_back)
 		return 0;
 	tchan_pool_exit();
 	return -ENOMEM;
@@ -169,6 +169,6 @@ int tchan_pool_init(void)
 
 void tchan_pool_exit(void)
 {
-	bitmap_free(reserved.taken);
-	kvfree(reserved.written_back);
+	bitmap_free(bank_pages.taken);
+	kvfree(bank_pages.written_back);
 }

@@ -8,21 +8,21 @@
 struct tchan_block;
 struct tchan_chunk;
 
-/* A block that is not in use, or NULL. A @persistent one is in reserved RAM. May sleep. */
-struct tchan_block *tchan_pool_get(bool persistent, int node);
+/* A block that is not in use, or NULL. A @reserved one is in reserved RAM. May sleep. */
+struct tchan_block *tchan_pool_get(bool reserved, int node);
 
 /* @block may be NULL. */
 void tchan_pool_put(struct tchan_block *block);
 
 /* How many more blocks there are to get. */
-size_t tchan_pool_room(bool persistent);
+size_t tchan_pool_room(bool reserved);
 
 /* Makes room for @blocks in ordinary memory, beyond max_mem if need be. */
 void tchan_pool_overdraw(size_t blocks);
 
 /* A page of reserved RAM that is no ring's, such as for a channel's definition; or NULL. */
-struct tchan_chunk *tchan_pool_get_label(void);
-void tchan_pool_put_label(struct tchan_chunk *label);
+struct tchan_chunk *tchan_pool_get_page(void);
+void tchan_pool_put_page(struct tchan_chunk *page);
 
 /* From now on, what is put back into reserved RAM stays there, for the next run to read. */
 void tchan_pool_preserve(void);

@@ -240,7 +240,7 @@ static void save(void)
 		version = atomic_read_acquire(&news);
 		tchan_run_describe(&run);
 		describe_ending(&run);
-		tchan_bank_write_head(&tchan_live_bank, &run);
+		tchan_bank_write_header(&tchan_live_bank, &run);
 		/* The save before the second look. Pairs with announce(). */
 		smp_mb();
 	} while (version != atomic_read(&news));

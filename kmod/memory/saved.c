@@ -8,11 +8,11 @@
 /* A saved run is never worth an OOM kill. */
 #define SAVED_GFP	(GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
 
-enum tchan_gravity tchan_gravity_of(const struct tchan_slot_head *head)
+enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header)
 {
-	const struct tchan_run *run = &head->run;
+	const struct tchan_run *run = &header->run;
 
-	if (head->flags & (TCHAN_SLOT_DISMISSED | TCHAN_SLOT_CAPTURE))
+	if (header->flags & (TCHAN_BANK_DISMISSED | TCHAN_BANK_KDUMP))
 		return TCHAN_GRAVITY_NONE;
 	if (run->ending == TCHAN_ENDING_FREEZE)
 		return TCHAN_GRAVITY_FREEZE;
@@ -29,7 +29,7 @@ enum tchan_gravity tchan_gravity_of(const struct tchan_slot_head *head)
 
 static bool is_in_bank(const struct tchan_saved_run *saved, const void *address)
 {
-	return saved->bank.base && (size_t)(address - saved->bank.base) < saved->bank.head.size;
+	return saved->bank.base && (size_t)(address - saved->bank.base) < saved->bank.header.size;
 }
 
 static void release(struct kref *kref)
@@ -74,7 +74,7 @@ struct tchan_saved_run *tchan_saved_new(const struct tchan_bank *bank, size_t ma
 	mutex_init(&saved->lock);
 	saved->bank = *bank;
 	saved->tables = bank->base ? tchan_bank_tables(bank) :
-			__vmalloc(bank->head.tables_size, SAVED_GFP | __GFP_ZERO);
+			__vmalloc(bank->header.tables_size, SAVED_GFP | __GFP_ZERO);
 	saved->blocks = kvmalloc_array(max_blocks, sizeof(*saved->blocks), SAVED_GFP);
 	if (saved->tables && saved->blocks)
 		return saved;
@@ -113,10 +113,10 @@ static int move_to_memory(struct tchan_saved_run *saved)
 		saved->blocks[i] = memcpy(copy, (void *)saved->blocks[i], TCHAN_BLOCK_SIZE);
 		cond_resched();
 	}
-	copy = __vmalloc(saved->bank.head.tables_size, SAVED_GFP);
+	copy = __vmalloc(saved->bank.header.tables_size, SAVED_GFP);
 	if (!copy)
 		return -ENOMEM;
-	saved->tables = memcpy(copy, saved->tables, saved->bank.head.tables_size);
+	saved->tables = memcpy(copy, saved->tables, saved->bank.header.tables_size);
 	saved->bank.base = NULL;
 	return 0;
 }

@@ -25,7 +25,7 @@ enum tchan_gravity {
  * @serial: names it while the module is loaded
  * @link: in the archive's list of unsaved incidents, or empty
  * @lock: held to read @tables and @blocks, and to move them
- * @bank: its number and head. The base is NULL if it has no bank.
+ * @bank: its number and header. The base is NULL if it has no bank.
  * @tables: its definitions
  * @blocks: the pages that hold something: a block, a channel's definition, or damage
  * @nr_blocks: of those
@@ -43,7 +43,7 @@ struct tchan_saved_run {
 	bool whole;
 };
 
-enum tchan_gravity tchan_gravity_of(const struct tchan_slot_head *head);
+enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header);
 
 /* One with room for @max_blocks, and none yet. It gets zeroed tables if it has no bank. */
 struct tchan_saved_run *tchan_saved_new(const struct tchan_bank *bank, size_t max_blocks);

@@ -5,8 +5,8 @@
 
 #include "base/arch/crash.h"
 #include "bank.h"
-#include "board.h"
 #include "offsets.h"
+#include "open_waits.h"
 #include "tables.h"
 
 #define DEFAULT_SIZE	SZ_1M
@@ -90,17 +90,17 @@ static bool read_entries(const struct tchan_dictionary *dictionary, const u16 *t
 	return search(dictionary, types, cursor, batch);
 }
 
-static bool read_board(struct tchan_tables_cursor *cursor, struct tchan_batch *batch)
+static bool read_open_waits(struct tchan_tables_cursor *cursor, struct tchan_batch *batch)
 {
-	union tchan_board_copy copy;
+	union tchan_open_waits_copy copy;
 
-	while (cursor->wants_board && tchan_batch_has_room(batch)) {
-		if (tchan_board_next(&cursor->board, &copy))
+	while (cursor->wants_open_waits && tchan_batch_has_room(batch)) {
+		if (tchan_open_waits_next(&cursor->open_waits, &copy))
 			tchan_batch_copy(batch, &copy.chunk);
 		else
-			cursor->wants_board = false;
+			cursor->wants_open_waits = false;
 	}
-	return !cursor->wants_board;
+	return !cursor->wants_open_waits;
 }
 
 static bool read_offsets(enum tchan_clock clock, u32 *id, struct tchan_batch *batch)
@@ -117,7 +117,7 @@ static bool read_offsets(enum tchan_clock clock, u32 *id, struct tchan_batch *ba
 
 bool tchan_tables_read(struct tchan_tables_cursor *cursor, struct tchan_batch *batch)
 {
-	return read_board(cursor, batch) &&
+	return read_open_waits(cursor, batch) &&
 	       read_offsets(TCHAN_CLOCK_WALL, &cursor->offsets[TCHAN_CLOCK_WALL], batch) &&
 	       read_offsets(TCHAN_CLOCK_DMESG, &cursor->offsets[TCHAN_CLOCK_DMESG], batch) &&
 	       read_entries(&tchan_sites, site_types, &cursor->sites, batch) &&
@@ -164,13 +164,13 @@ void tchan_tables_write_back(void)
 	write_back(&tchan_sites, &sites_done);
 	write_back(&tchan_stacks, &stacks_done);
 	tchan_offsets_write_back();
-	tchan_board_write_back();
+	tchan_open_waits_write_back();
 }
 
 int tchan_tables_init(void)
 {
 	const struct tchan_bank *bank = &tchan_live_bank;
-	const u32 size = bank->base ? (bank->head.tables_size - tchan_tables_size(0)) / 2 :
+	const u32 size = bank->base ? (bank->header.tables_size - tchan_tables_size(0)) / 2 :
 				      DEFAULT_SIZE;
 	const u32 for_offsets = min_t(u32, size / 8, SZ_32K);
 	void *area;
@@ -187,7 +187,7 @@ int tchan_tables_init(void)
 	tchan_offsets_init(area + size - for_offsets, for_offsets);
 	tchan_stacks.area = area + size;
 	tchan_stacks.size = size;
-	tchan_board_init(area + 2 * size);
+	tchan_open_waits_init(area + 2 * size);
 
 	err = tchan_dictionary_init(&tchan_sites) ?: tchan_dictionary_init(&tchan_stacks);
 	if (err)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All of the image but its rings: the dictionaries, the clocks' offsets and the board. */
+/* All of the image but its rings: the dictionaries, the clocks' offsets and the open waits. */
 #ifndef _TCHAN_TABLES_H
 #define _TCHAN_TABLES_H
 
@@ -38,15 +38,15 @@ struct tchan_entries_cursor {
 
 /**
  * struct tchan_tables_cursor - what a reader has been given; starts zeroed
- * @wants_board: the reader sets this to be given the board once
- * @board: the position there
+ * @wants_open_waits: the reader sets this to be given the open waits once
+ * @open_waits: the position there
  * @offsets: the last id of each clock
  * @sites: its place in tchan_sites
  * @stacks: its place in tchan_stacks
  */
 struct tchan_tables_cursor {
-	bool wants_board;
-	unsigned int board;
+	bool wants_open_waits;
+	unsigned int open_waits;
 	u32 offsets[TCHAN_CLOCK_DMESG + 1];
 	struct tchan_entries_cursor sites;
 	struct tchan_entries_cursor stacks;

@@ -11,18 +11,18 @@
 /* With the writer on its heels, a cursor gives this many blocks in one turn. */
 #define HURRIED_BLOCKS	16
 
-void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_writer *writer,
+void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_percpu *pcpu,
 		       unsigned int cpu)
 {
-	*cursor = (struct tchan_cursor){ .writer = writer, .cpu = cpu };
+	*cursor = (struct tchan_cursor){ .pcpu = pcpu, .cpu = cpu };
 }
 
 void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
 {
-	struct tchan_progress progress = { .count = cursor->writer->cleared };
+	struct tchan_progress progress = { .count = cursor->pcpu->cleared };
 
 	if (!history)
-		tchan_ring_progress(cursor->writer, &progress);
+		tchan_ring_progress(cursor->pcpu, &progress);
 	cursor->sequence = progress.head;
 	cursor->from = progress.count.stored + progress.count.refused;
 	cursor->next = cursor->from;
@@ -42,20 +42,20 @@ static u64 goal_number(const struct tchan_cursor *cursor)
 static void take_goal(struct tchan_cursor *cursor)
 {
 	cursor->goal_ns = ktime_get_ns();
-	tchan_ring_progress(cursor->writer, &cursor->goal);
+	tchan_ring_progress(cursor->pcpu, &cursor->goal);
 	cursor->wanted = cursor->sequence;
 }
 
 static const struct tchan_block *find_pinned(const struct tchan_cursor *cursor)
 {
-	return tchan_pin_find(cursor->writer->channel, cursor->cpu, cursor->wanted);
+	return tchan_pin_find(cursor->pcpu->channel, cursor->cpu, cursor->wanted);
 }
 
 /* Whether the ring has the wanted block. Its start is then the earliest time to come. */
 static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
 {
 	struct {
-		struct tchan_block head;
+		struct tchan_block header;
 		struct tchan_record anchor;
 		u64 time_ns;
 	} start;
@@ -63,8 +63,8 @@ static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
 	if (cursor->wanted < cursor->goal.head)
 		tchan_ring_wait(ring, cursor->wanted);
 	if (!tchan_ring_peek(ring, cursor->wanted) ||
-	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start) - sizeof(start.head), 0,
-			     &start.head, (void *)&start + sizeof(start.head)))
+	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start) - sizeof(start.header), 0,
+			     &start.header, (void *)&start + sizeof(start.header)))
 		return false;
 	cursor->time_ns = max(cursor->time_ns, start.time_ns);
 	return true;
@@ -73,7 +73,7 @@ static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
 /* Moves to the next block of the pass that is still there. */
 static bool find_block(struct tchan_cursor *cursor)
 {
-	struct tchan_ring *ring = cursor->writer->ring;
+	struct tchan_ring *ring = cursor->pcpu->ring;
 
 	for (; ring; cursor->wanted++) {
 		const struct tchan_block *pinned = find_pinned(cursor);
@@ -92,15 +92,15 @@ static bool find_block(struct tchan_cursor *cursor)
 /* Whether records up to the goal went before they could be given. */
 static bool was_overtaken(const struct tchan_cursor *cursor)
 {
-	const struct tchan_writer *writer = cursor->writer;
+	const struct tchan_percpu *pcpu = cursor->pcpu;
 
 	if (goal_number(cursor) - cursor->goal.trailing <= cursor->next)
 		return false;
 	/* It has been evicted, cleared or overwritten. */
-	if (!writer->ring)
+	if (!pcpu->ring)
 		return cursor->goal.head;
-	return writer->cleared.stored + writer->cleared.refused > cursor->next ||
-	       tchan_ring_oldest(writer->ring) > cursor->goal.head;
+	return pcpu->cleared.stored + pcpu->cleared.refused > cursor->next ||
+	       tchan_ring_oldest(pcpu->ring) > cursor->goal.head;
 }
 
 /* Finds what is to be given next: a block, or else a loss that no block will show. */
@@ -129,14 +129,14 @@ bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
 }
 
 /* Whether the copy of the wanted block has a record that is new. If so, it counts as given. */
-static bool accept(struct tchan_cursor *cursor, const struct tchan_block *head)
+static bool accept(struct tchan_cursor *cursor, const struct tchan_block *header)
 {
-	const u64 end = head->first + TCHAN_COMMIT_RECORDS(head->commit);
+	const u64 end = header->first + TCHAN_COMMIT_RECORDS(header->commit);
 
 	if (end <= cursor->next)
 		return false;
 	cursor->sequence = cursor->wanted;
-	cursor->offset = TCHAN_COMMIT_BYTES(head->commit);
+	cursor->offset = TCHAN_COMMIT_BYTES(header->commit);
 	cursor->next = end;
 	return true;
 }
@@ -147,7 +147,7 @@ static void commit_block(struct tchan_cursor *cursor, struct tchan_batch *batch)
 
 	start->from = cursor->from;
 	if (accept(cursor, &start->block))
-		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->writer->channel,
+		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->pcpu->channel,
 				   sizeof(*start) + cursor->offset);
 }
 
@@ -155,16 +155,16 @@ static void commit_block(struct tchan_cursor *cursor, struct tchan_batch *batch)
 static bool give_more(struct tchan_cursor *cursor, u64 commit, struct tchan_batch *batch)
 {
 	struct tchan_block_more *more = tchan_batch_body(batch);
-	struct tchan_block head;
+	struct tchan_block header;
 
 	if (TCHAN_COMMIT_BYTES(commit) <= cursor->offset)
 		return true;
 	*more = (struct tchan_block_more){ cursor->wanted, commit, cursor->cpu, cursor->offset };
-	if (!tchan_ring_copy(cursor->writer->ring, cursor->wanted, commit, more->offset, &head,
+	if (!tchan_ring_copy(cursor->pcpu->ring, cursor->wanted, commit, more->offset, &header,
 			     more + 1))
 		return false;
-	if (accept(cursor, &head))
-		tchan_batch_commit(batch, TCHAN_CHUNK_MORE, cursor->writer->channel,
+	if (accept(cursor, &header))
+		tchan_batch_commit(batch, TCHAN_CHUNK_MORE, cursor->pcpu->channel,
 				   sizeof(*more) + cursor->offset - more->offset);
 	return true;
 }
@@ -172,7 +172,7 @@ static bool give_more(struct tchan_cursor *cursor, u64 commit, struct tchan_batc
 static bool give_from_ring(struct tchan_cursor *cursor, struct tchan_batch *batch)
 {
 	struct tchan_block_start *start = tchan_batch_body(batch);
-	struct tchan_ring *ring = cursor->writer->ring;
+	struct tchan_ring *ring = cursor->pcpu->ring;
 	const u64 commit = ring ? tchan_ring_peek(ring, cursor->wanted) : 0;
 
 	if (commit && cursor->wanted == cursor->sequence && cursor->offset)
@@ -207,7 +207,7 @@ static void give_total(struct tchan_cursor *cursor, struct tchan_batch *batch)
 		.cpu = cursor->cpu,
 	};
 
-	tchan_batch_add(batch, TCHAN_CHUNK_TOTAL, cursor->writer->channel, &total, sizeof(total));
+	tchan_batch_add(batch, TCHAN_CHUNK_TOTAL, cursor->pcpu->channel, &total, sizeof(total));
 	cursor->next = total.next;
 }
 

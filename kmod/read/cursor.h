@@ -13,7 +13,7 @@
 
 /**
  * struct tchan_cursor - a place in a ring
- * @writer: the ring's
+ * @pcpu: the ring's
  * @cpu: the ring's
  * @sequence: the block that was given last
  * @offset: how much of that; 0 to give it again from its start
@@ -27,7 +27,7 @@
  * @node: for the reader, which merges its cursors by @time_ns
  */
 struct tchan_cursor {
-	const struct tchan_writer *writer;
+	const struct tchan_percpu *pcpu;
 	unsigned int cpu;
 	u32 offset;
 	u64 sequence;
@@ -43,7 +43,7 @@ struct tchan_cursor {
 };
 
 /* Starts at the ring's very first record. */
-void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_writer *writer,
+void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_percpu *pcpu,
 		       unsigned int cpu);
 
 /* Moves to the last clear, or without @history to the next record. */

@@ -3,7 +3,7 @@
 #include <linux/rbtree.h>
 #include <linux/slab.h>
 
-#include "channel/channel.h"
+#include "channel/core.h"
 #include "channel/storage.h"
 #include "lib/image/chunk.h"
 #include "memory/run.h"
@@ -21,7 +21,7 @@
 /* Keeps the channel's counts, so that what an eviction takes shows as lost. */
 struct followed {
 	struct list_head link;
-	struct tchan_state *state;
+	struct tchan_core *core;
 	bool defined;
 	bool ended;	/* it had been evicted when the last pass began */
 	struct tchan_cursor cursors[];
@@ -55,7 +55,7 @@ struct tchan_live {
 	struct tchan_run run;
 };
 
-static int follow(struct tchan_live *live, struct tchan_state *state)
+static int follow(struct tchan_live *live, struct tchan_core *core)
 {
 	struct followed *followed;
 	unsigned int cpu;
@@ -64,24 +64,24 @@ static int follow(struct tchan_live *live, struct tchan_state *state)
 			    GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
 	if (!followed)
 		return -ENOMEM;
-	kref_get(&state->kref);
-	followed->state = state;
+	kref_get(&core->kref);
+	followed->core = core;
 	for_each_possible_cpu(cpu)
-		tchan_cursor_init(&followed->cursors[cpu], per_cpu_ptr(state->writers, cpu), cpu);
+		tchan_cursor_init(&followed->cursors[cpu], per_cpu_ptr(core->percpu, cpu), cpu);
 	list_add_tail(&followed->link, &live->followed);
 	return 0;
 }
 
 static int follow_new_channels(struct tchan_live *live)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 
-	tchan_for_each_channel(state) {
-		if (state->id <= live->last_id)
+	tchan_for_each_channel(core) {
+		if (core->id <= live->last_id)
 			continue;
-		if (tchan_selection_has(live->selection, state->name) && follow(live, state))
+		if (tchan_selection_has(live->selection, core->name) && follow(live, core))
 			return -ENOMEM;
-		live->last_id = state->id;
+		live->last_id = core->id;
 	}
 	return 0;
 }
@@ -89,7 +89,7 @@ static int follow_new_channels(struct tchan_live *live)
 static void unfollow(struct followed *followed)
 {
 	list_del(&followed->link);
-	tchan_channel_put(followed->state);
+	tchan_core_put(followed->core);
 	kvfree(followed);
 }
 
@@ -103,7 +103,7 @@ struct tchan_live *tchan_live_new(const struct tchan_selection *selection, bool 
 	if (!live)
 		return NULL;
 	live->selection = selection;
-	live->tables.wants_board = history;
+	live->tables.wants_open_waits = history;
 	INIT_LIST_HEAD(&live->followed);
 
 	down_read(&tchan_rings_lock);
@@ -179,7 +179,7 @@ static int begin_pass(struct tchan_live *live)
 			unfollow(followed);
 			continue;
 		}
-		followed->ended = followed->state->evicted;
+		followed->ended = followed->core->evicted;
 		for_each_cpu(cpu, &tchan_cpus)
 			if (tchan_cursor_begin_pass(&followed->cursors[cpu]))
 				rb_add_cached(&followed->cursors[cpu].node, &live->pass,
@@ -275,9 +275,9 @@ static bool add_channels(struct tchan_live *live, struct tchan_batch *batch)
 			continue;
 		if (!tchan_batch_has_room(batch))
 			return false;
-		def = tchan_batch_copy(batch, followed->state->definition);
+		def = tchan_batch_copy(batch, followed->core->definition);
 		down_read(&tchan_rings_lock);
-		def->flags = tchan_storage_flags(followed->state);
+		def->flags = tchan_storage_flags(followed->core);
 		up_read(&tchan_rings_lock);
 		followed->defined = true;
 	}
@@ -303,7 +303,7 @@ void tchan_live_set_alarms(const struct tchan_live *live)
 	down_read(&tchan_rings_lock);
 	list_for_each_entry(followed, &live->followed, link)
 		for_each_cpu(cpu, &tchan_cpus)
-			tchan_alarm_set(per_cpu_ptr(followed->state->writers, cpu),
+			tchan_alarm_set(per_cpu_ptr(followed->core->percpu, cpu),
 					followed->cursors[cpu].sequence);
 	up_read(&tchan_rings_lock);
 }

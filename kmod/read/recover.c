@@ -90,7 +90,7 @@ static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chu
 
 static void read_tables(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
-	const size_t size = recovery->saved->bank.head.tables_size;
+	const size_t size = recovery->saved->bank.header.tables_size;
 	struct tchan_damage damage = recovery->bad_pages;
 
 	while (recovery->position < size && tchan_batch_has_room(batch))
@@ -137,9 +137,9 @@ static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch
 	const struct tchan_saved_run *saved = recovery->saved;
 
 	if (recovery->stage == STAGE_START) {
-		tchan_batch_add(batch, TCHAN_CHUNK_START, saved->bank.head.version, NULL, 0);
-		tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &saved->bank.head.run,
-				sizeof(saved->bank.head.run));
+		tchan_batch_add(batch, TCHAN_CHUNK_START, saved->bank.header.version, NULL, 0);
+		tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &saved->bank.header.run,
+				sizeof(saved->bank.header.run));
 		recovery->stage = STAGE_TABLES;
 	} else if (recovery->stage == STAGE_TABLES) {
 		read_tables(recovery, batch);
@@ -172,10 +172,10 @@ void tchan_recovery_rewind(struct tchan_recovery *recovery)
 static const char *name_in(const struct tchan_chunk *chunk)
 {
 	const struct tchan_channel_def *def = (const void *)(chunk + 1);
-	const size_t heads = sizeof(*chunk) + sizeof(*def);
+	const size_t headers = sizeof(*chunk) + sizeof(*def);
 
 	if (!tchan_chunk_intact(chunk, TCHAN_BLOCK_SIZE) || chunk->type != TCHAN_CHUNK_CHANNEL ||
-	    chunk->size <= heads || !memchr(def->names, 0, chunk->size - heads))
+	    chunk->size <= headers || !memchr(def->names, 0, chunk->size - headers))
 		return NULL;
 	return def->names;
 }

@@ -23,11 +23,11 @@ struct entry {
 };
 
 /* Finds the head's slot, and a state that it had while it was the head. */
-static struct tchan_ring *find_head(struct tchan_writer *writer, u64 *sequence,
+static struct tchan_ring *find_head(struct tchan_percpu *pcpu, u64 *sequence,
 				    struct tchan_slot **slot, u64 *state)
 {
 	/* Pairs with the release in tchan_ring_install(). */
-	struct tchan_ring *ring = smp_load_acquire(&writer->ring);
+	struct tchan_ring *ring = smp_load_acquire(&pcpu->ring);
 
 	while (ring) {
 		*sequence = local64_read(&ring->head);
@@ -50,23 +50,23 @@ static bool close_slot(struct tchan_slot *slot, u64 state)
 	return state & TCHAN_SLOT_CLOSED || tchan_slot_swap(slot, state, state | TCHAN_SLOT_CLOSED);
 }
 
-struct tchan_ring *tchan_ring_close(struct tchan_writer *writer, u64 *sequence, u64 *state)
+struct tchan_ring *tchan_ring_close(struct tchan_percpu *pcpu, u64 *sequence, u64 *state)
 {
 	struct tchan_slot *slot;
 	struct tchan_ring *ring;
 
 	do {
-		ring = find_head(writer, sequence, &slot, state);
+		ring = find_head(pcpu, sequence, &slot, state);
 	} while (ring && !close_slot(slot, *state));
 	return ring;
 }
 
-void tchan_ring_refuse(struct tchan_writer *writer)
+void tchan_ring_refuse(struct tchan_percpu *pcpu)
 {
 	u64 sequence, state;
 
-	local64_inc(&writer->refused);
-	tchan_ring_close(writer, &sequence, &state);
+	local64_inc(&pcpu->refused);
+	tchan_ring_close(pcpu, &sequence, &state);
 }
 
 bool tchan_slot_claim(struct tchan_slot *slot)
@@ -87,7 +87,7 @@ static u32 entry_bytes(const struct entry *entry, size_t size)
 	       sizeof(struct tchan_record) + size;
 }
 
-static void write_block_head(const struct tchan_writer *writer, struct tchan_slot *slot,
+static void write_block_header(const struct tchan_percpu *pcpu, struct tchan_slot *slot,
 			     u64 sequence, u64 refused)
 {
 	struct tchan_block *block = slot->block;
@@ -100,9 +100,9 @@ static void write_block_head(const struct tchan_writer *writer, struct tchan_slo
 	smp_wmb();
 	block->first = slot->first;
 	block->refused = refused;
-	block->cleared = READ_ONCE(writer->cleared.stored) + READ_ONCE(writer->cleared.refused);
-	block->run = writer->run;
-	block->channel = writer->channel;
+	block->cleared = READ_ONCE(pcpu->cleared.stored) + READ_ONCE(pcpu->cleared.refused);
+	block->run = pcpu->run;
+	block->channel = pcpu->channel;
 	block->cpu = raw_smp_processor_id();
 	block->reserved = 0;
 }
@@ -111,7 +111,7 @@ static void write_block_head(const struct tchan_writer *writer, struct tchan_slo
  * Steps a to c, after the closed block @head. Returns 0 with the new slot in
  * @entry, -EAGAIN if a nested writer came first, or -EBUSY if no slot is free.
  */
-static int open_block(struct tchan_writer *writer, struct tchan_ring *ring, u64 head, u64 state,
+static int open_block(struct tchan_percpu *pcpu, struct tchan_ring *ring, u64 head, u64 state,
 		      struct entry *entry, size_t size)
 {
 	const struct tchan_slot *last = entry->slot;
@@ -130,7 +130,7 @@ static int open_block(struct tchan_writer *writer, struct tchan_ring *ring, u64 
 
 	/* The claim before any refusal that this misses. Pairs with tchan_ring_progress(). */
 	smp_wmb();
-	refused = local64_read(&writer->refused);
+	refused = local64_read(&pcpu->refused);
 	newly_refused = refused - READ_ONCE(last->refused);
 	first = READ_ONCE(last->first) + TCHAN_COMMIT_RECORDS(state) + newly_refused;
 	entry->needs_anchor = true;
@@ -146,16 +146,16 @@ static int open_block(struct tchan_writer *writer, struct tchan_ring *ring, u64 
 		goto overtaken;
 	}
 
-	write_block_head(writer, slot, sequence, newly_refused);
+	write_block_header(pcpu, slot, sequence, newly_refused);
 	entry->slot = slot;
 	entry->start = 0;
 	entry->check = tchan_block_seed(slot->block);
 
 	/* A nested refusal closed the old block, but has to show after this one. */
-	if (unlikely(local64_read(&writer->refused) != refused))
-		tchan_ring_close(writer, &sequence, &state);
-	if (unlikely(sequence >= READ_ONCE(writer->alarm)))
-		tchan_alarm_raise(writer);
+	if (unlikely(local64_read(&pcpu->refused) != refused))
+		tchan_ring_close(pcpu, &sequence, &state);
+	if (unlikely(sequence >= READ_ONCE(pcpu->alarm)))
+		tchan_alarm_raise(pcpu);
 	return 0;
 
 overtaken:
@@ -164,14 +164,14 @@ overtaken:
 }
 
 /* Steps 1 and 2. Returns as open_block() does. */
-static int reserve(struct tchan_writer *writer, struct entry *entry, size_t size)
+static int reserve(struct tchan_percpu *pcpu, struct entry *entry, size_t size)
 {
 	struct tchan_ring *ring;
 	struct tchan_slot *slot;
 	u64 head, state;
 	u32 bytes;
 
-	ring = find_head(writer, &head, &slot, &state);
+	ring = find_head(pcpu, &head, &slot, &state);
 	if (!ring)
 		return -EBUSY;
 
@@ -184,7 +184,7 @@ static int reserve(struct tchan_writer *writer, struct entry *entry, size_t size
 	if ((u16)state + bytes > TCHAN_BLOCK_DATA) {
 		if (!close_slot(slot, state))
 			return -EAGAIN;
-		return open_block(writer, ring, head, state, entry, size);
+		return open_block(pcpu, ring, head, state, entry, size);
 	}
 
 	if (!tchan_slot_swap(slot, state, state + TCHAN_SLOT_BUSY + TCHAN_SLOT_RECORD + bytes))
@@ -210,7 +210,7 @@ static enum tchan_context actor_context(const struct tchan_actor *actor)
 	return actor->irq_bits ? TCHAN_CONTEXT_SOFTIRQ : TCHAN_CONTEXT_TASK;
 }
 
-void tchan_ring_write(struct tchan_writer *writer, u64 head, const void *payload, size_t size)
+void tchan_ring_write(struct tchan_percpu *pcpu, u64 head, const void *payload, size_t size)
 {
 	struct tchan_slot *slot;
 	struct entry entry;
@@ -224,10 +224,10 @@ void tchan_ring_write(struct tchan_writer *writer, u64 head, const void *payload
 		.irq_bits = tchan_irq_bits(),
 	};
 	do {
-		err = reserve(writer, &entry, size);
+		err = reserve(pcpu, &entry, size);
 	} while (err == -EAGAIN);
 	if (err) {
-		tchan_ring_refuse(writer);
+		tchan_ring_refuse(pcpu);
 		return;
 	}
 
@@ -248,7 +248,7 @@ void tchan_ring_write(struct tchan_writer *writer, u64 head, const void *payload
 	}
 	to = put_record(to, head | (entry.now.ticks - slot->anchor_ticks), payload, size);
 
-	WRITE_ONCE(writer->slot, slot);
+	WRITE_ONCE(pcpu->slot, slot);
 	tchan_slot_commit(slot, slot->block, entry.start + TCHAN_SLOT_RECORD + (to - start),
 			  tchan_crc(entry.check, start, to - start));
 }

@@ -27,7 +27,7 @@
  *     laps an unfinished record without touching it, and sequence numbers skip.
  *  b. It fills in the slot, and moves the ring's head there with a cmpxchg. If a
  *     nested writer moved the head first, it lets go and starts again.
- *  c. It zeroes the commit word, writes the block's head, and goes on at step 3.
+ *  c. It zeroes the commit word, writes the block's header, and goes on at step 3.
  *
  * Only the head's slot is ever open, so a stale pointer to a slot is harmless.
  *
@@ -87,7 +87,7 @@ struct tchan_ring {
 	struct tchan_ring *successor;	/* once it has moved */
 	u64 last_head;			/* likewise */
 	u32 nr_blocks;
-	bool persistent;
+	bool reserved;
 	struct tchan_slot slots[] ____cacheline_aligned;
 };
 
@@ -102,7 +102,7 @@ struct tchan_count {
 };
 
 /**
- * struct tchan_writer - a channel's per-CPU part, which outlasts any one ring
+ * struct tchan_percpu - a channel's per-CPU part, which outlasts any one ring
  * @slot: the head's, or any closed one. Set only by the owner of a BUSY slot.
  * @ring: NULL if there is no memory for one
  * @refused: records refused so far
@@ -112,7 +112,7 @@ struct tchan_count {
  * @channel: the channel's id
  * @run: as in struct tchan_block
  */
-struct tchan_writer {
+struct tchan_percpu {
 	struct tchan_slot *slot;
 	struct tchan_ring *ring;
 	local64_t refused;
@@ -197,11 +197,11 @@ static __always_inline void tchan_slot_commit(struct tchan_slot *slot, struct tc
  * nothing and returns false. @site_head is a tchan_record_word() with no value,
  * and with no size if that @varies. Preemption is off. A constant @size leaves no loop.
  */
-static __always_inline bool tchan_ring_append(struct tchan_writer __percpu *writer,
+static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu,
 					      const u64 *site_head, const u64 *payload, size_t size,
 					      bool varies)
 {
-	struct tchan_slot *const slot = raw_cpu_read(writer->slot);
+	struct tchan_slot *const slot = raw_cpu_read(pcpu->slot);
 	const u64 old = local64_read(&slot->state);
 	const u32 step = TCHAN_SLOT_RECORD + sizeof(struct tchan_record) + size;
 	struct tchan_block *block;
@@ -244,11 +244,11 @@ static __always_inline bool tchan_ring_append(struct tchan_writer __percpu *writ
 /* ring.c: on the writer's own CPU, in any context, with preemption off. */
 
 /* Stores the record or counts it as refused. @head is a tchan_record_word() with no value. */
-void tchan_ring_write(struct tchan_writer *writer, u64 head, const void *payload, size_t size);
-void tchan_ring_refuse(struct tchan_writer *writer);
+void tchan_ring_write(struct tchan_percpu *pcpu, u64 head, const void *payload, size_t size);
+void tchan_ring_refuse(struct tchan_percpu *pcpu);
 
 /* As tchan_ring_write(), for a @head without a size. Any @stack goes after @payload, in place. */
-static inline void tchan_ring_write_with_stack(struct tchan_writer *writer, u64 head, void *payload,
+static inline void tchan_ring_write_with_stack(struct tchan_percpu *pcpu, u64 head, void *payload,
 					       size_t size, u32 stack)
 {
 	if (stack) {
@@ -256,11 +256,11 @@ static inline void tchan_ring_write_with_stack(struct tchan_writer *writer, u64 
 		size += sizeof(u32);
 		head |= (u64)TCHAN_RECORD_STACK << 32;
 	}
-	tchan_ring_write(writer, head | tchan_record_word(0, size, 0), payload, size);
+	tchan_ring_write(pcpu, head | tchan_record_word(0, size, 0), payload, size);
 }
 
 /* Closes the newest block. Returns the ring that is in use, and its head and state. */
-struct tchan_ring *tchan_ring_close(struct tchan_writer *writer, u64 *sequence, u64 *state);
+struct tchan_ring *tchan_ring_close(struct tchan_percpu *pcpu, u64 *sequence, u64 *state);
 
 /* Makes a closed slot BUSY, unless it already is. */
 bool tchan_slot_claim(struct tchan_slot *slot);

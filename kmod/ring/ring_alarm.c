@@ -11,23 +11,23 @@ static void notify(struct work_struct *work)
 
 static TCHAN_DEFERRAL(notification, notify);
 
-void tchan_alarm_set(struct tchan_writer *writer, u64 sequence)
+void tchan_alarm_set(struct tchan_percpu *pcpu, u64 sequence)
 {
-	if (!writer->ring)
+	if (!pcpu->ring)
 		return;
-	sequence += writer->ring->nr_blocks / 4;
+	sequence += pcpu->ring->nr_blocks / 4;
 	/* An idle stream must not keep taking the writer's cache line. */
-	if (sequence < READ_ONCE(writer->alarm))
-		WRITE_ONCE(writer->alarm, sequence);
+	if (sequence < READ_ONCE(pcpu->alarm))
+		WRITE_ONCE(pcpu->alarm, sequence);
 }
 
-void tchan_alarm_raise(struct tchan_writer *writer)
+void tchan_alarm_raise(struct tchan_percpu *pcpu)
 {
-	const u64 alarm = READ_ONCE(writer->alarm);
+	const u64 alarm = READ_ONCE(pcpu->alarm);
 
-	WRITE_ONCE(writer->alarm, TCHAN_NO_ALARM);
+	WRITE_ONCE(pcpu->alarm, TCHAN_NO_ALARM);
 	if (!tchan_defer(&notification))
-		WRITE_ONCE(writer->alarm, alarm);
+		WRITE_ONCE(pcpu->alarm, alarm);
 }
 
 void tchan_alarm_exit(void)

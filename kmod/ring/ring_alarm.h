@@ -14,10 +14,10 @@
 extern struct blocking_notifier_head tchan_alarm_notifier;
 
 /* Sets it for a quarter of the ring after block @sequence. Under tchan_rings_lock. */
-void tchan_alarm_set(struct tchan_writer *writer, u64 sequence);
+void tchan_alarm_set(struct tchan_percpu *pcpu, u64 sequence);
 
 /* For a writer that has reached its alarm. Any context. */
-void tchan_alarm_raise(struct tchan_writer *writer);
+void tchan_alarm_raise(struct tchan_percpu *pcpu);
 
 /* After the last writer has gone. */
 void tchan_alarm_exit(void);

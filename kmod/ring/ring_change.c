@@ -9,12 +9,12 @@
 /* High enough that the sequence numbers of the blocks before it are positive. */
 #define FIRST_HEAD	TCHAN_RING_MAX_BLOCKS
 
-void tchan_writer_init(struct tchan_writer *writer, u32 channel, u32 run)
+void tchan_percpu_init(struct tchan_percpu *pcpu, u32 channel, u32 run)
 {
-	writer->slot = &tchan_closed_slot;
-	writer->alarm = TCHAN_NO_ALARM;
-	writer->channel = channel;
-	writer->run = run;
+	pcpu->slot = &tchan_closed_slot;
+	pcpu->alarm = TCHAN_NO_ALARM;
+	pcpu->channel = channel;
+	pcpu->run = run;
 }
 
 /* The blocks that a new ring brings wait after its slots, until it knows where they go. */
@@ -23,10 +23,10 @@ static struct tchan_block **spare_blocks(struct tchan_ring *ring)
 	return (struct tchan_block **)&ring->slots[ring->nr_blocks];
 }
 
-struct tchan_ring *tchan_ring_new(const struct tchan_writer *writer, unsigned int cpu,
-				  u32 nr_blocks, bool persistent)
+struct tchan_ring *tchan_ring_new(const struct tchan_percpu *pcpu, unsigned int cpu,
+				  u32 nr_blocks, bool reserved)
 {
-	const u32 inherited = writer->ring ? min(writer->ring->nr_blocks, nr_blocks) : 0;
+	const u32 inherited = pcpu->ring ? min(pcpu->ring->nr_blocks, nr_blocks) : 0;
 	struct tchan_block **spare;
 	struct tchan_ring *ring;
 	u32 i;
@@ -36,11 +36,11 @@ struct tchan_ring *tchan_ring_new(const struct tchan_writer *writer, unsigned in
 	if (!ring)
 		return NULL;
 	ring->nr_blocks = nr_blocks;
-	ring->persistent = persistent;
+	ring->reserved = reserved;
 
 	spare = spare_blocks(ring);
 	for (i = inherited; i < nr_blocks; i++) {
-		spare[i] = tchan_pool_get(persistent, cpu_to_node(cpu));
+		spare[i] = tchan_pool_get(reserved, cpu_to_node(cpu));
 		if (!spare[i]) {
 			tchan_ring_free(ring);
 			return NULL;
@@ -89,16 +89,16 @@ static void free_used(struct tchan_ring *ring, u64 head, u32 given_away)
 	kvfree(ring);
 }
 
-void tchan_ring_install(struct tchan_writer *writer, struct tchan_ring *ring)
+void tchan_ring_install(struct tchan_percpu *pcpu, struct tchan_ring *ring)
 {
 	fill_slots(ring, NULL, FIRST_HEAD);
 	/* The slots before the ring. Pairs with find_head(). */
-	smp_store_release(&writer->ring, ring);
+	smp_store_release(&pcpu->ring, ring);
 }
 
-void tchan_ring_remove(struct tchan_writer *writer)
+void tchan_ring_remove(struct tchan_percpu *pcpu)
 {
-	struct tchan_ring *ring = writer->ring;
+	struct tchan_ring *ring = pcpu->ring;
 	const struct tchan_slot *slot;
 	u64 head;
 
@@ -106,17 +106,17 @@ void tchan_ring_remove(struct tchan_writer *writer)
 		return;
 	head = local64_read(&ring->head);
 	slot = tchan_ring_slot(ring, head);
-	writer->final.stored = slot->first - slot->refused +
+	pcpu->final.stored = slot->first - slot->refused +
 			       TCHAN_COMMIT_RECORDS(local64_read(&slot->state));
-	writer->final.refused = slot->refused;
-	writer->slot = &tchan_closed_slot;
-	writer->ring = NULL;
+	pcpu->final.refused = slot->refused;
+	pcpu->slot = &tchan_closed_slot;
+	pcpu->ring = NULL;
 	free_used(ring, head, 0);
 }
 
-bool tchan_ring_replace(struct tchan_writer *writer, struct tchan_ring *ring)
+bool tchan_ring_replace(struct tchan_percpu *pcpu, struct tchan_ring *ring)
 {
-	struct tchan_ring *old = writer->ring;
+	struct tchan_ring *old = pcpu->ring;
 	u64 head, state;
 	u32 i;
 
@@ -126,15 +126,15 @@ bool tchan_ring_replace(struct tchan_writer *writer, struct tchan_ring *ring)
 			return false;
 
 	/* From here an NMI can write only by moving the head, which the cmpxchg notices. */
-	tchan_ring_close(writer, &head, &state);
+	tchan_ring_close(pcpu, &head, &state);
 	fill_slots(ring, old, head);
 	old->successor = ring;
 	old->last_head = head;
-	WRITE_ONCE(writer->slot, &tchan_closed_slot);
+	WRITE_ONCE(pcpu->slot, &tchan_closed_slot);
 	if (local64_cmpxchg(&old->head, head, TCHAN_RING_MOVED) != head)
 		return false;
 
-	WRITE_ONCE(writer->ring, ring);
+	WRITE_ONCE(pcpu->ring, ring);
 	return true;
 }
 
@@ -143,7 +143,7 @@ void tchan_ring_free_replaced(struct tchan_ring *old)
 	free_used(old, old->last_head, old->successor->nr_blocks);
 }
 
-void tchan_ring_clear(struct tchan_writer *writer)
+void tchan_ring_clear(struct tchan_percpu *pcpu)
 {
 	struct tchan_count count = {};
 	struct tchan_ring *ring;
@@ -151,8 +151,8 @@ void tchan_ring_clear(struct tchan_writer *writer)
 	u32 i;
 
 	do {
-		ring = tchan_ring_close(writer, &head, &state);
-		count.refused = local64_read(&writer->refused);
+		ring = tchan_ring_close(pcpu, &head, &state);
+		count.refused = local64_read(&pcpu->refused);
 		if (ring) {
 			const struct tchan_slot *slot = tchan_ring_slot(ring, head);
 
@@ -160,8 +160,8 @@ void tchan_ring_clear(struct tchan_writer *writer)
 				       TCHAN_COMMIT_RECORDS(state);
 		}
 	} while (ring && local64_read(&ring->head) != head);
-	WRITE_ONCE(writer->cleared.stored, count.stored);
-	WRITE_ONCE(writer->cleared.refused, count.refused);
+	WRITE_ONCE(pcpu->cleared.stored, count.stored);
+	WRITE_ONCE(pcpu->cleared.refused, count.refused);
 
 	/* Readers skip a block that is BUSY now by its records' numbers. */
 	for (i = 0; ring && i < ring->nr_blocks; i++) {

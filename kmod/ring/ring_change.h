@@ -5,20 +5,20 @@
 
 #include "ring.h"
 
-void tchan_writer_init(struct tchan_writer *writer, u32 channel, u32 run);
+void tchan_percpu_init(struct tchan_percpu *pcpu, u32 channel, u32 run);
 
-/* A ring to follow @writer's present one, with the blocks that it cannot inherit. */
-struct tchan_ring *tchan_ring_new(const struct tchan_writer *writer, unsigned int cpu,
-				  u32 nr_blocks, bool persistent);
+/* A ring to follow @pcpu's present one, with the blocks that it cannot inherit. */
+struct tchan_ring *tchan_ring_new(const struct tchan_percpu *pcpu, unsigned int cpu,
+				  u32 nr_blocks, bool reserved);
 
 /* Returns the ring and the blocks that it owns. No writer may still see it. */
 void tchan_ring_free(struct tchan_ring *ring);
 
 /* Gives a writer its first ring. */
-void tchan_ring_install(struct tchan_writer *writer, struct tchan_ring *ring);
+void tchan_ring_install(struct tchan_percpu *pcpu, struct tchan_ring *ring);
 
 /* Takes the ring from a writer that is no longer used, and frees it. */
-void tchan_ring_remove(struct tchan_writer *writer);
+void tchan_ring_remove(struct tchan_percpu *pcpu);
 
 /*
  * These two run on the writer's CPU with interrupts off, or anywhere while that
@@ -28,8 +28,8 @@ void tchan_ring_remove(struct tchan_writer *writer);
  * writer was in the way. Otherwise, after a grace period, the old ring goes to
  * tchan_ring_free_replaced().
  */
-bool tchan_ring_replace(struct tchan_writer *writer, struct tchan_ring *ring);
-void tchan_ring_clear(struct tchan_writer *writer);
+bool tchan_ring_replace(struct tchan_percpu *pcpu, struct tchan_ring *ring);
+void tchan_ring_clear(struct tchan_percpu *pcpu);
 
 void tchan_ring_free_replaced(struct tchan_ring *old);
 

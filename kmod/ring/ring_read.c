@@ -27,17 +27,17 @@ static u64 read_state(const struct tchan_slot *slot)
 	return state;
 }
 
-void tchan_ring_progress(const struct tchan_writer *writer, struct tchan_progress *progress)
+void tchan_ring_progress(const struct tchan_percpu *pcpu, struct tchan_progress *progress)
 {
-	struct tchan_ring *ring = writer->ring;
+	struct tchan_ring *ring = pcpu->ring;
 	u64 state, first, refused_before;
 	bool opening;
 
 	if (!ring) {
 		*progress = (struct tchan_progress){ .oldest = 1, .settled = true };
-		progress->count.stored = writer->final.stored;
-		progress->count.refused = local64_read(&writer->refused);
-		progress->trailing = progress->count.refused - writer->final.refused;
+		progress->count.stored = pcpu->final.stored;
+		progress->count.refused = local64_read(&pcpu->refused);
+		progress->trailing = progress->count.refused - pcpu->final.refused;
 		return;
 	}
 
@@ -49,7 +49,7 @@ void tchan_ring_progress(const struct tchan_writer *writer, struct tchan_progres
 		state = read_state(slot);
 		first = READ_ONCE(slot->first);
 		refused_before = READ_ONCE(slot->refused);
-		progress->count.refused = local64_read(&writer->refused);
+		progress->count.refused = local64_read(&pcpu->refused);
 		/* The count before the claim of an opener that missed it. See open_block(). */
 		smp_rmb();
 		opening = read_state(tchan_ring_slot(ring, progress->head + 1)) & TCHAN_SLOT_BUSY;
@@ -61,14 +61,14 @@ void tchan_ring_progress(const struct tchan_writer *writer, struct tchan_progres
 	progress->settled = !opening && state & TCHAN_SLOT_CLOSED && !(state & TCHAN_SLOT_BUSY);
 }
 
-u64 tchan_ring_held(const struct tchan_writer *writer)
+u64 tchan_ring_held(const struct tchan_percpu *pcpu)
 {
 	struct tchan_progress progress;
 	u64 sequence, held = 0;
 
-	tchan_ring_progress(writer, &progress);
+	tchan_ring_progress(pcpu, &progress);
 	for (sequence = progress.oldest; sequence <= progress.head; sequence++)
-		held += TCHAN_COMMIT_RECORDS(tchan_ring_peek(writer->ring, sequence));
+		held += TCHAN_COMMIT_RECORDS(tchan_ring_peek(pcpu->ring, sequence));
 	return held;
 }
 
@@ -96,7 +96,7 @@ u64 tchan_ring_peek(struct tchan_ring *ring, u64 sequence)
 	const struct tchan_block *block = tchan_ring_slot(ring, sequence)->block;
 	u64 commit;
 
-	/* The sequence before the commit. Pairs with write_block_head(). */
+	/* The sequence before the commit. Pairs with write_block_header(). */
 	if (smp_load_acquire(&block->sequence) != sequence)
 		return 0;
 	/* The commit before the records. Pairs with tchan_slot_commit(). */
@@ -106,17 +106,17 @@ u64 tchan_ring_peek(struct tchan_ring *ring, u64 sequence)
 }
 
 bool tchan_ring_copy(struct tchan_ring *ring, u64 sequence, u64 commit, size_t offset,
-		     struct tchan_block *head, void *records)
+		     struct tchan_block *header, void *records)
 {
 	const struct tchan_block *block = tchan_ring_slot(ring, sequence)->block;
 
 	/* The writer may be reusing the block. The second look tells. */
-	data_race(memcpy(head, block, sizeof(*head)));
+	data_race(memcpy(header, block, sizeof(*header)));
 	/* Likewise. */
 	data_race(memcpy(records, (const void *)(block + 1) + offset,
 			 TCHAN_COMMIT_BYTES(commit) - offset));
-	head->commit = commit;
-	/* The copy before the second look. Pairs with write_block_head(). */
+	header->commit = commit;
+	/* The copy before the second look. Pairs with write_block_header(). */
 	smp_rmb();
 	return READ_ONCE(block->sequence) == sequence;
 }

@@ -21,10 +21,10 @@ struct tchan_progress {
 	bool settled;
 };
 
-void tchan_ring_progress(const struct tchan_writer *writer, struct tchan_progress *progress);
+void tchan_ring_progress(const struct tchan_percpu *pcpu, struct tchan_progress *progress);
 
 /* How many records the ring holds. Approximate while it is being written. */
-u64 tchan_ring_held(const struct tchan_writer *writer);
+u64 tchan_ring_held(const struct tchan_percpu *pcpu);
 
 /* The sequence number of the oldest block that it may hold now. */
 u64 tchan_ring_oldest(const struct tchan_ring *ring);
@@ -36,10 +36,10 @@ void tchan_ring_wait(struct tchan_ring *ring, u64 sequence);
 u64 tchan_ring_peek(struct tchan_ring *ring, u64 sequence);
 
 /*
- * Copies the block's head, and its records from @offset up to @commit.
+ * Copies the block's header, and its records from @offset up to @commit.
  * False if it was overwritten meanwhile.
  */
 bool tchan_ring_copy(struct tchan_ring *ring, u64 sequence, u64 commit, size_t offset,
-		     struct tchan_block *head, void *records);
+		     struct tchan_block *header, void *records);
 
 #endif /* _TCHAN_RING_READ_H */

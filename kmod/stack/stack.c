@@ -12,7 +12,7 @@
 #include "memory/tables.h"
 #include "object.h"
 #include "stack.h"
-#include "unwind.h"
+#include "stack_cache.h"
 
 /* Room for the tracer's frames, and those of an exception, which are then dropped. */
 #define MAX_OWN_FRAMES	16
@@ -162,14 +162,14 @@ static noinline u32 unwind(unsigned long from, unsigned long caller, const struc
 	return intern_stack(addresses + first, count - first, request);
 }
 
-/* The recorder itself keeps an id only in a ring or on the board, where a reclaim finds it. */
+/* The recorder itself keeps an id only in a ring or an open wait. A reclaim searches both. */
 noinline u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from)
 {
 	const unsigned long *top = tchan_arch_return_place();
 	u32 id;
 
 	preempt_disable_notrace();
-	id = tchan_unwind_recognise(top, from);
+	id = tchan_stack_cache_find(top, from);
 	if (!id && READ_ONCE(started)) {
 		const bool own = within_module(_RET_IP_, THIS_MODULE);
 
@@ -178,7 +178,7 @@ noinline u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long 
 			.holder = own ? TCHAN_HOLDER_NONE : tchan_object_holder(_RET_IP_),
 		});
 		if (id >= TCHAN_ID_FIRST_STACK)
-			tchan_unwind_remember(top, from, id);
+			tchan_stack_cache_add(top, from, id);
 	}
 	preempt_enable_notrace();
 	return id;
@@ -232,7 +232,7 @@ void tchan_stack_empty_caches(void)
 
 	for (i = 0; i < ARRAY_SIZE(frame_cache); i++)
 		WRITE_ONCE(frame_cache[i], 0);
-	tchan_unwind_forget();
+	tchan_stack_cache_empty();
 }
 
 /* New code may come to an address that has been another module's. */

@@ -9,7 +9,7 @@
 #include <linux/percpu.h>
 #include <linux/slab.h>
 
-#include "channel/channel.h"
+#include "channel/core.h"
 #include "ring/ring.h"
 #include "capture.h"
 #include "copy.h"
@@ -160,7 +160,7 @@ void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, 
 
 	size = capture_args(buffer, site, args);
 	if (!tchan_record_is_direct(chan, site, U8_MAX) ||
-	    !tchan_ring_append(READ_ONCE(chan->writer), &site->head, (u64 *)buffer, size, true))
+	    !tchan_ring_append(READ_ONCE(chan->percpu), &site->header, (u64 *)buffer, size, true))
 		tchan_record_slowly(chan, site, false, buffer, size);
 	put_buffer();
 out:

@@ -65,7 +65,7 @@ static __always_inline void capture(const struct tchan_channel *chan, struct tch
 
 	put_unaligned(0, (u32 *)(bytes + size));
 	size = ALIGN(size, sizeof(u32));
-	if (!tchan_ring_append(READ_ONCE(chan->writer), &site->head, buffer, size, true))
+	if (!tchan_ring_append(READ_ONCE(chan->percpu), &site->header, buffer, size, true))
 		tchan_record_slowly(chan, site, false, buffer, size);
 	preempt_enable_notrace();
 }

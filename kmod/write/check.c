@@ -4,20 +4,20 @@
 #include <linux/panic.h>
 #include <linux/ratelimit.h>
 
-#include "channel/control.h"
+#include "channel/settings.h"
 #include "history/incident.h"
 #include "record.h"
 
 void __tchan_check_failed(const struct tchan_channel *chan, const char *condition)
 {
 	enum tchan_on_check action = TCHAN_CHECK_RECORD;
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 
 	preempt_disable_notrace();
-	state = tchan_record_state(chan);
+	core = tchan_core_of(chan);
 	/* A channel that is off may still have let the call through, to echo it. */
-	if (state && tchan_control_get(state, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
-		action = tchan_control_get(state, TCHAN_SETTING_ON_CHECK);
+	if (core && tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
+		action = tchan_settings_get(core, TCHAN_SETTING_ON_CHECK);
 	if (action == TCHAN_CHECK_FREEZE)
 		tchan_incident_freeze(TCHAN_FROZEN_CHECK);
 	preempt_enable_notrace();
@@ -31,11 +31,11 @@ EXPORT_SYMBOL_GPL(__tchan_check_failed);
 
 void __tchan_freeze(const struct tchan_channel *chan)
 {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 
 	preempt_disable_notrace();
-	state = tchan_record_state(chan);
-	if (state && tchan_control_get(state, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
+	core = tchan_core_of(chan);
+	if (core && tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
 		tchan_incident_freeze(TCHAN_FROZEN_DRIVER);
 	preempt_enable_notrace();
 }

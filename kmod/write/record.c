@@ -3,12 +3,12 @@
  * From a call site to a ring. Any context.
  *
  * With preemption off throughout, a call stays on one CPU and is an RCU reader:
- * the channel's state and rings outlive it, whatever happens to the channel.
+ * the channel's core and rings outlive it, whatever happens to the channel.
  */
 #include <linux/export.h>
 
-#include "channel/channel.h"
-#include "channel/control.h"
+#include "channel/core.h"
+#include "channel/settings.h"
 #include "memory/run.h"
 #include "ring/ring.h"
 #include "echo.h"
@@ -22,21 +22,21 @@ void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *s
 	if (smp_load_acquire(&site->ready))
 		return;
 	tchan_site_plan(site);
-	if (tchan_record_state(chan))
+	if (tchan_core_of(chan))
 		tchan_site_intern(site, packed);
 }
 
-static void store(const struct tchan_channel *chan, const struct tchan_state *state,
+static void store(const struct tchan_channel *chan, const struct tchan_core *core,
 		  const struct tchan_call *call)
 {
-	const u64 stack_mask = tchan_control_get(state, TCHAN_SETTING_STACK_MASK);
-	struct tchan_writer *writer = raw_cpu_ptr(state->writers);
+	const u64 stack_mask = tchan_settings_get(core, TCHAN_SETTING_STACK_MASK);
+	struct tchan_percpu *pcpu = raw_cpu_ptr(core->percpu);
 	u32 stack = TCHAN_STACK_NONE;
-	u64 head;
+	u64 header;
 
 	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
 		tchan_run_count_refusal();
-		tchan_ring_refuse(writer);
+		tchan_ring_refuse(pcpu);
 		return;
 	}
 	/* Here, since no reclaim can come between the stack and its record with preemption off. */
@@ -46,43 +46,43 @@ static void store(const struct tchan_channel *chan, const struct tchan_state *st
 		stack = tchan_stack_save(chan, 0);
 	/* Pairs with tchan_site_intern(). */
 	if (unlikely(!smp_load_acquire(&call->site->ready))) {
-		tchan_stand_in_write(writer, call, stack);
+		tchan_stand_in_write(pcpu, call, stack);
 		return;
 	}
 
-	head = READ_ONCE(call->site->head) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
-	tchan_ring_write_with_stack(writer, head, call->payload, call->size, stack);
+	header = READ_ONCE(call->site->header) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
+	tchan_ring_write_with_stack(pcpu, header, call->payload, call->size, stack);
 }
 
 void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
 			 bool packed, void *payload, size_t size)
 {
-	const struct tchan_state *state = tchan_record_state(chan);
+	const struct tchan_core *core = tchan_core_of(chan);
 	const struct tchan_call call = { site, packed, payload, size };
 	enum tchan_level echo_level;
 	u8 only_echoed;
 
-	if (unlikely(!state)) {
+	if (unlikely(!core)) {
 		if (!(chan->flags & TCHAN_NO_ECHO))
 			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, &call);
 		return;
 	}
-	only_echoed = READ_ONCE(state->only_echoed);
+	only_echoed = READ_ONCE(core->only_echoed);
 	if (likely(!only_echoed) || !(only_echoed & TCHAN_LEVEL_BIT(tchan_call_level(&call))))
-		store(chan, state, &call);
+		store(chan, core, &call);
 
 	/* After the record, since a console may hang; and while the recorder is frozen too. */
-	echo_level = tchan_control_get(state, TCHAN_SETTING_ECHO_LEVEL);
+	echo_level = tchan_settings_get(core, TCHAN_SETTING_ECHO_LEVEL);
 	if (unlikely(echo_level >= TCHAN_ERR))
-		tchan_echo(state->name, echo_level, &call);
+		tchan_echo(core->name, echo_level, &call);
 }
 
 void tchan_record_refuse(const struct tchan_channel *chan)
 {
-	const struct tchan_state *state = tchan_record_state(chan);
+	const struct tchan_core *core = tchan_core_of(chan);
 
-	if (state)
-		tchan_ring_refuse(raw_cpu_ptr(state->writers));
+	if (core)
+		tchan_ring_refuse(raw_cpu_ptr(core->percpu));
 }
 
 /* Ends the call, so that the fast path reaches it by a jump and keeps nothing for after. */
@@ -113,7 +113,7 @@ void __tchan_write_words(const struct tchan_channel *chan, struct tchan_site *si
 {
 	preempt_disable_notrace();
 	if (tchan_record_is_direct(chan, site, U8_MAX) &&
-	    tchan_ring_append(READ_ONCE(chan->writer), &site->head, words,
+	    tchan_ring_append(READ_ONCE(chan->percpu), &site->header, words,
 			      count * sizeof(*words), false))
 		preempt_enable_notrace();
 	else
@@ -128,7 +128,7 @@ static __always_inline void write_packed(const struct tchan_channel *chan, struc
 
 	preempt_disable_notrace();
 	if (tchan_record_is_direct(chan, site, U8_MAX) &&
-	    tchan_ring_append(READ_ONCE(chan->writer), &site->head, payload, size, false))
+	    tchan_ring_append(READ_ONCE(chan->percpu), &site->header, payload, size, false))
 		preempt_enable_notrace();
 	else
 		write_slowly(chan, site, a, b, c, d);

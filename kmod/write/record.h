@@ -21,10 +21,10 @@ static __always_inline bool tchan_record_is_direct(const struct tchan_channel *c
 }
 
 /* NULL unless the channel is registered. */
-static inline struct tchan_state *tchan_record_state(const struct tchan_channel *chan)
+static inline struct tchan_core *tchan_core_of(const struct tchan_channel *chan)
 {
-	/* Pairs with tchan_control_attach(). */
-	return smp_load_acquire(&chan->state);
+	/* Pairs with tchan_settings_attach(). */
+	return smp_load_acquire(&chan->core);
 }
 
 /* Plans the site, and interns it if that can be done. */

@@ -143,9 +143,9 @@ void tchan_site_intern(struct tchan_site *site, bool packed)
 	chunk = define(site, def);
 	if (!chunk)
 		return;
-	WRITE_ONCE(site->head,
+	WRITE_ONCE(site->header,
 		   tchan_record_word(chunk->id, packed ? tchan_site_packed_size(site) : 0, 0));
-	/* The plan, head and entry before their use. Pairs with tchan_record_is_direct(). */
+	/* The plan, header and entry before their use. Pairs with tchan_record_is_direct(). */
 	smp_store_release(&site->ready, site->flags & __TCHAN_SITE_UNWIND ? TCHAN_SLOW_BIT :
 			  site->first ? TCHAN_LEVEL_BIT(def->level) : TCHAN_ANY_LEVEL_BIT);
 }

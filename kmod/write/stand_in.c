@@ -26,7 +26,7 @@ static struct tchan_site stand_in = {
 	.plan = { TCHAN_STEP_64, TCHAN_STEP_32, TCHAN_STEP_WHOLE_STRING },
 };
 
-void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *call, u32 stack)
+void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *call, u32 stack)
 {
 	struct scratch *scratch = tchan_capture_get();
 	struct tchan_text text = { .size = TEXT_ROOM };
@@ -36,7 +36,7 @@ void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *
 
 	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_CAPTURE_SIZE);
 	if (!scratch) {
-		tchan_ring_refuse(writer);
+		tchan_ring_refuse(pcpu);
 		return;
 	}
 	event = &scratch->call.event;
@@ -53,7 +53,7 @@ void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *
 	size = ALIGN((void *)text.data + text.length - payload, sizeof(u32));
 
 	tchan_run_count_dictionary_miss();
-	tchan_ring_write_with_stack(writer, stand_in.head, payload, size, event->stack_id ?: stack);
+	tchan_ring_write_with_stack(pcpu, stand_in.header, payload, size, event->stack_id ?: stack);
 	tchan_capture_put();
 }
 

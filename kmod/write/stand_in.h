@@ -10,7 +10,7 @@
 #include "site.h"
 
 /* @stack is for a site that has none of its own. Any context, with preemption off. */
-void tchan_stand_in_write(struct tchan_writer *writer, const struct tchan_call *call, u32 stack);
+void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *call, u32 stack);
 
 /* Before any other site is interned. */
 int tchan_stand_in_init(void);

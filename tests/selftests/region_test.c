@@ -242,7 +242,7 @@ CASE(full_region_sends_channels_to_ordinary_memory)
 	EXPECT_EQ(0, json_number(event_find(report, "channel"), "records"));
 }
 
-/* Leaves a run in the first slot, and returns a copy of the region. */
+/* Leaves a run in the first bank, and returns a copy of the region. */
 static uint8_t *record_a_run(void)
 {
 	uint8_t *region, *copy = malloc(REGION_SIZE);
@@ -254,13 +254,13 @@ static uint8_t *record_a_run(void)
 	provoke("bug", "kernel BUG at .*tc_fault");
 	file_value(SYSFS "/frozen");
 	recorder_unload();
-	/* The oops's copy, in the second slot, is to pass for a run that ended with it. */
+	/* The oops's copy, in the second bank, is to pass for a run that ended with it. */
 	region = region_map();
-	memcpy(memset(copy, 0, REGION_SIZE), region + SLOT_SIZE, SLOT_SIZE);
+	memcpy(memset(copy, 0, REGION_SIZE), region + BANK_SIZE, BANK_SIZE);
 	for (size_t at = 0; at < TCHAN_BLOCK_SIZE; at += TCHAN_BLOCK_SIZE / 2) {
 		struct tchan_chunk *chunk = (void *)(copy + at);
 
-		((struct tchan_slot_head *)(chunk + 1))->flags = 0;
+		((struct tchan_bank_header *)(chunk + 1))->flags = 0;
 		chunk->check = image_crc(&chunk->type, chunk->size - sizeof(uint64_t));
 	}
 	region_unmap(region);
@@ -278,32 +278,32 @@ static void boot_with(const uint8_t *content)
 	module_load("tracechan", IN_REGION);
 }
 
-static size_t first_block(const uint8_t *slot)
+static size_t first_block(const uint8_t *bank)
 {
-	const struct tchan_slot_head *head = (const void *)(slot + sizeof(struct tchan_chunk));
+	const struct tchan_bank_header *header = (const void *)(bank + sizeof(struct tchan_chunk));
 
-	return TCHAN_BLOCK_SIZE + head->tables_size;
+	return TCHAN_BLOCK_SIZE + header->tables_size;
 }
 
-static uint32_t nic_id(const uint8_t *slot)
+static uint32_t nic_id(const uint8_t *bank)
 {
-	for (size_t at = first_block(slot); at < SLOT_SIZE; at += TCHAN_BLOCK_SIZE) {
-		const struct tchan_chunk *label = (const void *)(slot + at);
+	for (size_t at = first_block(bank); at < BANK_SIZE; at += TCHAN_BLOCK_SIZE) {
+		const struct tchan_chunk *label = (const void *)(bank + at);
 		const struct tchan_channel_def *def = (const void *)(label + 1);
 
 		if (label->sync == TCHAN_CHUNK_SYNC && !strcmp(def->names, "nic"))
 			return label->id;
 	}
-	fail("the slot has no channel nic");
+	fail("the bank has no channel nic");
 }
 
 /* The block of "nic" that holds the record @number. */
-static struct tchan_block *block_with(uint8_t *slot, uint64_t number)
+static struct tchan_block *block_with(uint8_t *bank, uint64_t number)
 {
-	for (size_t at = first_block(slot); at < SLOT_SIZE; at += TCHAN_BLOCK_SIZE) {
-		struct tchan_block *block = (void *)(slot + at);
+	for (size_t at = first_block(bank); at < BANK_SIZE; at += TCHAN_BLOCK_SIZE) {
+		struct tchan_block *block = (void *)(bank + at);
 
-		if (block->channel == nic_id(slot) &&
+		if (block->channel == nic_id(bank) &&
 		    number - block->first < TCHAN_COMMIT_RECORDS(block->commit))
 			return block;
 	}
@@ -356,7 +356,7 @@ CASE(damaged_heads_and_definitions_cost_only_themselves)
 
 	flip_text(run, blocks, "n=%u", 5);
 	flip_text(run, blocks, "fault_bug+", 10);
-	flip_text(run + blocks, SLOT_SIZE - blocks, "usb\0hub", 8);
+	flip_text(run + blocks, BANK_SIZE - blocks, "usb\0hub", 8);
 	run[40] ^= 1;
 	run[TCHAN_BLOCK_SIZE / 2 + 16] ^= 1;
 	boot_with(run);
@@ -383,21 +383,21 @@ static void garble(uint8_t *start, size_t size, size_t check_at, size_t covered_
 		memcpy(start + check_at, &check, sizeof(check));
 }
 
-static void garble_slot(uint8_t *slot, bool reseal)
+static void garble_bank(uint8_t *bank, bool reseal)
 {
-	const size_t blocks = first_block(slot);
+	const size_t blocks = first_block(bank);
 
-	for (size_t at = 0, size; at < SLOT_SIZE; at += size) {
-		const struct tchan_chunk *chunk = (const void *)(slot + at);
+	for (size_t at = 0, size; at < BANK_SIZE; at += size) {
+		const struct tchan_chunk *chunk = (const void *)(bank + at);
 		const struct tchan_block *block = (const void *)chunk;
 
 		size = at < blocks ? TCHAN_CHUNK_ALIGN : TCHAN_BLOCK_SIZE;
 		if (chunk->sync == TCHAN_CHUNK_SYNC && random() % 3 == 0)
-			garble(slot + at, chunk->size, offsetof(struct tchan_chunk, check),
+			garble(bank + at, chunk->size, offsetof(struct tchan_chunk, check),
 			       offsetof(struct tchan_chunk, type), reseal);
 		else if (chunk->sync != TCHAN_CHUNK_SYNC && at >= blocks && block->commit &&
 			 random() % 2)
-			garble(slot + at, sizeof(*block) + TCHAN_COMMIT_BYTES(block->commit),
+			garble(bank + at, sizeof(*block) + TCHAN_COMMIT_BYTES(block->commit),
 			       sizeof(uint32_t), sizeof(block->commit), reseal);
 	}
 }
@@ -412,7 +412,7 @@ CASE(seeded_corruption_harms_neither_decoder)
 		char *from_kernel;
 
 		srandom(seed);
-		garble_slot(memcpy(garbled, run, REGION_SIZE), seed > 1);
+		garble_bank(memcpy(garbled, run, REGION_SIZE), seed > 1);
 		boot_with(garbled);
 		if (!exists(DEBUGFS "/previous"))
 			continue;

@@ -252,7 +252,7 @@ UNIT_TEST(damage_seeded_behind_the_checks)
 			while (chunk->size > head && rand_r(&seed) % 3 == 0)
 				mutate(image.data + offset + head, chunk->size - head, &seed);
 			if (rand_r(&seed) % 50 == 0)
-				chunk->type = rand_r(&seed) % (TCHAN_CHUNK_SLOT + 2);
+				chunk->type = rand_r(&seed) % (TCHAN_CHUNK_BANK + 2);
 			image_reseal(&image, offset);
 		}
 		records += read_both_ways(&image, 1 + round % 200);

@@ -20,8 +20,8 @@
 #define TCHAN_NO_ECHO		BIT(1)
 
 struct device;
-struct tchan_state;
-struct tchan_writer;
+struct tchan_core;
+struct tchan_percpu;
 
 /**
  * struct tchan_channel - a named history with its own rings and settings
@@ -48,8 +48,8 @@ struct tchan_channel {
 	u64 gate[TCHAN_NR_LEVELS];	/* for each level, the groups that record */
 	u8 gate_level;
 	u8 direct;			/* the levels that may take the fast path */
-	struct tchan_writer __percpu *writer;
-	struct tchan_state *state;
+	struct tchan_percpu __percpu *percpu;
+	struct tchan_core *core;
 
 	/* public: */
 	const char *name;
@@ -236,7 +236,7 @@ static __always_inline bool tchan_enabled(const struct tchan_channel *chan, u64 
 	if (__builtin_constant_p(__tchan_passes_echo_gates(mask, level)) &&
 	    !__tchan_passes_echo_gates(mask, level))
 		return true;
-	return likely(__tchan_load(gates->state)) || __tchan_echoes_alone(chan, mask, level);
+	return likely(__tchan_load(gates->core)) || __tchan_echoes_alone(chan, mask, level);
 }
 
 /* Whether a call does anything: when it is compiled out, it may still echo. */

@@ -53,10 +53,10 @@ static __always_inline const struct __tchan_bytes *__tchan_bytes(const void *dat
 /*
  * One for each call, in the driver's data. The recorder keeps no pointer to it:
  * at the first call it copies the description into its dictionary, and fills in
- * @head, @ready, the rest of @flags, and the @plan of how to capture each argument.
+ * @header, @ready, the rest of @flags, and the @plan of how to capture each argument.
  */
 struct tchan_site {
-	u64 head;
+	u64 header;
 	u8 ready;
 	u8 type;
 	u8 flags;

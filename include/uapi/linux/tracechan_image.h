@@ -48,18 +48,18 @@ enum tchan_chunk_type {
 	TCHAN_CHUNK_OBJECT	= 11,	/* struct tchan_object_def; id is not 0 */
 	TCHAN_CHUNK_FRAME	= 12,	/* struct tchan_frame_def; id is like a stack's */
 	TCHAN_CHUNK_STACK	= 13,	/* __u32 frame ids, innermost first, up to any 0 */
-	TCHAN_CHUNK_SLOT	= 14,	/* struct tchan_slot_head; only in reserved RAM */
+	TCHAN_CHUNK_BANK	= 14,	/* struct tchan_bank_header; only in reserved RAM */
 	TCHAN_CHUNK_LOCK	= 15,	/* struct tchan_lock_def; id is what waits call it */
 	TCHAN_CHUNK_WAIT	= 16,	/* struct tchan_wait_def */
 	TCHAN_CHUNK_CLOCK	= 17,	/* struct tchan_clock_def; id rises in a run */
 };
 
 /**
- * struct tchan_chunk - the head of a chunk
+ * struct tchan_chunk - the header of a chunk
  * @sync: TCHAN_CHUNK_SYNC, by which a reader finds its place after damage
  * @check: covers everything after itself, up to @size
  * @type: enum tchan_chunk_type
- * @size: of head, body and zero padding; a multiple of TCHAN_CHUNK_ALIGN
+ * @size: of header, body and zero padding; a multiple of TCHAN_CHUNK_ALIGN
  * @id: depends on @type; 0 where that names none
  */
 struct tchan_chunk {
@@ -185,24 +185,24 @@ struct tchan_damage {
 	__u32 entries;
 };
 
-#define TCHAN_SLOT_DISMISSED	0x1	/* not to be kept, however it ended */
-#define TCHAN_SLOT_CAPTURE	0x2	/* the run of a kdump kernel */
-#define TCHAN_SLOT_COPY		0x4	/* a run as it was at an incident that it outlived */
+#define TCHAN_BANK_DISMISSED	0x1	/* not to be kept, however it ended */
+#define TCHAN_BANK_KDUMP	0x2	/* the run of a kdump kernel */
+#define TCHAN_BANK_COPY		0x4	/* a run as it was at an incident that it outlived */
 
 /**
- * struct tchan_slot_head - a third of the reserved RAM, which holds one run
- * @size: of the slot
+ * struct tchan_bank_header - a third of the reserved RAM, which holds one run
+ * @size: of the bank
  * @version: TCHAN_FORMAT_VERSION
  * @flags: TCHAN_SLOT_*
  * @tables_size: the bytes of definitions, which start at TCHAN_BLOCK_SIZE
  * @reserved: 0
  * @run: as last saved
  *
- * The chunk's id numbers the runs. It stands at the start of the slot, and again
+ * The chunk's id numbers the runs. It stands at the start of the bank, and again
  * half a block further on. After the definitions, each TCHAN_BLOCK_SIZE bytes hold
  * a block or a TCHAN_CHUNK_CHANNEL, or start with 8 zero bytes.
  */
-struct tchan_slot_head {
+struct tchan_bank_header {
 	__u64 size;
 	__u32 version;
 	__u32 flags;
@@ -391,7 +391,7 @@ struct tchan_wait_def {
 
 /* Records */
 
-/* A record's head is its payload in 4-byte words, flags, and a site id. */
+/* A record's header is its payload in 4-byte words, flags, and a site id. */
 #define TCHAN_RECORD_WORDS	0x3ff
 #define TCHAN_RECORD_STACK	0x400	/* the payload's last word is the id of a stack */
 #define TCHAN_RECORD_SITE_SHIFT	12
@@ -440,7 +440,7 @@ struct tchan_record {
 #define TCHAN_COMMIT_CHECK(commit)	((__u32)((commit) >> 32))
 
 /**
- * struct tchan_block - the head of a block; the records follow it
+ * struct tchan_block - the header of a block; the records follow it
  * @commit: the bytes and number of finished records, and a check that covers
  *	everything after itself up to the end of those records
  * @sequence: rises along a ring, and may skip

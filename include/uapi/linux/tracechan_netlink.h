@@ -73,7 +73,7 @@ enum {
 	TCHAN_A_RESTART,		/* flag */
 	TCHAN_A_CHUNKS,			/* binary: whole chunks */
 	TCHAN_A_REGION_ADDRESS,		/* u64: of the reserved RAM in use */
-	TCHAN_A_REGION_SIZE,		/* u64: bytes, of all three slots */
+	TCHAN_A_REGION_SIZE,		/* u64: bytes, of all three banks */
 	TCHAN_A_REGION_FREE,		/* u64: bytes left for this run's rings */
 	TCHAN_A_PREVIOUS,		/* u32: enum tchan_ending, if there is such a log */
 	TCHAN_A_KEPT,			/* u32: likewise */

@@ -4,20 +4,20 @@
 #include <linux/vmalloc.h>
 
 #include "builtin/bounded_lock.h"
-#include "memory/board.h"
+#include "memory/open_waits.h"
 #include "lock_table.h"
 
 #define WAYS		8
 #define LOCK_BITS	6
 #define WAIT_BITS	7
 
-static_assert(WAYS << LOCK_BITS == TCHAN_BOARD_LOCKS && WAYS << WAIT_BITS == TCHAN_BOARD_WAITS);
+static_assert(WAYS << LOCK_BITS == TCHAN_MAX_AWAITED_LOCKS && WAYS << WAIT_BITS == TCHAN_MAX_OPEN_WAITS);
 
 struct bucket {
 	struct tchan_bounded_lock guard;
 	/* These three have a bit or a count for each lock, and are written without the guard. */
 	unsigned long missed;
-	unsigned long posting;	/* its place on the board is being written */
+	unsigned long posting;	/* its entry in the open waits is being written */
 	atomic_t abandoned[WAYS];	/* closed waits that it still counts as waiters */
 	u64 sequence;	/* outlasts an entry, so that it never falls for a lock that comes back */
 	struct tchan_lock locks[WAYS];
@@ -26,8 +26,8 @@ struct bucket {
 static struct {
 	struct bucket buckets[BIT(LOCK_BITS)];
 	/* Apart, so that a wake-up looks at one cache line. A place is taken by cmpxchg. */
-	const struct task_struct *waiters[TCHAN_BOARD_WAITS];
-	struct tchan_wait waits[TCHAN_BOARD_WAITS];
+	const struct task_struct *waiters[TCHAN_MAX_OPEN_WAITS];
+	struct tchan_wait waits[TCHAN_MAX_OPEN_WAITS];
 } *table;
 
 static struct bucket *bucket_of(const struct tchan_lock *lock)
@@ -48,7 +48,8 @@ static unsigned int lock_index(const struct tchan_lock *lock)
 }
 
 /*
- * The board takes one writer at a time, so one of two gives way. If that is the bucket's
+ * An entry of the open waits takes one writer at a time, so one of two gives way.
+ * If that is the bucket's
  * holder, the place names no holder. If not, the holder finds the lock missed, and posts again.
  */
 static void post(const struct tchan_lock *lock, const struct tchan_hold *hold, bool has_waiters)
@@ -64,7 +65,7 @@ static void post(const struct tchan_lock *lock, const struct tchan_hold *hold, b
 	memcpy(def.name, lock->name, sizeof(def.name));
 	if (test_and_set_bit(way_of(lock), &bucket->posting))
 		return;
-	tchan_board_post_lock(lock_index(lock), has_waiters ? &def : NULL);
+	tchan_open_waits_post_lock(lock_index(lock), has_waiters ? &def : NULL);
 	clear_bit_unlock(way_of(lock), &bucket->posting);
 	/* Before tchan_lock_put() looks for missed locks. Pairs with mark_missed(). */
 	smp_mb__after_atomic();
@@ -191,14 +192,14 @@ void tchan_wait_track(struct tchan_wait *wait, struct tchan_lock *lock,
 	wait->def.lock = lock_index(lock);
 	WRITE_ONCE(wait->lock, lock);
 	lock->waiters++;
-	tchan_board_post_wait(wait - table->waits, &wait->def);
+	tchan_open_waits_post_wait(wait - table->waits, &wait->def);
 }
 
 static void free_place(struct tchan_wait *wait)
 {
 	const unsigned int i = wait - table->waits;
 
-	tchan_board_post_wait(i, NULL);
+	tchan_open_waits_post_wait(i, NULL);
 	WRITE_ONCE(wait->lock, NULL);
 	/* Done with the place before another takes it. Pairs with tchan_wait_open(). */
 	smp_store_release(&table->waiters[i], NULL);
@@ -290,9 +291,9 @@ void tchan_lock_table_destroy(void)
 {
 	unsigned int i;
 
-	for (i = 0; i < TCHAN_BOARD_WAITS; i++)
-		tchan_board_post_wait(i, NULL);
-	for (i = 0; i < TCHAN_BOARD_LOCKS; i++)
-		tchan_board_post_lock(i, NULL);
+	for (i = 0; i < TCHAN_MAX_OPEN_WAITS; i++)
+		tchan_open_waits_post_wait(i, NULL);
+	for (i = 0; i < TCHAN_MAX_AWAITED_LOCKS; i++)
+		tchan_open_waits_post_lock(i, NULL);
 	vfree(table);
 }

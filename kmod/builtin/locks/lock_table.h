@@ -62,7 +62,7 @@ struct tchan_lock {
  * @lock: that lock's entry, or NULL if the wait is untracked
  * @spinning: it is watching the holder, and will take the lock as soon as that lets go
  * @nested: waits for its lock's own spinlock, whose ends will look like its own
- * @def: as on the board
+ * @def: as in the open waits
  */
 struct tchan_wait {
 	const void *address;
@@ -90,13 +90,13 @@ void tchan_lock_put(struct tchan_lock *lock);
 /* Rises along the records of a lock, on whichever CPUs they are written. */
 u64 tchan_lock_next_sequence(const struct tchan_lock *lock);
 
-/* Copies the lock's holder to the board, or takes it off if it has no waiter. */
+/* Copies the lock's holder to the open waits, or removes it there if it has no waiter. */
 void tchan_lock_post(const struct tchan_lock *lock);
 
 /* A wait of the current task, untracked so far; or NULL if there is no room. */
 struct tchan_wait *tchan_wait_open(const void *address, enum tchan_lock_kind kind);
 
-/* Counts @wait among the waiters of @lock, which is held, and puts it on the board. */
+/* Counts @wait among the waiters of @lock, which is held, and adds it to the open waits. */
 void tchan_wait_track(struct tchan_wait *wait, struct tchan_lock *lock,
 		      const struct tchan_wait_def *def);
 
@@ -110,7 +110,7 @@ struct tchan_wait *tchan_wait_find(const void *address);
 /* Whether @task waits for @lock, which is held. */
 bool tchan_wait_exists(const struct task_struct *task, const struct tchan_lock *lock);
 
-/* These two may sleep, and need every probe to be detached. The second empties the board. */
+/* These two may sleep, and no probe may be attached. The second also empties the open waits. */
 int tchan_lock_table_create(void);
 void tchan_lock_table_destroy(void);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The channels and sites that an image has defined, by id. May sleep. */
-#ifndef _TCHAN_FORMAT_CATALOG_H
-#define _TCHAN_FORMAT_CATALOG_H
+#ifndef _TCHAN_LIB_CATALOG_H
+#define _TCHAN_LIB_CATALOG_H
 
 #include "lib/image/event.h"
 #include "store.h"
@@ -63,4 +63,4 @@ static inline const struct tchan_site_info *tchan_catalog_site(const struct tcha
 	return page ? page->sites[id % TCHAN_CATALOG_PAGE] : NULL;
 }
 
-#endif /* _TCHAN_FORMAT_CATALOG_H */
+#endif /* _TCHAN_LIB_CATALOG_H */

@@ -3,8 +3,8 @@
  * Turns chunks into events, merged by time, in one pass and bounded memory.
  * It trusts nothing in its input. May sleep.
  */
-#ifndef _TCHAN_FORMAT_DECODER_H
-#define _TCHAN_FORMAT_DECODER_H
+#ifndef _TCHAN_LIB_DECODER_H
+#define _TCHAN_LIB_DECODER_H
 
 #include "lib/image/clocks.h"
 #include "lib/image/event.h"
@@ -62,4 +62,4 @@ void tchan_decoder_forget_stacks(struct tchan_decoder *decoder);
 const struct tchan_channel_info *tchan_decoder_channel(const struct tchan_decoder *decoder,
 						       size_t index);
 
-#endif /* _TCHAN_FORMAT_DECODER_H */
+#endif /* _TCHAN_LIB_DECODER_H */

@@ -3,8 +3,8 @@
 #include "framing.h"
 
 /*
- * Input that is all false heads would cost a 64 KiB check for every 8 bytes.
- * So each byte taken pays for a few bytes of checking, and a head that would
+ * Input that is all false headers would cost a 64 KiB check for every 8 bytes.
+ * So each byte taken pays for a few bytes of checking, and a header that would
  * run up too much debt counts as damage. Accidental damage gets nowhere near.
  */
 #define CHECKS_PER_BYTE	16
@@ -36,12 +36,12 @@ static bool afford(struct window *window, size_t offset, size_t bytes)
 }
 
 /* A copy, since a file that was cut off leaves whatever is joined to it at any alignment. */
-static struct tchan_chunk head_at(const struct window *window, size_t offset)
+static struct tchan_chunk header_at(const struct window *window, size_t offset)
 {
-	struct tchan_chunk head;
+	struct tchan_chunk header;
 
-	memcpy(&head, window->data + offset, sizeof(head));
-	return head;
+	memcpy(&header, window->data + offset, sizeof(header));
+	return header;
 }
 
 /* Whether the bytes at @offset begin like a chunk, as far as there are any. */
@@ -56,23 +56,23 @@ static bool has_sync(const struct window *window, size_t offset)
 
 static enum tchan_found probe(struct window *window, size_t offset)
 {
-	struct tchan_chunk head;
+	struct tchan_chunk header;
 	size_t room;
 
 	if (offset >= window->size)
 		return TCHAN_FOUND_PARTIAL;
 	room = window->size - offset;
-	if (room < sizeof(head))
+	if (room < sizeof(header))
 		return window->last && !has_sync(window, offset) ? TCHAN_FOUND_DAMAGE :
 								   TCHAN_FOUND_PARTIAL;
-	head = head_at(window, offset);
-	if (head.sync != TCHAN_CHUNK_SYNC || !size_plausible(&head))
+	header = header_at(window, offset);
+	if (header.sync != TCHAN_CHUNK_SYNC || !size_plausible(&header))
 		return TCHAN_FOUND_DAMAGE;
-	if (head.size > room)
+	if (header.size > room)
 		return TCHAN_FOUND_PARTIAL;
-	if (afford(window, offset, head.size) &&
-	    head.check == tchan_crc(TCHAN_CRC_SEED, window->data + offset + CHECKED_FROM,
-				    head.size - CHECKED_FROM))
+	if (afford(window, offset, header.size) &&
+	    header.check == tchan_crc(TCHAN_CRC_SEED, window->data + offset + CHECKED_FROM,
+				    header.size - CHECKED_FROM))
 		return TCHAN_FOUND_CHUNK;
 	return TCHAN_FOUND_DAMAGE;
 }
@@ -108,12 +108,12 @@ static bool image_reaches(struct window *window, size_t offset, size_t end)
 	const size_t start = offset;
 
 	while (offset < end && probe(window, offset) == TCHAN_FOUND_CHUNK) {
-		const struct tchan_chunk head = head_at(window, offset);
-		const bool is_start = head.type == TCHAN_CHUNK_START;
+		const struct tchan_chunk header = header_at(window, offset);
+		const bool is_start = header.type == TCHAN_CHUNK_START;
 
 		if (offset == start ? !is_start : is_start)
 			return false;
-		offset += head.size;
+		offset += header.size;
 	}
 	return offset == end;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finding the chunks in bytes that may be damaged or cut off. */
-#ifndef _TCHAN_FORMAT_FRAMING_H
-#define _TCHAN_FORMAT_FRAMING_H
+#ifndef _TCHAN_LIB_FRAMING_H
+#define _TCHAN_LIB_FRAMING_H
 
 #include "lib/text/platform.h"
 
@@ -31,4 +31,4 @@ struct tchan_framing {
 enum tchan_found tchan_framing_next(struct tchan_framing *framing, const void *data, size_t size,
 				    bool last, size_t *length);
 
-#endif /* _TCHAN_FORMAT_FRAMING_H */
+#endif /* _TCHAN_LIB_FRAMING_H */

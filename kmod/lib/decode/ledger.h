@@ -3,8 +3,8 @@
  * Accounts for every record number of every ring: each is queued once, as a
  * record or as part of a loss. May sleep.
  */
-#ifndef _TCHAN_FORMAT_LEDGER_H
-#define _TCHAN_FORMAT_LEDGER_H
+#ifndef _TCHAN_LIB_LEDGER_H
+#define _TCHAN_LIB_LEDGER_H
 
 #include "merge.h"
 
@@ -39,4 +39,4 @@ int tchan_ledger_total(struct tchan_ledger *ledger, struct tchan_catalog *catalo
 /* Queues an event that belongs to no ring. */
 int tchan_ledger_notice(struct tchan_ledger *ledger, const struct tchan_notice *notice);
 
-#endif /* _TCHAN_FORMAT_LEDGER_H */
+#endif /* _TCHAN_LIB_LEDGER_H */

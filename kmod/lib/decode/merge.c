@@ -41,9 +41,9 @@ static void pass_record(struct tchan_segment *segment)
 
 static void drop_segment(struct tchan_merge *merge, struct tchan_lane *lane)
 {
-	struct tchan_segment *segment = lane->head;
+	struct tchan_segment *segment = lane->first;
 
-	lane->head = segment->next;
+	lane->first = segment->next;
 	merge->queued -= segment_cost(segment);
 	tchan_free(segment);
 }
@@ -91,8 +91,8 @@ static bool seek(struct tchan_merge *merge, struct tchan_lane *lane)
 {
 	u64 time_ns;
 
-	for (; lane->head; drop_segment(merge, lane)) {
-		if (seek_in_segment(lane, lane->head, &time_ns)) {
+	for (; lane->first; drop_segment(merge, lane)) {
+		if (seek_in_segment(lane, lane->first, &time_ns)) {
 			lane->time_ns = tchan_max(lane->time_ns, time_ns);
 			return true;
 		}
@@ -133,13 +133,13 @@ static void append(struct tchan_merge *merge, struct tchan_lane *lane,
 		   struct tchan_segment *segment)
 {
 	merge->queued += segment_cost(segment);
-	if (lane->head) {
-		lane->tail->next = segment;
-		lane->tail = segment;
+	if (lane->first) {
+		lane->last->next = segment;
+		lane->last = segment;
 		return;
 	}
-	lane->head = segment;
-	lane->tail = segment;
+	lane->first = segment;
+	lane->last = segment;
 	if (seek(merge, lane))
 		heap_push(&merge->heap, lane);
 }
@@ -182,8 +182,8 @@ void tchan_merge_release(struct tchan_merge *merge)
 		return;
 	merge->taken = false;
 	lane = heap->items[0];
-	if (lane->head->size)
-		pass_record(lane->head);
+	if (lane->first->size)
+		pass_record(lane->first);
 	else
 		drop_segment(merge, lane);
 	if (!seek(merge, lane))
@@ -194,7 +194,7 @@ void tchan_merge_release(struct tchan_merge *merge)
 static void fill_record(const struct tchan_lane *lane, const struct tchan_catalog *catalog,
 			struct tchan_event *event)
 {
-	const struct tchan_record *record = next_record(lane->head);
+	const struct tchan_record *record = next_record(lane->first);
 	const u8 *payload = (const u8 *)(record + 1);
 	size_t size = tchan_record_payload_size(record);
 	const bool has_stack = record->head & TCHAN_RECORD_STACK && size;
@@ -239,10 +239,10 @@ bool tchan_merge_take(struct tchan_merge *merge, u64 limit_ns, const struct tcha
 	event->time_ns = lane->time_ns;
 	event->channel = lane->channel ? lane->channel->info : NULL;
 	event->cpu = lane->cpu;
-	if (lane->head->size)
+	if (lane->first->size)
 		fill_record(lane, catalog, event);
 	else
-		fill_notice(&lane->head->notice, event);
+		fill_notice(&lane->first->notice, event);
 	merge->taken = true;
 	return true;
 }
@@ -254,7 +254,7 @@ void tchan_merge_reset(struct tchan_merge *merge)
 	for (i = 0; i < merge->heap.count; i++) {
 		struct tchan_lane *lane = merge->heap.items[i];
 
-		while (lane->head)
+		while (lane->first)
 			drop_segment(merge, lane);
 	}
 	memset(merge, 0, sizeof(*merge));

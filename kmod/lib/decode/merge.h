@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Queues of checked records and notices, one for each ring, merged by time. May sleep. */
-#ifndef _TCHAN_FORMAT_MERGE_H
-#define _TCHAN_FORMAT_MERGE_H
+#ifndef _TCHAN_LIB_MERGE_H
+#define _TCHAN_LIB_MERGE_H
 
 #include "catalog.h"
 
@@ -22,8 +22,8 @@ struct tchan_notice {
  * @cpu: with @channel
  * @scale: from the last anchor
  * @anchor_ns: likewise
- * @head: the queue; in the merge's heap unless NULL
- * @tail: its end
+ * @first: the queue; in the merge's heap unless NULL
+ * @last: its end
  * @pid: from the last task
  * @context: likewise
  * @comm: likewise
@@ -35,8 +35,8 @@ struct tchan_lane {
 	u32 cpu;
 	u32 scale;
 	u64 anchor_ns;
-	struct tchan_segment *head;
-	struct tchan_segment *tail;
+	struct tchan_segment *first;
+	struct tchan_segment *last;
 	u32 pid;
 	enum tchan_context context;
 	char comm[TCHAN_COMM_SIZE];
@@ -71,4 +71,4 @@ bool tchan_merge_take(struct tchan_merge *merge, u64 limit_ns, const struct tcha
 /* Drops every event, and lets go of the heap's memory. */
 void tchan_merge_reset(struct tchan_merge *merge);
 
-#endif /* _TCHAN_FORMAT_MERGE_H */
+#endif /* _TCHAN_LIB_MERGE_H */

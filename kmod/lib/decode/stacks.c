@@ -36,22 +36,22 @@ static struct part *find_or_add(struct tchan_catalog *catalog, enum tchan_chunk_
 	return part;
 }
 
-/* Copies the string that follows @head bytes of the body. */
+/* Copies the string that follows @header bytes of the body. */
 static const char *keep_string(struct tchan_catalog *catalog, const struct tchan_chunk *chunk,
-			       size_t head, int *err)
+			       size_t header, int *err)
 {
 	const char *body = (const char *)(chunk + 1), *end;
 	size_t size = tchan_chunk_body_size(chunk);
 	char *copy;
 
-	end = size > head ? memchr(body + head, 0, size - head) : NULL;
+	end = size > header ? memchr(body + header, 0, size - header) : NULL;
 	if (!end) {
 		*err = -EBADMSG;
 		return NULL;
 	}
-	size = end + 1 - (body + head);
+	size = end + 1 - (body + header);
 	copy = tchan_store_alloc(&catalog->stacks, size, err);
-	return copy ? memcpy(copy, body + head, size) : NULL;
+	return copy ? memcpy(copy, body + header, size) : NULL;
 }
 
 static int define_object(struct tchan_catalog *catalog, const struct tchan_chunk *chunk,

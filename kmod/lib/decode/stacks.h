@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The objects, frames and stacks that an image has defined, by id. May sleep. */
-#ifndef _TCHAN_FORMAT_STACKS_H
-#define _TCHAN_FORMAT_STACKS_H
+#ifndef _TCHAN_LIB_STACKS_H
+#define _TCHAN_LIB_STACKS_H
 
 #include "catalog.h"
 
@@ -14,4 +14,4 @@ int tchan_catalog_add_stack_part(struct tchan_catalog *catalog, const struct tch
 /* NULL only for TCHAN_STACK_NONE. */
 const struct tchan_stack_info *tchan_catalog_stack(const struct tchan_catalog *catalog, u32 id);
 
-#endif /* _TCHAN_FORMAT_STACKS_H */
+#endif /* _TCHAN_LIB_STACKS_H */

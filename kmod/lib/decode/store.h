@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The decoder's memory: a budget, and containers that no input can slow down. May sleep. */
-#ifndef _TCHAN_FORMAT_STORE_H
-#define _TCHAN_FORMAT_STORE_H
+#ifndef _TCHAN_LIB_STORE_H
+#define _TCHAN_LIB_STORE_H
 
 #include "lib/text/platform.h"
 
@@ -14,7 +14,7 @@
 /**
  * struct tchan_store - allocations that are freed together
  * @used: the budget spent, which several stores may share
- * @newest: the head of their list
+ * @newest: the first in their list
  */
 struct tchan_store {
 	size_t *used;
@@ -43,4 +43,4 @@ struct tchan_node {
 /* The link that points to the node with @key, or the empty one where it belongs. */
 struct tchan_node **tchan_node_link(struct tchan_node **root, u64 key);
 
-#endif /* _TCHAN_FORMAT_STORE_H */
+#endif /* _TCHAN_LIB_STORE_H */

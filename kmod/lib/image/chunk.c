@@ -3,11 +3,11 @@
 
 u32 tchan_chunk_check(const struct tchan_chunk *chunk, size_t size)
 {
-	struct tchan_chunk head = { .type = chunk->type, .size = size, .id = chunk->id };
+	struct tchan_chunk header = { .type = chunk->type, .size = size, .id = chunk->id };
 	size_t start = offsetof(struct tchan_chunk, type);
-	u32 check = tchan_crc(TCHAN_CRC_SEED, (const u8 *)&head + start, sizeof(head) - start);
+	u32 check = tchan_crc(TCHAN_CRC_SEED, (const u8 *)&header + start, sizeof(header) - start);
 
-	return tchan_crc(check, chunk + 1, size - sizeof(head));
+	return tchan_crc(check, chunk + 1, size - sizeof(header));
 }
 
 void tchan_chunk_seal(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32 id, size_t body)

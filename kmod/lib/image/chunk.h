@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Making and checking chunks and blocks. Any context; pointers are 8-byte aligned. */
-#ifndef _TCHAN_FORMAT_CHUNK_H
-#define _TCHAN_FORMAT_CHUNK_H
+#ifndef _TCHAN_LIB_CHUNK_H
+#define _TCHAN_LIB_CHUNK_H
 
 #include "lib/text/platform.h"
 
@@ -33,7 +33,7 @@ static inline bool tchan_id_is_task(u32 id)
 /* The check that @chunk would have if its size were @size. */
 u32 tchan_chunk_check(const struct tchan_chunk *chunk, size_t size);
 
-/* Fills in the head and padding around @body bytes that already follow @chunk. */
+/* Fills in the header and padding around @body bytes that already follow @chunk. */
 void tchan_chunk_seal(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32 id, size_t body);
 
 /* Whether an undamaged chunk lies within the @room bytes at @chunk. */
@@ -51,4 +51,4 @@ bool tchan_block_intact(const struct tchan_block *block, size_t room);
 /* The time of the anchor that a block starts with. */
 u64 tchan_block_time(const struct tchan_block *block);
 
-#endif /* _TCHAN_FORMAT_CHUNK_H */
+#endif /* _TCHAN_LIB_CHUNK_H */

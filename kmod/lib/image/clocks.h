@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Turning CLOCK_MONOTONIC into the time that another clock showed at that moment. */
-#ifndef _TCHAN_FORMAT_CLOCKS_H
-#define _TCHAN_FORMAT_CLOCKS_H
+#ifndef _TCHAN_LIB_CLOCKS_H
+#define _TCHAN_LIB_CLOCKS_H
 
 #include "lib/text/platform.h"
 
@@ -34,4 +34,4 @@ int tchan_clocks_add(struct tchan_clocks *clocks, const struct tchan_chunk *chun
 bool tchan_clocks_convert(const struct tchan_clocks *clocks, enum tchan_clock clock, u64 time_ns,
 			  u64 *result);
 
-#endif /* _TCHAN_FORMAT_CLOCKS_H */
+#endif /* _TCHAN_LIB_CLOCKS_H */

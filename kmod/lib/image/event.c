@@ -72,9 +72,9 @@ bool tchan_site_parse(const struct tchan_chunk *chunk, struct tchan_site_info *s
 	const char **strings[] = { &site->text, &site->file, &site->function, &site->module };
 	const struct tchan_site_def *def = (const void *)(chunk + 1);
 	const char *at, *end = (const char *)chunk + chunk->size;
-	size_t heads = sizeof(*chunk) + sizeof(*def), i;
+	size_t headers = sizeof(*chunk) + sizeof(*def), i;
 
-	if (chunk->size < heads || chunk->size < heads + def->nr_args || !kinds_valid(def))
+	if (chunk->size < headers || chunk->size < headers + def->nr_args || !kinds_valid(def))
 		return false;
 	site->def = def;
 	site->nr_wide = 0;

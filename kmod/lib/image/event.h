@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What an image decodes to, and its text. Rendering allocates nothing: any context. */
-#ifndef _TCHAN_FORMAT_EVENT_H
-#define _TCHAN_FORMAT_EVENT_H
+#ifndef _TCHAN_LIB_EVENT_H
+#define _TCHAN_LIB_EVENT_H
 
 #include "lib/text/text.h"
 
@@ -188,4 +188,4 @@ void tchan_text_stack(struct tchan_text *text, const struct tchan_stack_info *st
 const char *tchan_context_name(enum tchan_context context);
 const char *tchan_frozen_name(enum tchan_frozen frozen);
 
-#endif /* _TCHAN_FORMAT_EVENT_H */
+#endif /* _TCHAN_LIB_EVENT_H */

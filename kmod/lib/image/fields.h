@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The name and the values of a record that is not a printk message. Any context. */
-#ifndef _TCHAN_FORMAT_FIELDS_H
-#define _TCHAN_FORMAT_FIELDS_H
+#ifndef _TCHAN_LIB_FIELDS_H
+#define _TCHAN_LIB_FIELDS_H
 
 #include "lib/text/word.h"
 #include "event.h"
@@ -93,4 +93,4 @@ enum {
 	TCHAN_HEXDUMP_DATA = 1,		/* a blob */
 };
 
-#endif /* _TCHAN_FORMAT_FIELDS_H */
+#endif /* _TCHAN_LIB_FIELDS_H */

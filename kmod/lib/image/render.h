@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A printk format and its stored arguments, as vsnprintf() would print them. Any context. */
-#ifndef _TCHAN_FORMAT_RENDER_H
-#define _TCHAN_FORMAT_RENDER_H
+#ifndef _TCHAN_LIB_RENDER_H
+#define _TCHAN_LIB_RENDER_H
 
 #include "event.h"
 
@@ -9,4 +9,4 @@
 void tchan_render(const char *format, const struct tchan_arg *args, unsigned int nr_args,
 		  struct tchan_text *text);
 
-#endif /* _TCHAN_FORMAT_RENDER_H */
+#endif /* _TCHAN_LIB_RENDER_H */

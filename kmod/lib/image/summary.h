@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A run, for people. */
-#ifndef _TCHAN_FORMAT_SUMMARY_H
-#define _TCHAN_FORMAT_SUMMARY_H
+#ifndef _TCHAN_LIB_SUMMARY_H
+#define _TCHAN_LIB_SUMMARY_H
 
 #include "lib/text/text.h"
 
@@ -31,4 +31,4 @@ static inline bool tchan_ending_is_clean(enum tchan_ending ending)
 	return ending == TCHAN_ENDING_UNLOAD || ending == TCHAN_ENDING_SHUTDOWN;
 }
 
-#endif /* _TCHAN_FORMAT_SUMMARY_H */
+#endif /* _TCHAN_LIB_SUMMARY_H */

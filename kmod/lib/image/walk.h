@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The records of one block, with no decoder. It stays inside the block, whatever that holds. */
-#ifndef _TCHAN_FORMAT_WALK_H
-#define _TCHAN_FORMAT_WALK_H
+#ifndef _TCHAN_LIB_WALK_H
+#define _TCHAN_LIB_WALK_H
 
 #include "chunk.h"
 
@@ -33,4 +33,4 @@ bool tchan_walk_next(struct tchan_walk *walk);
 #define tchan_for_each_record(walk, block) \
 	for ((walk) = tchan_walk_start(block); tchan_walk_next(&(walk));)
 
-#endif /* _TCHAN_FORMAT_WALK_H */
+#endif /* _TCHAN_LIB_WALK_H */

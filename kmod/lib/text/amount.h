@@ -5,8 +5,8 @@
  * An amount is a list of terms, and a term is a number with a unit. Only a duration can
  * have several terms, and only a term that stands alone can do without its unit.
  */
-#ifndef _TCHAN_FORMAT_AMOUNT_H
-#define _TCHAN_FORMAT_AMOUNT_H
+#ifndef _TCHAN_LIB_AMOUNT_H
+#define _TCHAN_LIB_AMOUNT_H
 
 #include "word.h"
 
@@ -52,4 +52,4 @@ static inline bool tchan_amount_has_unit(const struct tchan_amount *amount)
 	return !tchan_word_empty(amount->terms[0].unit);
 }
 
-#endif /* _TCHAN_FORMAT_AMOUNT_H */
+#endif /* _TCHAN_LIB_AMOUNT_H */

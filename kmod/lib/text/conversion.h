@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Parsing a printk format the way the kernel's vsnprintf() does. Any context. */
-#ifndef _TCHAN_FORMAT_CONVERSION_H
-#define _TCHAN_FORMAT_CONVERSION_H
+#ifndef _TCHAN_LIB_CONVERSION_H
+#define _TCHAN_LIB_CONVERSION_H
 
 #include "platform.h"
 
@@ -48,4 +48,4 @@ enum tchan_raw_form {
 
 enum tchan_raw_form tchan_conversion_raw_form(const struct tchan_conversion *conversion);
 
-#endif /* _TCHAN_FORMAT_CONVERSION_H */
+#endif /* _TCHAN_LIB_CONVERSION_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* All that this directory asks of the kernel or of the C library. */
-#ifndef _TCHAN_FORMAT_PLATFORM_H
-#define _TCHAN_FORMAT_PLATFORM_H
+#ifndef _TCHAN_LIB_PLATFORM_H
+#define _TCHAN_LIB_PLATFORM_H
 
 #ifdef __KERNEL__
 
@@ -128,4 +128,4 @@ static inline u64 tchan_load(const void *bytes, size_t size)
 	return value;
 }
 
-#endif /* _TCHAN_FORMAT_PLATFORM_H */
+#endif /* _TCHAN_LIB_PLATFORM_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Numbers with a unit, for people. Each is rounded to the nearest. Any context. */
-#ifndef _TCHAN_FORMAT_QUANTITY_H
-#define _TCHAN_FORMAT_QUANTITY_H
+#ifndef _TCHAN_LIB_QUANTITY_H
+#define _TCHAN_LIB_QUANTITY_H
 
 #include "text.h"
 
@@ -20,4 +20,4 @@ void tchan_text_ratio(struct tchan_text *text, u64 value, u64 one);
 /* One step of long division: the next decimal of @rest / @divisor, which is below 1. */
 unsigned int tchan_next_decimal(u64 *rest, u64 divisor);
 
-#endif /* _TCHAN_FORMAT_QUANTITY_H */
+#endif /* _TCHAN_LIB_QUANTITY_H */

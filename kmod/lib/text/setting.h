@@ -3,8 +3,8 @@
  * Masks, levels, sizes and channel names as people type them. Each parser takes
  * a string, and returns 0, or -EINVAL with the cause appended to @why, escaped.
  */
-#ifndef _TCHAN_FORMAT_SETTING_H
-#define _TCHAN_FORMAT_SETTING_H
+#ifndef _TCHAN_LIB_SETTING_H
+#define _TCHAN_LIB_SETTING_H
 
 #include "text.h"
 
@@ -54,4 +54,4 @@ bool tchan_channel_name_valid(const char *name);
 /* Whether @pattern is @name, a glob that matches it, or its base name: "nic" of "nic.0". */
 bool tchan_channel_matches(const char *pattern, const char *name);
 
-#endif /* _TCHAN_FORMAT_SETTING_H */
+#endif /* _TCHAN_LIB_SETTING_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Appending to a bounded buffer. Any context. */
-#ifndef _TCHAN_FORMAT_TEXT_H
-#define _TCHAN_FORMAT_TEXT_H
+#ifndef _TCHAN_LIB_TEXT_H
+#define _TCHAN_LIB_TEXT_H
 
 #include "platform.h"
 
@@ -106,4 +106,4 @@ size_t tchan_plain_length(const void *data, size_t length);
 /* The length of the valid UTF-8 character at @bytes, or 0. */
 size_t tchan_utf8_length(const u8 *bytes, size_t room);
 
-#endif /* _TCHAN_FORMAT_TEXT_H */
+#endif /* _TCHAN_LIB_TEXT_H */

@@ -3,8 +3,8 @@
  * Pieces of what a user typed. Only ASCII has meaning here: the kernel's ctype
  * is Latin-1 and the C library's follows the locale, and the two must agree.
  */
-#ifndef _TCHAN_FORMAT_WORD_H
-#define _TCHAN_FORMAT_WORD_H
+#ifndef _TCHAN_LIB_WORD_H
+#define _TCHAN_LIB_WORD_H
 
 #include "text.h"
 
@@ -73,4 +73,4 @@ const char *tchan_word_take_number(struct tchan_word *word, u64 *value);
 /* Appends @word, shortened, escaped and quoted, and then @cause. Returns -EINVAL. */
 int tchan_word_refuse(struct tchan_word word, const char *cause, struct tchan_text *why);
 
-#endif /* _TCHAN_FORMAT_WORD_H */
+#endif /* _TCHAN_LIB_WORD_H */

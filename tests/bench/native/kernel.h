@@ -101,20 +101,20 @@ struct clocksource {
 
 /* The module's headers that only its slowest paths need. */
 #define _TCHAN_RING_ALARM_H
-#define _TCHAN_CHANNEL_H
+#define _TCHAN_CORE_H
 #define _TCHAN_COMPAT_H
-#define _TCHAN_CONTROL_H
+#define _TCHAN_SETTINGS_H
 #define _TCHAN_ECHO_H
 #define _TCHAN_RUN_H
 #define _TCHAN_STAND_IN_H
 
-struct tchan_state {
-	struct tchan_writer *writers;
+struct tchan_core {
+	struct tchan_percpu *percpu;
 	u8 only_echoed;
 };
 
 #define tchan_compat_crc32c			tchan_crc
-#define tchan_control_get(state, setting)	0
+#define tchan_settings_get(state, setting)	0
 #define tchan_run_frozen()			false
 #define tchan_alarm_raise(writer)		abort()
 #define tchan_echo(...)				abort()

@@ -24,8 +24,8 @@ enum { OURS, BARE, NR_WRITERS };
 
 struct cpu {
 	struct tchan_channel channel;
-	struct tchan_state state;
-	struct tchan_writer writer;
+	struct tchan_core core;
+	struct tchan_percpu pcpu;
 	struct task_struct task;
 	u8 *bare_ring;
 	size_t bare_offset;
@@ -54,7 +54,7 @@ void tchan_site_plan(struct tchan_site *site)
 
 void tchan_site_intern(struct tchan_site *site, bool packed)
 {
-	WRITE_ONCE(site->head,
+	WRITE_ONCE(site->header,
 		   tchan_record_word(TCHAN_ID_FIRST_SITE, sizeof(int) + sizeof(u64), 0));
 	__atomic_store_n(&site->ready, U8_MAX, __ATOMIC_RELEASE);
 }
@@ -94,10 +94,10 @@ static void prepare(struct cpu *cpu)
 		ring->slots[i].state = TCHAN_SLOT_CLOSED;
 		ring->slots[i].block = (void *)(blocks + i * TCHAN_BLOCK_SIZE);
 	}
-	cpu->writer = (struct tchan_writer){ &tchan_closed_slot, ring, .alarm = TCHAN_NO_ALARM };
-	cpu->state.writers = &cpu->writer;
+	cpu->pcpu = (struct tchan_percpu){ &tchan_closed_slot, ring, .alarm = TCHAN_NO_ALARM };
+	cpu->core.percpu = &cpu->pcpu;
 	cpu->channel = (struct tchan_channel){ .gate[TCHAN_INFO - TCHAN_ERR] = 1, .direct = U8_MAX,
-					       .writer = &cpu->writer, .state = &cpu->state };
+					       .percpu = &cpu->pcpu, .core = &cpu->core };
 	cpu->bare_ring = allocate((size_t)NR_BLOCKS * TCHAN_BLOCK_SIZE);
 	cpu->bare_offset = 0;
 	for (int writer = 0; writer < NR_WRITERS; writer++)
@@ -154,12 +154,12 @@ static void *run(void *context)
 
 static void check_stored(const struct cpu *cpu)
 {
-	const struct tchan_block *newest = cpu->writer.slot->block;
+	const struct tchan_block *newest = cpu->pcpu.slot->block;
 
 	for (size_t i = 0; i < NR_BLOCKS; i++)
-		if (!tchan_block_intact(cpu->writer.ring->slots[i].block, TCHAN_BLOCK_SIZE))
+		if (!tchan_block_intact(cpu->pcpu.ring->slots[i].block, TCHAN_BLOCK_SIZE))
 			errx(EXIT_FAILURE, "a block is not intact");
-	if (cpu->writer.refused ||
+	if (cpu->pcpu.refused ||
 	    newest->first + TCHAN_COMMIT_RECORDS(newest->commit) != (u64)NR_BATCHES * BATCH)
 		errx(EXIT_FAILURE, "not every record was stored");
 }

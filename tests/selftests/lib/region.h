@@ -7,7 +7,7 @@
 
 #define REGION_ADDRESS	0x30000000
 #define REGION_SIZE	(9 << 20)
-#define SLOT_SIZE	(REGION_SIZE / 3)
+#define BANK_SIZE	(REGION_SIZE / 3)
 #define IN_REGION	"mem_address=0x30000000 mem_size=9M"
 
 /* Maps it. Only while the recorder is not loaded. */

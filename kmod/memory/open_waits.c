@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/arch/crash.h"
-#include "board.h"
+#include "open_waits.h"
 
 #define WAIT_SIZE	TCHAN_PLACE_SIZE(tchan_wait_def)
 #define LOCK_SIZE	TCHAN_PLACE_SIZE(tchan_lock_def)
@@ -18,41 +18,41 @@ static __always_inline void post(struct tchan_chunk *chunk, enum tchan_chunk_typ
 	tchan_place_post(chunk, type, id, body, size);
 }
 
-void tchan_board_post_wait(unsigned int index, const struct tchan_wait_def *wait)
+void tchan_open_waits_post_wait(unsigned int index, const struct tchan_wait_def *wait)
 {
 	post(waits + index * WAIT_SIZE, TCHAN_CHUNK_WAIT, index, wait, sizeof(*wait));
 }
 
-void tchan_board_post_lock(unsigned int index, const struct tchan_lock_def *lock)
+void tchan_open_waits_post_lock(unsigned int index, const struct tchan_lock_def *lock)
 {
 	post(locks + index * LOCK_SIZE, TCHAN_CHUNK_LOCK, index, lock, sizeof(*lock));
 }
 
-const struct tchan_chunk *tchan_board_next(unsigned int *position, union tchan_board_copy *copy)
+const struct tchan_chunk *tchan_open_waits_next(unsigned int *position, union tchan_open_waits_copy *copy)
 {
-	while (*position < TCHAN_BOARD_WAITS + TCHAN_BOARD_LOCKS) {
+	while (*position < TCHAN_MAX_OPEN_WAITS + TCHAN_MAX_AWAITED_LOCKS) {
 		const unsigned int i = (*position)++;
 
-		if (i < TCHAN_BOARD_WAITS ?
+		if (i < TCHAN_MAX_OPEN_WAITS ?
 		    tchan_place_read(waits + i * WAIT_SIZE, WAIT_SIZE, copy) :
-		    tchan_place_read(locks + (i - TCHAN_BOARD_WAITS) * LOCK_SIZE, LOCK_SIZE, copy))
+		    tchan_place_read(locks + (i - TCHAN_MAX_OPEN_WAITS) * LOCK_SIZE, LOCK_SIZE, copy))
 			return &copy->chunk;
 	}
 	return NULL;
 }
 
-void tchan_board_write_back(void)
+void tchan_open_waits_write_back(void)
 {
 	const unsigned int due = READ_ONCE(write_backs_due);
 
 	if (!due)
 		return;
 	cmpxchg(&write_backs_due, due, due - 1);
-	tchan_arch_write_back(waits, TCHAN_BOARD_SIZE);
+	tchan_arch_write_back(waits, TCHAN_OPEN_WAITS_SIZE);
 }
 
-void tchan_board_init(void *area)
+void tchan_open_waits_init(void *area)
 {
 	waits = area;
-	locks = area + TCHAN_BOARD_WAITS * WAIT_SIZE;
+	locks = area + TCHAN_MAX_OPEN_WAITS * WAIT_SIZE;
 }

@@ -10,10 +10,10 @@
 #include "memory/pool.h"
 #include "memory/run.h"
 #include "ring/ring_change.h"
-#include "channel.h"
-#include "control.h"
+#include "core.h"
 #include "definition.h"
 #include "pending.h"
+#include "settings.h"
 #include "sizing.h"
 #include "storage.h"
 
@@ -33,88 +33,88 @@ static u64 last_departure;
 /* False if the recorder could not start. Drivers then load all the same. */
 static bool started;
 
-static void release_state(struct kref *kref)
+static void release_core(struct kref *kref)
 {
-	struct tchan_state *state = container_of(kref, struct tchan_state, kref);
+	struct tchan_core *core = container_of(kref, struct tchan_core, kref);
 
-	free_percpu(state->writers);
-	kfree(state->definition);
-	kfree(state);
+	free_percpu(core->percpu);
+	kfree(core->definition);
+	kfree(core);
 }
 
-void tchan_channel_put(struct tchan_state *state)
+void tchan_core_put(struct tchan_core *core)
 {
-	kref_put(&state->kref, release_state);
+	kref_put(&core->kref, release_core);
 }
 
-static int show(struct tchan_state *state)
+static int show(struct tchan_core *core)
 {
 	return notifier_to_errno(blocking_notifier_call_chain_robust(&tchan_channel_notifier,
 								     TCHAN_CHANNEL_SHOW,
-								     TCHAN_CHANNEL_HIDE, state));
+								     TCHAN_CHANNEL_HIDE, core));
 }
 
-static void retire(struct tchan_state *state)
+static void retire(struct tchan_core *core)
 {
-	if (!state->retired)
-		blocking_notifier_call_chain(&tchan_channel_notifier, TCHAN_CHANNEL_HIDE, state);
-	state->retired = true;
+	if (!core->retired)
+		blocking_notifier_call_chain(&tchan_channel_notifier, TCHAN_CHANNEL_HIDE, core);
+	core->retired = true;
 }
 
 /* Returns the number of records that went with it. */
-static u64 remove_state(struct tchan_state *state)
+static u64 remove_core(struct tchan_core *core)
 {
 	u64 records;
 
-	retire(state);
-	cond_synchronize_rcu(state->grace_period);
+	retire(core);
+	cond_synchronize_rcu(core->grace_period);
 
 	down_write(&tchan_rings_lock);
-	records = tchan_storage_release(state);
-	list_del(&state->link);
-	state->evicted = true;
+	records = tchan_storage_release(core);
+	list_del(&core->link);
+	core->evicted = true;
 	up_write(&tchan_rings_lock);
-	tchan_channel_put(state);
+	tchan_core_put(core);
 	return records;
 }
 
-void tchan_channel_evict(struct tchan_state *state)
+void tchan_channel_evict(struct tchan_core *core)
 {
-	if (state->unnamed)
+	if (core->unnamed)
 		tchan_run_count_unnamed(-1);
-	tchan_run_count_eviction(remove_state(state));
+	tchan_run_count_eviction(remove_core(core));
 }
 
 static void complete_rings(struct work_struct *work)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 
 	mutex_lock(&tchan_channels_lock);
-	tchan_for_each_channel(state)
-		if (state->driver && state->nr_blocks)
-			tchan_size_provide(state, tchan_own_size(state));
+	tchan_for_each_channel(core)
+		if (core->driver && core->nr_blocks)
+			tchan_size_provide(core, tchan_own_size(core));
 	mutex_unlock(&tchan_channels_lock);
 }
 
 static DECLARE_WORK(new_cpu_work, complete_rings);
 
-struct tchan_state *tchan_channel_find(const char *name)
+struct tchan_core *tchan_core_find(const char *name)
 {
-	struct tchan_state *state;
+	struct tchan_core *core;
 
-	tchan_for_each_channel(state)
-		if (!state->retired && !strcmp(state->name, name))
-			return state;
+	tchan_for_each_channel(core)
+		if (!core->retired && !strcmp(core->name, name))
+			return core;
 	return NULL;
 }
 
 static int make_room_in_list(void)
 {
 	const struct tchan_evictable found = tchan_find_evictable();
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	unsigned int count = 0;
 
-	tchan_for_each_channel(state)
+	tchan_for_each_channel(core)
 		count++;
 	if (count < TCHAN_MAX_CHANNELS && found.count < MAX_DRIVERLESS)
 		return 0;
@@ -124,80 +124,80 @@ static int make_room_in_list(void)
 	return 0;
 }
 
-static struct tchan_state *new_state(const struct tchan_channel *chan)
+static struct tchan_core *new_core(const struct tchan_channel *chan)
 {
-	struct tchan_state *state = kzalloc(sizeof(*state), GFP_KERNEL);
+	struct tchan_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
 	unsigned int cpu;
 
-	if (!state)
+	if (!core)
 		return NULL;
-	kref_init(&state->kref);
-	state->id = ++last_id;
-	state->builtin = within_module((unsigned long)chan, THIS_MODULE);
-	state->vital = state->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
-	state->writers = alloc_percpu(struct tchan_writer);
-	if (!state->writers || tchan_definition_create(state, chan)) {
-		tchan_channel_put(state);
+	kref_init(&core->kref);
+	core->id = ++last_id;
+	core->builtin = within_module((unsigned long)chan, THIS_MODULE);
+	core->vital = core->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
+	core->percpu = alloc_percpu(struct tchan_percpu);
+	if (!core->percpu || tchan_definition_create(core, chan)) {
+		tchan_core_put(core);
 		return NULL;
 	}
 	for_each_possible_cpu(cpu)
-		tchan_writer_init(per_cpu_ptr(state->writers, cpu), state->id, tchan_run_number());
-	return state;
+		tchan_percpu_init(per_cpu_ptr(core->percpu, cpu), core->id, tchan_run_number());
+	return core;
 }
 
 /* @predecessor, if any, has the same name and other groups. Its records need those. */
-static struct tchan_state *add_state(const struct tchan_channel *chan,
-				     struct tchan_state *predecessor, u64 *bytes)
+static struct tchan_core *add_core(const struct tchan_channel *chan,
+				     struct tchan_core *predecessor, u64 *bytes)
 {
-	struct tchan_state *state = new_state(chan);
+	struct tchan_core *core = new_core(chan);
 	int err;
 
-	if (!state)
+	if (!core)
 		return ERR_PTR(-ENOMEM);
 	if (predecessor) {
 		retire(predecessor);
-		tchan_control_inherit(state, predecessor);
-		state->size_chosen = predecessor->size_chosen;
-		if (state->size_chosen)
+		tchan_settings_inherit(core, predecessor);
+		core->size_chosen = predecessor->size_chosen;
+		if (core->size_chosen)
 			*bytes = tchan_own_size(predecessor);
 	}
 
-	err = make_room_in_list() ?: show(state);
+	err = make_room_in_list() ?: show(core);
 	if (err) {
-		tchan_channel_put(state);
+		tchan_core_put(core);
 		return ERR_PTR(err);
 	}
 
 	down_write(&tchan_rings_lock);
 	/* A panic may stop this CPU here, and walk the list. */
-	list_add_tail_rcu(&state->link, &tchan_channels);
+	list_add_tail_rcu(&core->link, &tchan_channels);
 	up_write(&tchan_rings_lock);
-	return state;
+	return core;
 }
 
 static int register_locked(struct tchan_channel *chan, const struct tchan_channel *base_chan)
 {
-	const struct tchan_state *base = base_chan ? base_chan->state : NULL;
-	struct tchan_state *state = tchan_channel_find(chan->name);
+	const struct tchan_core *base = base_chan ? base_chan->core : NULL;
+	struct tchan_core *core = tchan_core_find(chan->name);
 	u64 bytes = base && base->size_chosen ? tchan_own_size(base) : chan->size ?: DEFAULT_SIZE;
-	const bool known = state;
+	const bool known = core;
 
-	if (chan->state || (state && state->driver)) {
+	if (chan->core || (core && core->driver)) {
 		pr_err("%s: already registered\n", chan->name);
 		return -EEXIST;
 	}
-	if (!state || !tchan_definition_same_groups(state, chan))
-		state = add_state(chan, state, &bytes);
-	if (IS_ERR(state))
-		return PTR_ERR(state);
+	if (!core || !tchan_definition_same_groups(core, chan))
+		core = add_core(chan, core, &bytes);
+	if (IS_ERR(core))
+		return PTR_ERR(core);
 
-	if (state->size_chosen && state->nr_blocks)
-		bytes = tchan_own_size(state);
-	tchan_size_provide(state, bytes);
-	state->origin = base ? base->origin : base_chan ?: chan;
-	tchan_control_attach(state, chan, base);
+	if (core->size_chosen && core->nr_blocks)
+		bytes = tchan_own_size(core);
+	tchan_size_provide(core, bytes);
+	core->origin = base ? base->origin : base_chan ?: chan;
+	tchan_settings_attach(core, chan, base);
 	if (!known)
-		tchan_pending_apply(state, base);
+		tchan_pending_apply(core, base);
 	return 0;
 }
 
@@ -249,11 +249,11 @@ int tchan_register(struct tchan_channel *chan)
 }
 EXPORT_SYMBOL_GPL(tchan_register);
 
-static void leave(struct tchan_state *state)
+static void leave(struct tchan_core *core)
 {
-	tchan_control_detach(state);
-	state->departure = ++last_departure;
-	state->grace_period = start_poll_synchronize_rcu();
+	tchan_settings_detach(core);
+	core->departure = ++last_departure;
+	core->grace_period = start_poll_synchronize_rcu();
 }
 
 void tchan_unregister(struct tchan_channel *chan)
@@ -261,8 +261,8 @@ void tchan_unregister(struct tchan_channel *chan)
 	if (IS_ERR_OR_NULL(chan))
 		return;
 	mutex_lock(&tchan_channels_lock);
-	if (chan->state)
-		leave(chan->state);
+	if (chan->core)
+		leave(chan->core);
 	mutex_unlock(&tchan_channels_lock);
 }
 EXPORT_SYMBOL_GPL(tchan_unregister);
@@ -271,17 +271,17 @@ EXPORT_SYMBOL_GPL(tchan_unregister);
 static int catch_leaks(struct notifier_block *block, unsigned long event, void *data)
 {
 	const struct module *module = data;
-	struct tchan_state *state;
+	struct tchan_core *core;
 
 	if (event != MODULE_STATE_GOING)
 		return NOTIFY_DONE;
 
 	mutex_lock(&tchan_channels_lock);
-	tchan_for_each_channel(state) {
-		if (state->driver && within_module((unsigned long)state->origin, module)) {
-			pr_warn("%s: %s left without tchan_unregister()\n", state->name,
+	tchan_for_each_channel(core) {
+		if (core->driver && within_module((unsigned long)core->origin, module)) {
+			pr_warn("%s: %s left without tchan_unregister()\n", core->name,
 				module->name);
-			leave(state);
+			leave(core);
 		}
 	}
 	mutex_unlock(&tchan_channels_lock);
@@ -303,14 +303,14 @@ int tchan_channel_init(void)
 
 void tchan_channel_exit(void)
 {
-	struct tchan_state *state, *next;
+	struct tchan_core *core, *next;
 
 	unregister_module_notifier(&leak_notifier);
 	tchan_pool_preserve();
 	mutex_lock(&tchan_channels_lock);
 	started = false;
-	list_for_each_entry_safe(state, next, &tchan_channels, link)
-		remove_state(state);
+	list_for_each_entry_safe(core, next, &tchan_channels, link)
+		remove_core(core);
 	tchan_pending_clear();
 	mutex_unlock(&tchan_channels_lock);
 	tchan_storage_exit();

@@ -9,8 +9,8 @@
  *
  * The list changes under both the first and the last, so either is enough to walk it.
  */
-#ifndef _TCHAN_CHANNEL_H
-#define _TCHAN_CHANNEL_H
+#ifndef _TCHAN_CORE_H
+#define _TCHAN_CORE_H
 
 #include <linux/kref.h>
 #include <linux/list.h>
@@ -39,13 +39,13 @@ struct tchan_claimed {
 };
 
 /**
- * struct tchan_state - the recorder's side of a channel, which outlives the driver's
- * @writers: its rings
+ * struct tchan_core - the recorder's side of a channel, which outlives the driver's
+ * @percpu: its rings
  * @link: in tchan_channels, by rising @id
  * @kref: held by the list and by readers
  * @id: never reused
  * @definition: its TCHAN_CHUNK_CHANNEL
- * @label: a copy of that in reserved RAM, or NULL
+ * @bank_definition: a copy of that in reserved RAM, or NULL
  * @name: in @definition
  * @groups: likewise, or NULL
  * @driver: NULL while it is not registered
@@ -59,9 +59,9 @@ struct tchan_claimed {
  * @size_chosen: @own_blocks was set at run time
  * @own_blocks: its size without any claim
  * @nr_blocks: in each ring; 0 if there was no memory
- * @unnamed: reserved RAM had no room for its @label
+ * @unnamed: reserved RAM had no room for its @bank_definition
  * @spared: it is being changed, and so must not be evicted
- * @persistent: its rings go in reserved RAM, while there is room
+ * @reserved: its rings go in reserved RAM, while there is room
  * @retired: its driver came back with other groups; it is only read and cleared
  * @evicted: it has left the list, and its rings are gone
  * @departure: the order in which drivers left
@@ -69,13 +69,13 @@ struct tchan_claimed {
  * @sysfs: its directory
  * @debugfs: its file
  */
-struct tchan_state {
-	struct tchan_writer __percpu *writers;
+struct tchan_core {
+	struct tchan_percpu __percpu *percpu;
 	struct list_head link;
 	struct kref kref;
 	u32 id;
 	struct tchan_chunk *definition;
-	struct tchan_chunk *label;
+	struct tchan_chunk *bank_definition;
 	const char *name;
 	const char *groups[TCHAN_MAX_GROUPS];
 
@@ -93,7 +93,7 @@ struct tchan_state {
 	u32 nr_blocks;
 	bool unnamed;
 	bool spared;
-	bool persistent;
+	bool reserved;
 	bool retired;
 	bool evicted;
 	u64 departure;
@@ -107,7 +107,7 @@ extern struct list_head tchan_channels;
 extern struct mutex tchan_channels_lock;
 extern struct rw_semaphore tchan_rings_lock;
 
-#define tchan_for_each_channel(state)	list_for_each_entry(state, &tchan_channels, link)
+#define tchan_for_each_channel(core)	list_for_each_entry(core, &tchan_channels, link)
 
 /* Told of a channel under tchan_channels_lock, but not tchan_rings_lock. */
 enum tchan_channel_event {
@@ -126,17 +126,17 @@ int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channe
 /* Counts a channel that stays untraced because of @err, and says so. */
 void tchan_channel_untraced(const char *name, int err);
 
-void tchan_channel_put(struct tchan_state *state);
+void tchan_core_put(struct tchan_core *core);
 
 /* The rest is under tchan_channels_lock. */
 
 /* NULL if there is none of that name. */
-struct tchan_state *tchan_channel_find(const char *name);
+struct tchan_core *tchan_core_find(const char *name);
 
 /* Removes a channel that has no driver, with its history. */
-void tchan_channel_evict(struct tchan_state *state);
+void tchan_channel_evict(struct tchan_core *core);
 
 int tchan_channel_init(void);
 void tchan_channel_exit(void);
 
-#endif /* _TCHAN_CHANNEL_H */
+#endif /* _TCHAN_CORE_H */

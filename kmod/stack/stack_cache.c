@@ -16,7 +16,7 @@
 #include <asm/syscall.h>
 
 #include "base/arch/unwind.h"
-#include "unwind.h"
+#include "stack_cache.h"
 
 #define TRAIL_FRAMES	32
 #define SET_BITS	5
@@ -83,7 +83,7 @@ static bool follows(const struct trail *trail, const unsigned long *top)
 	return has_frame(trail, i, base, 0);
 }
 
-u32 tchan_unwind_recognise(const unsigned long *top, unsigned long from)
+u32 tchan_stack_cache_find(const unsigned long *top, unsigned long from)
 {
 	const struct trail *trail, *set;
 	int origin;
@@ -117,11 +117,11 @@ static bool lock_trail(struct trail *trail)
 
 static void unlock_trail(struct trail *trail)
 {
-	/* Pairs with tchan_unwind_recognise(). */
+	/* Pairs with tchan_stack_cache_find(). */
 	smp_store_release(&trail->sequence, trail->sequence + 1);
 }
 
-void tchan_unwind_remember(const unsigned long *top, unsigned long from, u32 id)
+void tchan_stack_cache_add(const unsigned long *top, unsigned long from, u32 id)
 {
 	const unsigned long *places[TRAIL_FRAMES];
 	unsigned int count, way, i;
@@ -150,7 +150,7 @@ void tchan_unwind_remember(const unsigned long *top, unsigned long from, u32 id)
 	unlock_trail(trail);
 }
 
-void tchan_unwind_forget(void)
+void tchan_stack_cache_empty(void)
 {
 	unsigned int set, way;
 

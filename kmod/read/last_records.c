@@ -15,7 +15,7 @@
 #include "lib/image/walk.h"
 #include "memory/tables.h"
 #include "ring/ring.h"
-#include "console.h"
+#include "last_records.h"
 
 #define MAX_LINES	24
 #define CHANNEL_LINES	8
@@ -33,7 +33,7 @@ struct found {
 
 /* A channel's newest records, oldest first. */
 struct tail {
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 	struct found found[CHANNEL_LINES];
 	unsigned int count;
 };
@@ -65,13 +65,13 @@ static void search_block(struct tail *tail, const struct tchan_block *block)
 	}
 }
 
-static void search_channel(struct tail *tail, const struct tchan_state *state)
+static void search_channel(struct tail *tail, const struct tchan_core *core)
 {
 	unsigned int cpu;
 
-	*tail = (struct tail){ .state = state };
+	*tail = (struct tail){ .core = core };
 	for_each_cpu(cpu, &tchan_cpus) {
-		struct tchan_ring *ring = READ_ONCE(per_cpu_ptr(state->writers, cpu)->ring);
+		struct tchan_ring *ring = READ_ONCE(per_cpu_ptr(core->percpu, cpu)->ring);
 		const u64 head = ring ? local64_read(&ring->head) : TCHAN_RING_MOVED;
 		u64 sequence;
 
@@ -102,7 +102,7 @@ static const struct tchan_chunk *find_site(u32 id)
 	return chunk;
 }
 
-static void print_record(const struct tchan_state *state, const struct found *found)
+static void print_record(const struct tchan_core *core, const struct found *found)
 {
 	static char scratch[TCHAN_MESSAGE_MAX], buffer[LINE_LENGTH];
 	static struct tchan_channel_info channel;
@@ -112,8 +112,8 @@ static void print_record(const struct tchan_state *state, const struct found *fo
 	struct tchan_text line = TCHAN_TEXT(buffer);
 	struct tchan_site_info site;
 
-	channel.name = state->name;
-	memcpy(channel.groups, state->groups, sizeof(channel.groups));
+	channel.name = core->name;
+	memcpy(channel.groups, core->groups, sizeof(channel.groups));
 	event.type = TCHAN_EVENT_RECORD;
 	event.time_ns = found->time_ns;
 	event.channel = &channel;
@@ -128,22 +128,22 @@ static void print_record(const struct tchan_state *state, const struct found *fo
 	pr_emerg("%.*s%s\n", (int)line.length - !line.cut, line.data, line.cut ? "..." : "");
 }
 
-void tchan_console_print(const char *ending, const char *message, bool others_stopped)
+void tchan_last_records_print(const char *ending, const char *message, bool others_stopped)
 {
 	static struct tail tails[MAX_LINES], tail;
 	unsigned int count = 0, active = 0, each, i, j;
-	const struct tchan_state *state;
+	const struct tchan_core *core;
 
 	/* Never released, so that no CPU that still runs frees a ring under us. */
 	if (!others_stopped && !down_read_trylock(&tchan_rings_lock))
 		return;
 
 	/* With more channels than lines, those that spoke last are shown. */
-	tchan_for_each_channel(state) {
-		if (tchan_storage_is_persistent(state) ||
-		    (state->driver && state->driver->flags & TCHAN_IGNORE_FREEZE))
+	tchan_for_each_channel(core) {
+		if (tchan_storage_is_reserved(core) ||
+		    (core->driver && core->driver->flags & TCHAN_IGNORE_FREEZE))
 			continue;
-		search_channel(&tail, state);
+		search_channel(&tail, core);
 		if (!tail.count)
 			continue;
 		active++;
@@ -162,6 +162,6 @@ void tchan_console_print(const char *ending, const char *message, bool others_st
 	each = MAX_LINES / count;
 	for (i = 0; i < count; i++)
 		for (j = tails[i].count - min(each, tails[i].count); j < tails[i].count; j++)
-			print_record(tails[i].state, &tails[i].found[j]);
+			print_record(tails[i].core, &tails[i].found[j]);
 	pr_emerg("end of records; the %s was: %.*s\n", ending, LINE_LENGTH, message);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Recognising a stack that has been seen before, without unwinding it. Any context. */
-#ifndef _TCHAN_UNWIND_H
-#define _TCHAN_UNWIND_H
+#ifndef _TCHAN_STACK_CACHE_H
+#define _TCHAN_STACK_CACHE_H
 
 #include <linux/types.h>
 
@@ -11,10 +11,10 @@
  */
 
 /* The id that the current stack was remembered under, or 0. */
-u32 tchan_unwind_recognise(const unsigned long *top, unsigned long from);
-void tchan_unwind_remember(const unsigned long *top, unsigned long from, u32 id);
+u32 tchan_stack_cache_find(const unsigned long *top, unsigned long from);
+void tchan_stack_cache_add(const unsigned long *top, unsigned long from, u32 id);
 
 /* For when ids or addresses change their meaning. May sleep. */
-void tchan_unwind_forget(void);
+void tchan_stack_cache_empty(void);
 
-#endif /* _TCHAN_UNWIND_H */
+#endif /* _TCHAN_STACK_CACHE_H */

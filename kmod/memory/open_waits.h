@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The part of the image that says how things stand, not what happened: the locks
+ * that are being waited for. A deadlock's records are the first to be overwritten.
+ * Each place holds one chunk or none, and has one writer at a time. Any context.
+ */
+#ifndef _TCHAN_OPEN_WAITS_H
+#define _TCHAN_OPEN_WAITS_H
+
+#include "place.h"
+
+#define TCHAN_MAX_OPEN_WAITS	1024
+#define TCHAN_MAX_AWAITED_LOCKS	512
+
+#define TCHAN_OPEN_WAITS_SIZE					\
+	(TCHAN_MAX_OPEN_WAITS * TCHAN_PLACE_SIZE(tchan_wait_def) +	\
+	 TCHAN_MAX_AWAITED_LOCKS * TCHAN_PLACE_SIZE(tchan_lock_def))
+
+union tchan_open_waits_copy {
+	struct tchan_chunk chunk;
+	u64 words[TCHAN_PLACE_SIZE(tchan_lock_def) / sizeof(u64)];
+};
+
+/* NULL empties the place. */
+void tchan_open_waits_post_wait(unsigned int index, const struct tchan_wait_def *wait);
+void tchan_open_waits_post_lock(unsigned int index, const struct tchan_lock_def *lock);
+
+/* Copies the next chunk that is posted, or returns NULL. @position starts at 0. */
+const struct tchan_chunk *tchan_open_waits_next(unsigned int *position, union tchan_open_waits_copy *copy);
+
+/* Writes it back from the CPU caches, if it has changed. One caller. */
+void tchan_open_waits_write_back(void);
+
+/* @area is zero, and TCHAN_OPEN_WAITS_SIZE long. */
+void tchan_open_waits_init(void *area);
+
+#endif /* _TCHAN_OPEN_WAITS_H */
