@@ -18,6 +18,7 @@
 #include "base/compat.h"
 #include "base/klog.h"
 #include "base/probe.h"
+#include "base/scratch.h"
 #include "builtin/sources.h"
 #include "history/incident.h"
 #include "memory/bank.h"
@@ -25,7 +26,6 @@
 #include "memory/run.h"
 #include "memory/tables.h"
 #include "read/last_records.h"
-#include "write/capture.h"
 #include "write/echo.h"
 #include "crash.h"
 
@@ -62,7 +62,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 	}
 
 	to_keep = tchan_incident_oops_begins();
-	tchan_capture_abandon();
+	tchan_scratch_abandon();
 	is_bug = explain_oops(args->str, reason);
 	is_cause = tchan_run_oops(reason);
 	tchan_bank_flush(&tchan_live_bank);

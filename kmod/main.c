@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/klog.h"
+#include "base/scratch.h"
 #include "base/trouble.h"
 #include "builtin/sources.h"
 #include "channel/core.h"
@@ -18,6 +19,7 @@
 #include "iface/netlink.h"
 #include "iface/sysfs.h"
 #include "memory/archive.h"
+#include "memory/offsets.h"
 #include "memory/pool.h"
 #include "memory/region.h"
 #include "memory/run.h"
@@ -25,7 +27,6 @@
 #include "ring/ring_alarm.h"
 #include "stack/object.h"
 #include "stack/stack.h"
-#include "write/capture.h"
 #include "write/echo.h"
 #include "write/stand_in.h"
 #include "crash.h"
@@ -39,7 +40,7 @@ static const struct part {
 	void (*exit)(void);
 	bool needed;	/* by those after it */
 } parts[] = {
-	PART(capture),
+	PART(scratch),
 	{ .exit = tchan_echo_exit },
 	PART(region),
 	PART(archive),
@@ -48,6 +49,7 @@ static const struct part {
 	PART(pin, .needed = true),
 	PART(tables, .needed = true),
 	{ .init = tchan_stand_in_init },
+	PART(offsets, .needed = true),
 	PART(clock, .needed = true),
 	PART(object),
 	PART(stack),

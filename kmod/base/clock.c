@@ -15,9 +15,9 @@
 #include <linux/timekeeping.h>
 #include <linux/tracechan.h>
 
-#include "base/arch/writer.h"
-#include "memory/offsets.h"
+#include "base/arch/counter.h"
 #include "clock.h"
+#include "fast_path.h"
 
 #define NS_TICKS	BIT_ULL(63)
 
@@ -41,9 +41,6 @@ struct formula {
 static seqcount_latch_t latch = SEQCNT_LATCH_ZERO(latch);
 static struct formula formulas[2];
 
-u64 tchan_fast_span __read_mostly;
-static u32 counter_span;
-static bool fast_path_blocked;
 static bool suspending;
 
 static __always_inline void read_clock(struct tchan_time *now)
@@ -89,30 +86,6 @@ u64 notrace __tchan_now(void)
 }
 EXPORT_SYMBOL_GPL(__tchan_now);
 
-static u32 wanted_fast_span(void)
-{
-	return READ_ONCE(fast_path_blocked) || !tchan_arch_has_crc() ? 0 : READ_ONCE(counter_span);
-}
-
-/* Callers share no lock, since one may be an NMI: each goes on until its store is current. */
-static void update_fast_span(void)
-{
-	u32 span;
-
-	do {
-		span = wanted_fast_span();
-		WRITE_ONCE(tchan_fast_span, span);
-		/* Store before looking again. Pairs with the same barrier in other callers. */
-		smp_mb();
-	} while (span != wanted_fast_span());
-}
-
-void tchan_clock_block_fast_path(bool blocked)
-{
-	WRITE_ONCE(fast_path_blocked, blocked);
-	update_fast_span();
-}
-
 /*
  * Anchors that are in use have the old slope, and cannot be reached from here.
  * After a change the counter is therefore left alone until they have expired.
@@ -142,12 +115,18 @@ static void store_formula(struct formula *to, const struct formula *from)
 	WRITE_ONCE(to->span, from->span);
 }
 
+u64 tchan_timekeeper_ns(const struct timekeeper *timekeeper)
+{
+	const struct tk_read_base *mono = &timekeeper->tkr_mono;
+
+	return ktime_to_ns(mono->base) + (mono->xtime_nsec >> mono->shift);
+}
+
 /* Runs at each update of the timekeeper, under its lock, with interrupts off. */
 static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
 {
 	const struct timekeeper *timekeeper = data;
 	const struct tk_read_base *mono = &timekeeper->tkr_mono;
-	const u64 now_ns = ktime_to_ns(mono->base) + (mono->xtime_nsec >> mono->shift);
 	const u64 scale = ((u64)mono->mult << TCHAN_SCALE_SHIFT) >> mono->shift;
 	struct formula formula = {
 		.ticks = mono->cycle_last,
@@ -160,15 +139,10 @@ static int timekeeper_updated(struct notifier_block *block, unsigned long was_se
 	if (tchan_arch_is_counter(mono->clock) && !READ_ONCE(suspending) && scale <= U32_MAX &&
 	    formula.ticks < NS_TICKS / 2)
 		formula.scale = scale;
-	formula.span = settled_span(formula.scale, now_ns);
+	formula.span = settled_span(formula.scale, tchan_timekeeper_ns(timekeeper));
 	store_formula(&formulas[0], &formula);
 	store_formula(&formulas[1], &formula);
-
-	if (formula.span != counter_span) {
-		WRITE_ONCE(counter_span, formula.span);
-		update_fast_span();
-	}
-	tchan_offsets_update(now_ns, ktime_to_ns(timekeeper->offs_real));
+	tchan_fast_path_set_span(formula.span);
 	return NOTIFY_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include <linux/types.h>
 
+struct timekeeper;
+
 /**
  * struct tchan_time - a moment, and how to time records from it
  * @ns: CLOCK_MONOTONIC
@@ -19,12 +21,11 @@ struct tchan_time {
 	u32 span;
 };
 
-/* The span for the fast path, which reads the counter itself. 0 shuts that path. */
-extern u64 tchan_fast_span;
-
-/* These two work in any context. */
+/* Any context. */
 void tchan_clock_read(struct tchan_time *now);
-void tchan_clock_block_fast_path(bool blocked);
+
+/* CLOCK_MONOTONIC at the update of @timekeeper that a notifier is being told of. */
+u64 tchan_timekeeper_ns(const struct timekeeper *timekeeper);
 
 int tchan_clock_init(void);
 void tchan_clock_exit(void);

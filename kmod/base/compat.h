@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Every difference between kernel versions. */
+/* What differs between kernel versions. The only other such place is lib/text/kernel_crc.h. */
 #ifndef _TCHAN_COMPAT_H
 #define _TCHAN_COMPAT_H
 
-#include <linux/crc32.h>
+#include <linux/types.h>
 #include <linux/version.h>
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
@@ -14,12 +14,6 @@
 #include <asm/unaligned.h>
 #else
 #include <linux/unaligned.h>
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 15, 0)
-#define tchan_compat_crc32c		__crc32c_le
-#else
-#define tchan_compat_crc32c		crc32c
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)

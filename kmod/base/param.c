@@ -15,7 +15,7 @@ int tchan_param_set(const char *value, const struct kernel_param *param, tchan_p
 	return 0;
 }
 
-int tchan_param_parse_size(const char *value, void *result, struct tchan_text *why)
+static int parse_size(const char *value, void *result, struct tchan_text *why)
 {
 	u64 bytes;
 	const int err = tchan_parse_size(value, &bytes, why);
@@ -24,3 +24,14 @@ int tchan_param_parse_size(const char *value, void *result, struct tchan_text *w
 		*(u64 *)result = bytes;
 	return err;
 }
+
+static int set_size(const char *value, const struct kernel_param *param)
+{
+	return tchan_param_set(value, param, parse_size);
+}
+
+const struct kernel_param_ops tchan_param_size_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG,
+	.set = set_size,
+	.get = param_get_ullong,
+};

@@ -29,6 +29,6 @@ int tchan_param_set(const char *value, const struct kernel_param *param, tchan_p
 	}
 
 /* For a u64 of bytes, given with K, M or G. */
-tchan_param_parser tchan_param_parse_size;
+extern const struct kernel_param_ops tchan_param_size_ops;
 
 #endif /* _TCHAN_PARAM_H */

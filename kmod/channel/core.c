@@ -24,7 +24,6 @@
 
 LIST_HEAD(tchan_channels);
 DEFINE_MUTEX(tchan_channels_lock);	/* see channel.h */
-DECLARE_RWSEM(tchan_rings_lock);
 BLOCKING_NOTIFIER_HEAD(tchan_channel_notifier);
 
 static u32 last_id;

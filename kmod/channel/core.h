@@ -19,6 +19,8 @@
 #include <linux/rwsem.h>
 #include <linux/tracechan.h>
 
+#include "memory/pool.h"
+
 #define TCHAN_MAX_CHANNELS	1024
 
 /* As in struct tchan_channel. */
@@ -105,7 +107,6 @@ struct tchan_core {
 
 extern struct list_head tchan_channels;
 extern struct mutex tchan_channels_lock;
-extern struct rw_semaphore tchan_rings_lock;
 
 #define tchan_for_each_channel(core)	list_for_each_entry(core, &tchan_channels, link)
 

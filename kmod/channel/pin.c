@@ -77,16 +77,19 @@ void tchan_pin_clear(u32 channel)
 int tchan_pin_init(void)
 {
 	unsigned int pin;
+	int err = 0;
 
-	for (pin = 0; pin < TCHAN_NR_PINS; pin++) {
+	down_write(&tchan_rings_lock);
+	for (pin = 0; pin < TCHAN_NR_PINS && !err; pin++) {
 		pins[pin] = tchan_live_bank.base ? (void *)tchan_pool_get_page() :
 						   kzalloc(TCHAN_BLOCK_SIZE, GFP_KERNEL);
-		if (!pins[pin]) {
-			tchan_pin_exit();
-			return -ENOMEM;
-		}
+		if (!pins[pin])
+			err = -ENOMEM;
 	}
-	return 0;
+	up_write(&tchan_rings_lock);
+	if (err)
+		tchan_pin_exit();
+	return err;
 }
 
 /* Those in reserved RAM stay there, for the next run to read. */

@@ -5,9 +5,12 @@
  */
 #include <linux/ktime.h>
 #include <linux/math64.h>
+#include <linux/pvclock_gtod.h>
 #include <linux/sched/clock.h>
+#include <linux/timekeeper_internal.h>
 
 #include "base/arch/crash.h"
+#include "base/clock.h"
 #include "lib/image/clocks.h"
 #include "offsets.h"
 
@@ -91,8 +94,12 @@ static void follow_dmesg(u64 update_ns, bool stepped)
 	due_ns = stepped ? 0 : update_ns + SAMPLE_NS;
 }
 
-void tchan_offsets_update(u64 now_ns, s64 wall_offset_ns)
+/* Runs at each update of the timekeeper, under its lock, with interrupts off. */
+static int timekeeper_updated(struct notifier_block *block, unsigned long was_set, void *data)
 {
+	const struct timekeeper *timekeeper = data;
+	const s64 wall_offset_ns = ktime_to_ns(timekeeper->offs_real);
+	const u64 now_ns = tchan_timekeeper_ns(timekeeper);
 	const struct history *wall = &histories[TCHAN_CLOCK_WALL];
 	const bool stepped = !wall->last_id || wall->last.offset_ns != wall_offset_ns;
 
@@ -101,7 +108,10 @@ void tchan_offsets_update(u64 now_ns, s64 wall_offset_ns)
 		WRITE_ONCE(wall_offset, wall_offset_ns);
 	}
 	follow_dmesg(now_ns, stepped);
+	return NOTIFY_OK;
 }
+
+static struct notifier_block timekeeper_notifier = { .notifier_call = timekeeper_updated };
 
 s64 tchan_wall_offset(void)
 {
@@ -141,9 +151,19 @@ void tchan_offsets_write_back(void)
 	}
 }
 
-void tchan_offsets_init(void *area, size_t size)
+void tchan_offsets_set_area(void *area, size_t size)
 {
 	nr_places = size / ARRAY_SIZE(histories) / PLACE_SIZE;
 	histories[TCHAN_CLOCK_WALL].places = area;
 	histories[TCHAN_CLOCK_DMESG].places = area + nr_places * PLACE_SIZE;
+}
+
+int tchan_offsets_init(void)
+{
+	return pvclock_gtod_register_notifier(&timekeeper_notifier);
+}
+
+void tchan_offsets_exit(void)
+{
+	pvclock_gtod_unregister_notifier(&timekeeper_notifier);
 }

@@ -13,9 +13,6 @@ union tchan_offset_copy {
 	u64 words[TCHAN_PLACE_SIZE(tchan_clock_def) / sizeof(u64)];
 };
 
-/* At each update of the timekeeper, which was at @now_ns, and under its lock. */
-void tchan_offsets_update(u64 now_ns, s64 wall_offset_ns);
-
 /* CLOCK_REALTIME less CLOCK_MONOTONIC, now. Any context. */
 s64 tchan_wall_offset(void);
 
@@ -26,7 +23,10 @@ const struct tchan_chunk *tchan_offsets_next(enum tchan_clock clock, u32 *id,
 /* Writes them back from the CPU caches, if they have changed. One caller. */
 void tchan_offsets_write_back(void);
 
-/* @area is zero. */
-void tchan_offsets_init(void *area, size_t size);
+/* Gives the offsets their room in the tables, which is zero. This precedes the init. */
+void tchan_offsets_set_area(void *area, size_t size);
+
+int tchan_offsets_init(void);
+void tchan_offsets_exit(void);
 
 #endif /* _TCHAN_OFFSETS_H */

@@ -11,14 +11,14 @@
 
 #define DEFAULT_SHARE_OF_RAM	16
 
-/* Kept from rings, so that the next boot can name channels that did not fit. */
+/* Rings do not get the last pages, so that the next boot can name channels that did not fit. */
 #define PAGES_KEPT_BACK		8
 
-TCHAN_PARAM_OPS(size_ops, tchan_param_parse_size, param_get_ullong);
-
 static u64 max_mem;
-module_param_cb(max_mem, &size_ops, &max_mem, 0444);
+module_param_cb(max_mem, &tchan_param_size_ops, &max_mem, 0444);
 MODULE_PARM_DESC(max_mem, "Cap on all rings together, with K, M or G (default: 1/16 of RAM)");
+
+DECLARE_RWSEM(tchan_rings_lock);
 
 static size_t blocks_used;
 static size_t overdraft;
@@ -29,7 +29,7 @@ static struct {
 	size_t nr_free;
 	size_t first_free;	/* none is lower */
 	unsigned long *taken;
-	u64 *written_back;	/* each block's first word at that time */
+	u64 *written_back;	/* each block's first word when it was last written back */
 	bool preserved;
 } bank_pages;
 
@@ -74,6 +74,7 @@ size_t tchan_pool_room(bool reserved)
 {
 	const size_t room = max_mem / TCHAN_BLOCK_SIZE + overdraft - blocks_used;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	if (!reserved)
 		return room;
 	return bank_pages.nr_free > PAGES_KEPT_BACK ? min(room, bank_pages.nr_free - PAGES_KEPT_BACK) : 0;
@@ -81,6 +82,7 @@ size_t tchan_pool_room(bool reserved)
 
 void tchan_pool_overdraw(size_t blocks)
 {
+	lockdep_assert_held_write(&tchan_rings_lock);
 	overdraft += blocks - min(blocks, tchan_pool_room(false));
 }
 
@@ -90,6 +92,8 @@ struct tchan_block *tchan_pool_get(bool reserved, int node)
 	const gfp_t gfp = GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL;
 	struct tchan_block *block;
 
+	lockdep_assert_held_write(&tchan_rings_lock);
+	might_sleep();
 	if (!tchan_pool_room(reserved))
 		return NULL;
 	block = reserved ? get_from_bank() : kzalloc_node(TCHAN_BLOCK_SIZE, gfp, node);
@@ -100,6 +104,7 @@ struct tchan_block *tchan_pool_get(bool reserved, int node)
 
 void tchan_pool_put(struct tchan_block *block)
 {
+	lockdep_assert_held_write(&tchan_rings_lock);
 	if (!block)
 		return;
 	if (!put_into_bank(block))
@@ -109,11 +114,13 @@ void tchan_pool_put(struct tchan_block *block)
 
 struct tchan_chunk *tchan_pool_get_page(void)
 {
+	lockdep_assert_held_write(&tchan_rings_lock);
 	return get_from_bank();
 }
 
 void tchan_pool_put_page(struct tchan_chunk *page)
 {
+	lockdep_assert_held_write(&tchan_rings_lock);
 	if (page)
 		put_into_bank((struct tchan_block *)page);
 }
@@ -127,6 +134,7 @@ void tchan_pool_write_back(void)
 {
 	size_t i;
 
+	might_sleep();
 	for (i = 0; i < bank_pages.nr_blocks; i++) {
 		struct tchan_block *block = tchan_bank_block(bank_pages.bank, i);
 		const u64 commit = READ_ONCE(block->commit);
@@ -141,6 +149,7 @@ void tchan_pool_write_back(void)
 
 u64 tchan_pool_used(void)
 {
+	lockdep_assert_held(&tchan_rings_lock);
 	return (u64)blocks_used * TCHAN_BLOCK_SIZE;
 }
 

@@ -8,7 +8,6 @@
 #include <linux/security.h>
 #include <linux/sizes.h>
 
-#include "base/arch/crash.h"
 #include "base/compat.h"
 #include "base/param.h"
 #include "region.h"
@@ -43,7 +42,6 @@ static int show_name(char *buffer, const struct kernel_param *param)
 }
 
 TCHAN_PARAM_OPS(address_ops, parse_address, param_get_ullong);
-TCHAN_PARAM_OPS(size_ops, tchan_param_parse_size, param_get_ullong);
 TCHAN_PARAM_OPS(name_ops, parse_name, show_name);
 
 /* Not module_param_hw(), with which lockdown would fail the load. locate() asks instead. */
@@ -52,7 +50,7 @@ module_param_cb(mem_address, &address_ops, &mem_address, 0400);
 MODULE_PARM_DESC(mem_address, "Start of reserved RAM that keeps the history over a reboot");
 
 static u64 mem_size;
-module_param_cb(mem_size, &size_ops, &mem_size, 0444);
+module_param_cb(mem_size, &tchan_param_size_ops, &mem_size, 0444);
 MODULE_PARM_DESC(mem_size, "Size of the RAM at mem_address, with K, M or G");
 
 static char mem_name[NAME_SIZE];
@@ -116,7 +114,7 @@ static const char *check_reserved(const struct tchan_region *region)
 	if (region_intersects(region->address, region->size, IORESOURCE_SYSTEM_RAM,
 			      IORES_DESC_NONE) != REGION_DISJOINT)
 		return "it is System RAM that the kernel uses; run tracectl setup";
-	if (tchan_arch_is_firmware(region->address, region->size))
+	if (tchan_region_is_firmware(region->address, region->size))
 		return "it overlaps ROM, or memory that the firmware keeps for itself";
 
 	/* For a longer range, the answer does not tell whether it has holes. */

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/crash_dump.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "base/arch/crash.h"
 #include "base/kernel_file.h"
 #include "region_users.h"
 
@@ -112,4 +116,40 @@ const char *tchan_region_other_log(const void *base, u64 size)
 		cond_resched();
 	}
 	return NULL;
+}
+
+static bool read_firmware_map(unsigned int entry, const char *file, char text[24])
+{
+	char path[48];
+
+	snprintf(path, sizeof(path), "/sys/firmware/memmap/%u/%s", entry, file);
+	text[tchan_read_kernel_file(path, text, 23)] = '\0';
+	return *text;
+}
+
+/* This reads sysfs, because recent kernels export e820__mapped_raw_any() only to KVM. */
+static bool firmware_reserves(u64 address, u64 size)
+{
+	unsigned int entry;
+	u64 first, last;
+	char text[24];
+
+	for (entry = 0; read_firmware_map(entry, "type", text); entry++)
+		if (!sysfs_streq(text, "System RAM") &&
+		    read_firmware_map(entry, "start", text) && !kstrtou64(text, 0, &first) &&
+		    read_firmware_map(entry, "end", text) && !kstrtou64(text, 0, &last) &&
+		    first < address + size && last >= address)
+			return true;
+	if (!entry)
+		pr_warn("cannot read /sys/firmware/memmap, to check that the range is not the firmware's\n");
+	return false;
+}
+
+bool tchan_region_is_firmware(u64 address, u64 size)
+{
+	if (tchan_arch_is_rom(address, size))
+		return true;
+	/* A kdump kernel's map does not tell the firmware's ranges from those of memmap=. */
+	return TCHAN_ARCH_HAS_FIRMWARE_MAP && !is_kdump_kernel() &&
+	       firmware_reserves(address, size);
 }

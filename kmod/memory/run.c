@@ -5,7 +5,7 @@
 #include <linux/utsname.h>
 #include <linux/uuid.h>
 
-#include "base/clock.h"
+#include "base/fast_path.h"
 #include "base/kernel_file.h"
 #include "bank.h"
 #include "offsets.h"
@@ -69,7 +69,7 @@ static bool try_change(s64 *old, u64 reason)
 	/* The slow path is the one that refuses. Of two callers, the last to look decides. */
 	do {
 		frozen = tchan_run_frozen();
-		tchan_clock_block_fast_path(frozen);
+		tchan_fast_path_block(frozen);
 	} while (frozen != !!tchan_run_frozen());
 	announce();
 	return true;

@@ -184,7 +184,7 @@ int tchan_tables_init(void)
 
 	tchan_sites.area = area;
 	tchan_sites.size = size - for_offsets;
-	tchan_offsets_init(area + size - for_offsets, for_offsets);
+	tchan_offsets_set_area(area + size - for_offsets, for_offsets);
 	tchan_stacks.area = area + size;
 	tchan_stacks.size = size;
 	tchan_open_waits_init(area + 2 * size);

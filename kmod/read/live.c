@@ -8,7 +8,6 @@
 #include "lib/image/chunk.h"
 #include "memory/run.h"
 #include "memory/tables.h"
-#include "ring/ring_alarm.h"
 #include "cursor.h"
 #include "live.h"
 
@@ -303,7 +302,7 @@ void tchan_live_set_alarms(const struct tchan_live *live)
 	down_read(&tchan_rings_lock);
 	list_for_each_entry(followed, &live->followed, link)
 		for_each_cpu(cpu, &tchan_cpus)
-			tchan_alarm_set(per_cpu_ptr(followed->core->percpu, cpu),
-					followed->cursors[cpu].sequence);
+			tchan_ring_set_alarm(per_cpu_ptr(followed->core->percpu, cpu),
+					     followed->cursors[cpu].sequence);
 	up_read(&tchan_rings_lock);
 }

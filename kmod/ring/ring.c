@@ -2,9 +2,9 @@
 /* The writer's slow path: notes, new blocks and refusals. ring.h has the protocol. */
 #include <linux/string.h>
 
+#include "base/clock.h"
 #include "lib/image/chunk.h"
 #include "ring.h"
-#include "ring_alarm.h"
 
 #define ANCHOR_NOTE_SIZE	(sizeof(struct tchan_record) + sizeof(u64))
 #define TASK_NOTE_SIZE		(sizeof(struct tchan_record) + TCHAN_COMM_SIZE)
@@ -155,7 +155,7 @@ static int open_block(struct tchan_percpu *pcpu, struct tchan_ring *ring, u64 he
 	if (unlikely(local64_read(&pcpu->refused) != refused))
 		tchan_ring_close(pcpu, &sequence, &state);
 	if (unlikely(sequence >= READ_ONCE(pcpu->alarm)))
-		tchan_alarm_raise(pcpu);
+		tchan_alarm_raise(&pcpu->alarm);
 	return 0;
 
 overtaken:

@@ -47,8 +47,11 @@
 #include <linux/tracechan.h>
 #include <asm/local64.h>
 
-#include "base/arch/writer.h"
-#include "base/clock.h"
+#include "base/arch/counter.h"
+#include "base/compat.h"
+#include "base/fast_path.h"
+#include "lib/text/kernel_crc.h"
+#include "ring_alarm.h"
 
 /* A task, a softirq and a hardirq may each be stopped in a block when an NMI needs one. */
 #define TCHAN_RING_MIN_BLOCKS	4
@@ -62,8 +65,6 @@
 
 /* The head of a ring that a resize has replaced. */
 #define TCHAN_RING_MOVED	0
-
-#define TCHAN_NO_ALARM		U64_MAX
 
 /* Who writes. A change takes a task note. */
 struct tchan_actor {
@@ -226,16 +227,16 @@ static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu
 	block = slot->block;
 	to = (void *)(block + 1) + (u16)old;
 	put_unaligned(head, to++);
-	check = tchan_arch_crc64(((const u32 *)&block->commit)[1], head);
+	check = tchan_crc_u64(((const u32 *)&block->commit)[1], head);
 	for (i = 0; i < size / sizeof(u64); i++) {
 		const u64 word = payload[i];
 
 		put_unaligned(word, to + i);
-		check = tchan_arch_crc64(check, word);
+		check = tchan_crc_u64(check, word);
 	}
 	if (size % sizeof(u64)) {
 		*(u32 *)(to + i) = payload[i];
-		check = tchan_arch_crc32(check, payload[i]);
+		check = tchan_crc_u32(check, payload[i]);
 	}
 	tchan_slot_commit(slot, block, old + step, check);
 	return true;

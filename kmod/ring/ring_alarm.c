@@ -11,23 +11,20 @@ static void notify(struct work_struct *work)
 
 static TCHAN_DEFERRAL(notification, notify);
 
-void tchan_alarm_set(struct tchan_percpu *pcpu, u64 sequence)
+void tchan_alarm_set(u64 *alarm, u64 sequence)
 {
-	if (!pcpu->ring)
-		return;
-	sequence += pcpu->ring->nr_blocks / 4;
 	/* An idle stream must not keep taking the writer's cache line. */
-	if (sequence < READ_ONCE(pcpu->alarm))
-		WRITE_ONCE(pcpu->alarm, sequence);
+	if (sequence < READ_ONCE(*alarm))
+		WRITE_ONCE(*alarm, sequence);
 }
 
-void tchan_alarm_raise(struct tchan_percpu *pcpu)
+void tchan_alarm_raise(u64 *alarm)
 {
-	const u64 alarm = READ_ONCE(pcpu->alarm);
+	const u64 sequence = READ_ONCE(*alarm);
 
-	WRITE_ONCE(pcpu->alarm, TCHAN_NO_ALARM);
+	WRITE_ONCE(*alarm, TCHAN_NO_ALARM);
 	if (!tchan_defer(&notification))
-		WRITE_ONCE(pcpu->alarm, alarm);
+		WRITE_ONCE(*alarm, sequence);
 }
 
 void tchan_alarm_exit(void)

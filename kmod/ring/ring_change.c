@@ -31,6 +31,7 @@ struct tchan_ring *tchan_ring_new(const struct tchan_percpu *pcpu, unsigned int 
 	struct tchan_ring *ring;
 	u32 i;
 
+	lockdep_assert_held_write(&tchan_rings_lock);
 	ring = kvzalloc_node(struct_size(ring, slots, nr_blocks) + nr_blocks * sizeof(*spare),
 			     GFP_KERNEL | __GFP_NOWARN, cpu_to_node(cpu));
 	if (!ring)
@@ -91,6 +92,7 @@ static void free_used(struct tchan_ring *ring, u64 head, u32 given_away)
 
 void tchan_ring_install(struct tchan_percpu *pcpu, struct tchan_ring *ring)
 {
+	lockdep_assert_held_write(&tchan_rings_lock);
 	fill_slots(ring, NULL, FIRST_HEAD);
 	/* The slots before the ring. Pairs with find_head(). */
 	smp_store_release(&pcpu->ring, ring);
@@ -102,6 +104,7 @@ void tchan_ring_remove(struct tchan_percpu *pcpu)
 	const struct tchan_slot *slot;
 	u64 head;
 
+	lockdep_assert_held_write(&tchan_rings_lock);
 	if (!ring)
 		return;
 	head = local64_read(&ring->head);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Making, resizing, clearing and freeing rings. The caller excludes readers and its like. */
+/* Making, resizing, clearing and freeing rings. tchan_rings_lock keeps readers out meanwhile. */
 #ifndef _TCHAN_RING_CHANGE_H
 #define _TCHAN_RING_CHANGE_H
 

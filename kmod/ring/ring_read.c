@@ -4,6 +4,7 @@
 #include <linux/jiffies.h>
 #include <linux/string.h>
 
+#include "memory/pool.h"
 #include "ring_read.h"
 
 /* A writer that takes longer has been stopped. Its record then shows as lost. */
@@ -33,6 +34,7 @@ void tchan_ring_progress(const struct tchan_percpu *pcpu, struct tchan_progress 
 	u64 state, first, refused_before;
 	bool opening;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	if (!ring) {
 		*progress = (struct tchan_progress){ .oldest = 1, .settled = true };
 		progress->count.stored = pcpu->final.stored;
@@ -77,11 +79,19 @@ u64 tchan_ring_oldest(const struct tchan_ring *ring)
 	return read_head(ring) - ring->nr_blocks + 1;
 }
 
+void tchan_ring_set_alarm(struct tchan_percpu *pcpu, u64 sequence)
+{
+	lockdep_assert_held(&tchan_rings_lock);
+	if (pcpu->ring)
+		tchan_alarm_set(&pcpu->alarm, sequence + pcpu->ring->nr_blocks / 4);
+}
+
 void tchan_ring_wait(struct tchan_ring *ring, u64 sequence)
 {
 	const struct tchan_slot *slot = tchan_ring_slot(ring, sequence);
 	const unsigned long deadline = jiffies + WRITER_TIMEOUT;
 
+	might_sleep();
 	while (time_before(jiffies, deadline)) {
 		const u64 state = read_state(slot);
 
@@ -96,6 +106,7 @@ u64 tchan_ring_peek(struct tchan_ring *ring, u64 sequence)
 	const struct tchan_block *block = tchan_ring_slot(ring, sequence)->block;
 	u64 commit;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	/* The sequence before the commit. Pairs with write_block_header(). */
 	if (smp_load_acquire(&block->sequence) != sequence)
 		return 0;
@@ -110,9 +121,10 @@ bool tchan_ring_copy(struct tchan_ring *ring, u64 sequence, u64 commit, size_t o
 {
 	const struct tchan_block *block = tchan_ring_slot(ring, sequence)->block;
 
-	/* The writer may be reusing the block. The second look tells. */
+	lockdep_assert_held(&tchan_rings_lock);
+	/* The writer may be reusing the block. The second look at its sequence tells. */
 	data_race(memcpy(header, block, sizeof(*header)));
-	/* Likewise. */
+	/* The same holds for its records. */
 	data_race(memcpy(records, (const void *)(block + 1) + offset,
 			 TCHAN_COMMIT_BYTES(commit) - offset));
 	header->commit = commit;

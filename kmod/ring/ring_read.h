@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a ring from any CPU. The caller keeps it from being replaced or freed. */
+/* Reading a ring from any CPU. tchan_rings_lock keeps it from being replaced or freed. */
 #ifndef _TCHAN_RING_READ_H
 #define _TCHAN_RING_READ_H
 
@@ -29,7 +29,10 @@ u64 tchan_ring_held(const struct tchan_percpu *pcpu);
 /* The sequence number of the oldest block that it may hold now. */
 u64 tchan_ring_oldest(const struct tchan_ring *ring);
 
-/* Waits, but not for ever, until a block behind the head is final. May sleep. */
+/* Sets the alarm to ring a quarter of the ring after block @sequence. */
+void tchan_ring_set_alarm(struct tchan_percpu *pcpu, u64 sequence);
+
+/* Waits, but not for ever, until a block behind the head is final. */
 void tchan_ring_wait(struct tchan_ring *ring, u64 sequence);
 
 /* The block's commit word, or 0 if the ring does not hold it. */

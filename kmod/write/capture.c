@@ -4,26 +4,20 @@
  * that their size is known, and a bad pointer faults before a block is taken.
  * Any context.
  */
-#include <linux/cpuhotplug.h>
 #include <linux/export.h>
-#include <linux/percpu.h>
-#include <linux/slab.h>
 
-#include "channel/core.h"
+#include "base/scratch.h"
+#include "base/snprint.h"
 #include "ring/ring.h"
-#include "capture.h"
 #include "copy.h"
 #include "record.h"
 #include "site.h"
-#include "snprint.h"
 
-/* Task, softirq, hardirq and NMI, of which three may be rendering their text in a second one. */
-#define MAX_NESTING	7
+/* The most bytes that all blobs of one record take together. */
+#define BLOB_ROOM	2048
 
-/* A stack of buffers, which grows down from the end of the CPU's allocation. */
-static DEFINE_PER_CPU(unsigned long, buffer_base);
-static DEFINE_PER_CPU(unsigned long, buffer_top);
-static enum cpuhp_state hotplug_state;
+/* Each argument takes at most a word besides. Overshooting copies and a stack id take two more. */
+static_assert(BLOB_ROOM + (__TCHAN_MAX_COUNT + 2) * sizeof(u64) <= TCHAN_SCRATCH_SIZE);
 
 /* Unlike memcpy(), not a call; and unlike tchan_copy_string(), never past the end. */
 static __always_inline void copy_bytes(u8 *to, const u8 *from, size_t length)
@@ -92,7 +86,7 @@ static __always_inline size_t capture_args(u8 *buffer, const struct tchan_site *
 					   const u64 *arg)
 {
 	const u16 *step = &site->plan[site->first], *const end = &site->plan[site->count];
-	size_t room = TCHAN_BLOB_ROOM;
+	size_t room = BLOB_ROOM;
 	u8 *to = buffer;
 
 	do {
@@ -115,34 +109,6 @@ static __always_inline size_t capture_args(u8 *buffer, const struct tchan_site *
 	return ALIGN(to - buffer, sizeof(u32));
 }
 
-static __always_inline void *get_buffer(void)
-{
-	const unsigned long top = raw_cpu_read(buffer_top);
-
-	if (unlikely(top == raw_cpu_read(buffer_base)))
-		return NULL;
-	/* A nested call leaves the top as it found it, so this need not be atomic. */
-	raw_cpu_write(buffer_top, top - TCHAN_CAPTURE_SIZE);
-	barrier();
-	return (void *)top - TCHAN_CAPTURE_SIZE;
-}
-
-static __always_inline void put_buffer(void)
-{
-	barrier();
-	raw_cpu_add(buffer_top, TCHAN_CAPTURE_SIZE);
-}
-
-void *tchan_capture_get(void)
-{
-	return get_buffer();
-}
-
-void tchan_capture_put(void)
-{
-	put_buffer();
-}
-
 void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, const u64 *args)
 {
 	size_t size;
@@ -152,7 +118,7 @@ void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, 
 	/* The plan is made when the site is interned. Pairs with tchan_site_intern(). */
 	if (unlikely(!smp_load_acquire(&site->ready)))
 		tchan_record_prepare(chan, site, false);
-	buffer = get_buffer();
+	buffer = tchan_scratch_get();
 	if (unlikely(!buffer)) {
 		tchan_record_refuse(chan);
 		goto out;
@@ -162,49 +128,8 @@ void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, 
 	if (!tchan_record_is_direct(chan, site, U8_MAX) ||
 	    !tchan_ring_append(READ_ONCE(chan->percpu), &site->header, (u64 *)buffer, size, true))
 		tchan_record_slowly(chan, site, false, buffer, size);
-	put_buffer();
+	tchan_scratch_put();
 out:
 	preempt_enable_notrace();
 }
 EXPORT_SYMBOL_GPL(__tchan_capture);
-
-void tchan_capture_abandon(void)
-{
-	if (raw_cpu_read(buffer_base))
-		raw_cpu_write(buffer_top,
-			      raw_cpu_read(buffer_base) + MAX_NESTING * TCHAN_CAPTURE_SIZE);
-}
-
-/* Never fails: without buffers, the CPU's records are counted as refused. */
-static int prepare_cpu(unsigned int cpu)
-{
-	unsigned long base;
-
-	if (per_cpu(buffer_base, cpu))
-		return 0;
-	base = (unsigned long)kmalloc_node(MAX_NESTING * TCHAN_CAPTURE_SIZE, GFP_KERNEL,
-					   cpu_to_node(cpu));
-	per_cpu(buffer_base, cpu) = base;
-	per_cpu(buffer_top, cpu) = base ? base + MAX_NESTING * TCHAN_CAPTURE_SIZE : 0;
-	return 0;
-}
-
-int tchan_capture_init(void)
-{
-	const int state = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "tracechan:buffers", prepare_cpu,
-					    NULL);
-
-	if (state < 0)
-		return state;
-	hotplug_state = state;
-	return 0;
-}
-
-void tchan_capture_exit(void)
-{
-	unsigned int cpu;
-
-	cpuhp_remove_state_nocalls(hotplug_state);
-	for_each_possible_cpu(cpu)
-		kfree((void *)per_cpu(buffer_base, cpu));
-}

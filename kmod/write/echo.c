@@ -10,7 +10,7 @@
 #include <linux/llist.h>
 #include <linux/printk.h>
 
-#include "capture.h"
+#include "base/scratch.h"
 #include "echo.h"
 
 /* printk() takes no more than 1024 bytes. */
@@ -137,10 +137,10 @@ void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_c
 	struct tchan_text message;
 	struct scratch *scratch;
 
-	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_CAPTURE_SIZE);
+	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_SCRATCH_SIZE);
 	if (level > most)
 		return;
-	scratch = tchan_capture_get();
+	scratch = tchan_scratch_get();
 	if (!scratch) {
 		atomic_inc(&skipped);
 		return;
@@ -149,7 +149,7 @@ void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_c
 	tchan_call_unpack(call, &scratch->call);
 	tchan_event_message(&scratch->call.event, &message);
 	echo(&scratch->line, channel, level, &message);
-	tchan_capture_put();
+	tchan_scratch_put();
 }
 
 void tchan_echo_exit(void)

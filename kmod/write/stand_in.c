@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/scratch.h"
 #include "lib/image/fields.h"
 #include "memory/run.h"
-#include "capture.h"
 #include "stand_in.h"
 
 #define TEXT_ROOM	1400
@@ -28,13 +28,13 @@ static struct tchan_site stand_in = {
 
 void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *call, u32 stack)
 {
-	struct scratch *scratch = tchan_capture_get();
+	struct scratch *scratch = tchan_scratch_get();
 	struct tchan_text text = { .size = TEXT_ROOM };
 	const struct tchan_event *event;
 	void *payload;
 	size_t size;
 
-	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_CAPTURE_SIZE);
+	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_SCRATCH_SIZE);
 	if (!scratch) {
 		tchan_ring_refuse(pcpu);
 		return;
@@ -54,7 +54,7 @@ void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *ca
 
 	tchan_run_count_dictionary_miss();
 	tchan_ring_write_with_stack(pcpu, stand_in.header, payload, size, event->stack_id ?: stack);
-	tchan_capture_put();
+	tchan_scratch_put();
 }
 
 int tchan_stand_in_init(void)

@@ -2,4 +2,4 @@
 /* The sample driver, which uses every call, as it is built for a kernel with no recorder. */
 #define TCHAN_COMPILE_OUT
 
-#include "samples/tracechan_sample.c"
+#include "../../kmod/samples/tracechan_sample.c"

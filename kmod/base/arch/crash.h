@@ -9,50 +9,18 @@
 
 #if defined(CONFIG_X86_64)
 
-#include <linux/crash_dump.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
 #include <asm/unwind.h>
 
-#include "base/kernel_file.h"
-
-/* Of an entry in the firmware's own memory map, which memmap= does not change. */
-static inline bool tchan_arch_read_memmap(unsigned int entry, const char *file, char text[24])
+/* The kernel lists ROM as "reserved" too: the first megabyte, and the top of the first 4G. */
+static inline bool tchan_arch_is_rom(u64 address, u64 size)
 {
-	char path[48];
-
-	snprintf(path, sizeof(path), "/sys/firmware/memmap/%u/%s", entry, file);
-	text[tchan_read_kernel_file(path, text, 23)] = '\0';
-	return *text;
+	return address < SZ_1M || (address < SZ_4G && address + size > 0xfec00000);
 }
 
-/* Recent kernels keep e820__mapped_raw_any() for KVM. */
-static inline bool tchan_arch_firmware_reserves(u64 address, u64 size)
-{
-	unsigned int entry;
-	u64 first, last;
-	char text[24];
-
-	for (entry = 0; tchan_arch_read_memmap(entry, "type", text); entry++)
-		if (!sysfs_streq(text, "System RAM") &&
-		    tchan_arch_read_memmap(entry, "start", text) && !kstrtou64(text, 0, &first) &&
-		    tchan_arch_read_memmap(entry, "end", text) && !kstrtou64(text, 0, &last) &&
-		    first < address + size && last >= address)
-			return true;
-	if (!entry)
-		pr_warn("cannot read /sys/firmware/memmap, to check that the range is not the firmware's\n");
-	return false;
-}
-
-/*
- * These are "reserved" too: ROM, in the first megabyte and at the top of the first
- * 4G, and what the firmware reserved. A kdump kernel cannot tell that from memmap=.
- */
-static inline bool tchan_arch_is_firmware(u64 address, u64 size)
-{
-	return address < SZ_1M || (address < SZ_4G && address + size > 0xfec00000) ||
-	       (!is_kdump_kernel() && tchan_arch_firmware_reserves(address, size));
-}
+/* Whether /sys/firmware/memmap has the firmware's own map, which memmap= does not change. */
+#define TCHAN_ARCH_HAS_FIRMWARE_MAP	true
 
 /*
  * The stack above a call to an address with no code or no unwind data, where the usual
@@ -81,10 +49,12 @@ static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
 
 #else
 
-static inline bool tchan_arch_is_firmware(u64 address, u64 size)
+static inline bool tchan_arch_is_rom(u64 address, u64 size)
 {
 	return false;
 }
+
+#define TCHAN_ARCH_HAS_FIRMWARE_MAP	false
 
 static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
 						   unsigned long *addresses, unsigned int room)

@@ -8,7 +8,7 @@
 #include <linux/uaccess.h>
 #include <trace/events/lock.h>
 
-#include "write/snprint.h"
+#include "base/snprint.h"
 #include "lock_owner.h"
 
 /* The low bits of an owner word are flags. With this one, it is some past reader. */

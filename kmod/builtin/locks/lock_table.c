@@ -48,9 +48,9 @@ static unsigned int lock_index(const struct tchan_lock *lock)
 }
 
 /*
- * An entry of the open waits takes one writer at a time, so one of two gives way.
- * If that is the bucket's
- * holder, the place names no holder. If not, the holder finds the lock missed, and posts again.
+ * An entry of the open waits takes one writer at a time, so one of two has to give way. If
+ * the CPU that holds the bucket gives way, the entry names no holder of the lock. If the other
+ * gives way, the bucket's CPU finds the lock marked as missed, and posts it again.
  */
 static void post(const struct tchan_lock *lock, const struct tchan_hold *hold, bool has_waiters)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All that this directory asks of the kernel or of the C library. */
+/* All that kmod/lib needs of the kernel, or of the C library when it is part of tracectl. */
 #ifndef _TCHAN_LIB_PLATFORM_H
 #define _TCHAN_LIB_PLATFORM_H
 
@@ -17,7 +17,7 @@
 #include <uapi/linux/tracechan_image.h>
 #include <uapi/linux/tracechan_netlink.h>
 
-#include "base/arch/writer.h"
+#include "kernel_crc.h"
 
 static inline void *tchan_zalloc(size_t size)
 {
@@ -32,7 +32,7 @@ static inline void tchan_free(void *memory)
 /* Safe in any context. */
 static inline u32 tchan_crc(u32 crc, const void *data, size_t size)
 {
-	return tchan_arch_crc(crc, data, size);
+	return tchan_kernel_crc(crc, data, size);
 }
 
 static inline bool tchan_glob(const char *pattern, const char *name)

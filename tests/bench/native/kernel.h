@@ -12,6 +12,8 @@
 
 #include "lib/text/platform.h"
 
+#define LINUX_VERSION_CODE	1
+#define KERNEL_VERSION(...)	0
 #define CONFIG_64BIT
 #define CONFIG_X86_64
 #define KBUILD_MODNAME		"native"
@@ -113,10 +115,11 @@ struct tchan_core {
 	u8 only_echoed;
 };
 
-#define tchan_compat_crc32c			tchan_crc
+#define crc32c					tchan_crc
 #define tchan_settings_get(state, setting)	0
 #define tchan_run_frozen()			false
-#define tchan_alarm_raise(writer)		abort()
+#define TCHAN_NO_ALARM				U64_MAX
+#define tchan_alarm_raise(alarm)		abort()
 #define tchan_echo(...)				abort()
 #define tchan_stand_in_write(...)		abort()
 #define tchan_run_count_refusal			abort
