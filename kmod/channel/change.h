@@ -3,9 +3,9 @@
 #ifndef _TCHAN_CHANGE_H
 #define _TCHAN_CHANGE_H
 
+#include "lib/text/selection.h"
 #include "lib/text/text.h"
 #include "pending.h"
-#include "selection.h"
 
 /* Besides enum tchan_setting, these can be to blame for a refusal. */
 #define TCHAN_BLAME_SIZE	TCHAN_NR_SETTINGS

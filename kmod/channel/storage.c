@@ -11,6 +11,7 @@
 #include <linux/smp.h>
 
 #include "memory/bank.h"
+#include "memory/place.h"
 #include "memory/pool.h"
 #include "memory/run.h"
 #include "ring/ring_change.h"

@@ -28,11 +28,11 @@ static int add_page(struct copy *copy, const void *from, size_t size, bool reser
 	else
 		page = tchan_saved_new_page();
 	if (page) {
-		saved->blocks[saved->nr_blocks++] = memcpy(page, from, size);
+		saved->contents.blocks[saved->contents.nr_blocks++] = memcpy(page, from, size);
 		return 0;
 	}
 	/* What is in the bank is worth keeping by itself, and tells which channels it lacks. */
-	saved->whole = false;
+	saved->contents.whole = false;
 	return saved->bank.base ? 0 : -ENOMEM;
 }
 
@@ -59,7 +59,10 @@ static int add_channels(struct copy *copy, struct tchan_block *page)
 /* End to end, the definitions take no more room than they do in the live tables. */
 static void add_tables(struct tchan_saved_run *saved)
 {
-	struct tchan_batch batch = { .data = saved->tables, .size = saved->bank.header.tables_size };
+	struct tchan_batch batch = {
+		.data = saved->contents.tables,
+		.size = saved->bank.header.tables_size,
+	};
 	struct tchan_tables_cursor cursor = { .wants_open_waits = true };
 
 	/* Like any bank's, they start with the first call site. */
@@ -122,7 +125,7 @@ struct tchan_saved_run *tchan_lead_up_copy(void *base, const struct tchan_run *r
 	page = tchan_saved_new_page();
 	copy.saved = page ? start_copy(base, run) : NULL;
 	if (copy.saved) {
-		copy.saved->whole = true;
+		copy.saved->contents.whole = true;
 		err = add_channels(&copy, page);
 	}
 	up_read(&tchan_rings_lock);

@@ -16,8 +16,9 @@
 
 #include "base/defer.h"
 #include "channel/stored.h"
+#include "lib/image/chunk.h"
+#include "lib/image/codec.h"
 #include "lib/image/event.h"
-#include "lib/image/walk.h"
 #include "memory/open_waits.h"
 #include "memory/tables.h"
 #include "stack/stack.h"
@@ -111,24 +112,26 @@ static void search_open_waits(const struct census *stacks)
 	}
 }
 
-static void search_record(struct search *search, const struct tchan_record *record)
+static void search_record(struct search *search, const struct tchan_walk *walk)
 {
-	const size_t size = tchan_record_payload_size(record);
-	const u8 *payload = (const u8 *)(record + 1);
+	const u32 id = tchan_record_id(walk->record);
+	u32 stack = TCHAN_STACK_NONE;
 
-	if (record->head & TCHAN_RECORD_STACK && size)
-		mark(&search->stacks, *(const u32 *)(payload + size - sizeof(u32)));
-	if (!search->last_site || search->last_site->chunk->id != tchan_record_id(record)) {
-		search->last_site = mark(&search->sites, tchan_record_id(record));
+	tchan_walk_arguments(walk, &stack);
+	if (stack != TCHAN_STACK_NONE)
+		mark(&search->stacks, stack);
+	if (!search->last_site || search->last_site->chunk->id != id) {
+		search->last_site = mark(&search->sites, id);
 		search->site.def = NULL;
 	}
+	/* Only a site with this flag has a stack among its arguments. */
 	if (!search->last_site ||
 	    !(((const struct tchan_site_def *)(search->last_site->chunk + 1))->flags &
 	      TCHAN_SITE_STACK))
 		return;
 	if (!search->site.def && !tchan_site_parse(search->last_site->chunk, &search->site))
 		return;
-	tchan_event_unpack(&search->event, &search->site, payload, size);
+	tchan_event_of_record(&search->event, walk, &search->site);
 	mark(&search->stacks, search->event.stack_id);
 }
 
@@ -137,7 +140,7 @@ static int search_block(const struct tchan_block *block, bool reserved, void *se
 	struct tchan_walk walk;
 
 	tchan_for_each_record(walk, block)
-		search_record(search, walk.record);
+		search_record(search, &walk);
 	return 0;
 }
 

@@ -7,8 +7,8 @@
 
 #include "base/trouble.h"
 #include "lib/image/summary.h"
+#include "lib/recover/inventory.h"
 #include "archive.h"
-#include "inventory.h"
 #include "region.h"
 
 /* Bounds the memory that incidents take where nobody saves them. */
@@ -122,6 +122,15 @@ int tchan_archive_release(u32 serial, const char *saved_as)
 	return err;
 }
 
+/* Wipes as much of a stray run as lies in the reserved RAM. */
+static void discard(const struct tchan_bank *stray)
+{
+	const u64 size = round_down(stray->header.size, TCHAN_BLOCK_SIZE);
+
+	tchan_bank_wipe(stray->base, clamp_t(u64, size, TCHAN_BLOCK_SIZE,
+					     tchan_inventory_room(&inventory, stray->base)));
+}
+
 void tchan_archive_release_all(void)
 {
 	mutex_lock(&archive_lock);
@@ -130,8 +139,8 @@ void tchan_archive_release_all(void)
 	while (inventory.nr_strays) {
 		const struct tchan_bank *stray = &inventory.strays[--inventory.nr_strays];
 
-		if (!tchan_inventory_can_read(stray))
-			tchan_inventory_discard(stray);
+		if (!tchan_inventory_can_read(&inventory, stray))
+			discard(stray);
 	}
 	mutex_unlock(&archive_lock);
 	tchan_archive_announce();
@@ -244,7 +253,7 @@ static bool load(const struct tchan_bank *bank)
 {
 	struct tchan_saved_run *saved;
 
-	if (!bank->number || !tchan_inventory_can_read(bank))
+	if (!bank->number || !tchan_inventory_can_read(&inventory, bank))
 		return true;
 	saved = tchan_saved_from_bank(bank);
 	if (saved)
@@ -255,7 +264,7 @@ static bool load(const struct tchan_bank *bank)
 
 static void refuse_for_stray(const struct tchan_bank *stray)
 {
-	if (tchan_inventory_can_read(stray))
+	if (tchan_inventory_can_read(&inventory, stray))
 		tchan_region_err("reserved RAM holds an unsaved crash from when it had another size or address; run tracectl save, and it is used again from the next load");
 	else if (stray->header.version > TCHAN_FORMAT_VERSION)
 		tchan_region_err("reserved RAM holds an unsaved crash in format %u; save it with a newer module, or discard it with tracectl clear --kept",
@@ -316,6 +325,19 @@ static void start_live_bank(void)
 		previous ? tchan_ending_name(previous->bank.header.run.ending) : "");
 }
 
+static void wipe_litter(void)
+{
+	const struct tchan_bank *last = &inventory.banks[TCHAN_NR_BANKS - 1];
+	void *rest = last->base + last->header.size;
+	unsigned int i;
+
+	if (inventory.rest_has_litter)
+		tchan_bank_wipe(rest, tchan_inventory_room(&inventory, rest));
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		if (inventory.has_litter[i])
+			tchan_bank_wipe(inventory.banks[i].base, inventory.banks[i].header.size);
+}
+
 int tchan_archive_init(void)
 {
 	bool loaded = true;
@@ -323,7 +345,8 @@ int tchan_archive_init(void)
 
 	if (!tchan_region.base)
 		return 0;
-	tchan_inventory_take(&inventory);
+	tchan_inventory_take(&inventory, tchan_region.base, tchan_region.size);
+	wipe_litter();
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		loaded &= load(&inventory.banks[i]);
 	for (i = 0; i < inventory.nr_strays; i++)

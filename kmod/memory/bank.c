@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/log2.h>
 #include <linux/sched.h>
-#include <linux/sizes.h>
 
 #include "base/arch/crash.h"
 #include "bank.h"
@@ -15,37 +13,6 @@ struct header_chunk {
 };
 
 struct tchan_bank tchan_live_bank;
-
-void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size)
-{
-	const u64 dictionary = clamp_t(u64, rounddown_pow_of_two(size / 8), SZ_64K, SZ_1M);
-
-	memset(bank, 0, sizeof(*bank));
-	bank->base = base;
-	bank->header.size = size;
-	bank->header.version = TCHAN_FORMAT_VERSION;
-	bank->header.tables_size = tchan_tables_size(dictionary);
-}
-
-static bool is_header(const struct tchan_chunk *chunk)
-{
-	return tchan_chunk_intact(chunk, TCHAN_HEADER_SPACING) && chunk->type == TCHAN_CHUNK_BANK;
-}
-
-bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
-{
-	const struct tchan_chunk *chunk = is_header(base) ? base : base + TCHAN_HEADER_SPACING;
-
-	if (!is_header(chunk))
-		return false;
-	memset(bank, 0, sizeof(*bank));
-	bank->base = base;
-	bank->number = chunk->id;
-	/* Another version's may be longer or shorter. */
-	memcpy(&bank->header, (const void *)(chunk + 1),
-	       min(sizeof(bank->header), tchan_chunk_body_size(chunk)));
-	return true;
-}
 
 void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run)
 {
@@ -64,13 +31,15 @@ void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_r
 			tchan_arch_write_back(at, sizeof(new));
 		}
 		/* Another CPU that is still writing will look again itself. */
-		intact = data_race(is_header(bank->base) && is_header(bank->base + TCHAN_HEADER_SPACING));
+		intact = data_race(tchan_is_bank_header(bank->base) &&
+				   tchan_is_bank_header(bank->base + TCHAN_HEADER_SPACING));
 	}
 }
 
 /* The header goes last. Without it, what is left could be taken for a damaged crash. */
 void tchan_bank_wipe(void *base, u64 size)
 {
+	might_sleep();
 	for (; size; cond_resched()) {
 		size -= TCHAN_BLOCK_SIZE;
 		memset(base + size, 0, TCHAN_BLOCK_SIZE);

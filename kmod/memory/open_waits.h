@@ -9,13 +9,6 @@
 
 #include "place.h"
 
-#define TCHAN_MAX_OPEN_WAITS	1024
-#define TCHAN_MAX_AWAITED_LOCKS	512
-
-#define TCHAN_OPEN_WAITS_SIZE					\
-	(TCHAN_MAX_OPEN_WAITS * TCHAN_PLACE_SIZE(tchan_wait_def) +	\
-	 TCHAN_MAX_AWAITED_LOCKS * TCHAN_PLACE_SIZE(tchan_lock_def))
-
 union tchan_open_waits_copy {
 	struct tchan_chunk chunk;
 	u64 words[TCHAN_PLACE_SIZE(tchan_lock_def) / sizeof(u64)];

@@ -8,9 +8,7 @@
 
 #include <linux/string.h>
 
-#include "lib/image/chunk.h"
-
-#define TCHAN_PLACE_SIZE(def)	(sizeof(struct tchan_chunk) + sizeof(struct def))
+#include "lib/recover/bank_layout.h"
 
 /* Finishes a chunk whose first 8 bytes are zero in one store, so that a reset tears nothing. */
 static inline void tchan_chunk_publish(struct tchan_chunk *chunk)

@@ -2,30 +2,10 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "lib/image/summary.h"
 #include "saved.h"
 
 /* A saved run is never worth an OOM kill. */
 #define SAVED_GFP	(GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
-
-enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header)
-{
-	const struct tchan_run *run = &header->run;
-
-	if (header->flags & (TCHAN_BANK_DISMISSED | TCHAN_BANK_KDUMP))
-		return TCHAN_GRAVITY_NONE;
-	if (run->ending == TCHAN_ENDING_FREEZE)
-		return TCHAN_GRAVITY_FREEZE;
-	if (!tchan_ending_is_clean(run->ending))
-		return TCHAN_GRAVITY_CRASH;
-
-	/* A run that ended cleanly may have stayed frozen, with the only copy of a lead-up. */
-	if (run->flags & TCHAN_RUN_OOPS_WAITING)
-		return TCHAN_GRAVITY_CRASH;
-	if (run->flags & TCHAN_RUN_FREEZE_KEPT || run->frozen <= TCHAN_FROZEN_USER)
-		return TCHAN_GRAVITY_NONE;
-	return run->frozen == TCHAN_FROZEN_OOPS ? TCHAN_GRAVITY_CRASH : TCHAN_GRAVITY_FREEZE;
-}
 
 static bool is_in_bank(const struct tchan_saved_run *saved, const void *address)
 {
@@ -37,14 +17,14 @@ static void release(struct kref *kref)
 	struct tchan_saved_run *saved = container_of(kref, struct tchan_saved_run, kref);
 	size_t i;
 
-	for (i = 0; i < saved->nr_blocks; i++) {
-		if (!is_in_bank(saved, saved->blocks[i]))
-			kfree(saved->blocks[i]);
+	for (i = 0; i < saved->contents.nr_blocks; i++) {
+		if (!is_in_bank(saved, saved->contents.blocks[i]))
+			kfree(saved->contents.blocks[i]);
 		cond_resched();
 	}
-	if (!is_in_bank(saved, saved->tables))
-		vfree(saved->tables);
-	kvfree(saved->blocks);
+	if (!is_in_bank(saved, saved->contents.tables))
+		vfree(saved->contents.tables);
+	kvfree(saved->contents.blocks);
 	kfree(saved);
 }
 
@@ -73,10 +53,10 @@ struct tchan_saved_run *tchan_saved_new(const struct tchan_bank *bank, size_t ma
 	INIT_LIST_HEAD(&saved->link);
 	mutex_init(&saved->lock);
 	saved->bank = *bank;
-	saved->tables = bank->base ? tchan_bank_tables(bank) :
-			__vmalloc(bank->header.tables_size, SAVED_GFP | __GFP_ZERO);
-	saved->blocks = kvmalloc_array(max_blocks, sizeof(*saved->blocks), SAVED_GFP);
-	if (saved->tables && saved->blocks)
+	saved->contents.tables = bank->base ? tchan_bank_tables(bank) :
+				 __vmalloc(bank->header.tables_size, SAVED_GFP | __GFP_ZERO);
+	saved->contents.blocks = kvmalloc_array(max_blocks, sizeof(void *), SAVED_GFP);
+	if (saved->contents.tables && saved->contents.blocks)
 		return saved;
 	tchan_saved_put(saved);
 	return NULL;
@@ -85,11 +65,9 @@ struct tchan_saved_run *tchan_saved_new(const struct tchan_bank *bank, size_t ma
 struct tchan_saved_run *tchan_saved_from_bank(const struct tchan_bank *bank)
 {
 	struct tchan_saved_run *saved = tchan_saved_new(bank, tchan_bank_nr_blocks(bank));
-	size_t i;
 
-	for (i = 0; saved && i < tchan_bank_nr_blocks(bank); i++)
-		if (tchan_bank_block(bank, i)->commit)
-			saved->blocks[saved->nr_blocks++] = tchan_bank_block(bank, i);
+	if (saved)
+		tchan_contents_of_bank(&saved->contents, bank);
 	return saved;
 }
 
@@ -101,22 +79,24 @@ void *tchan_saved_new_page(void)
 /* What has been moved before a failure stays moved, which does no harm. */
 static int move_to_memory(struct tchan_saved_run *saved)
 {
+	struct tchan_contents *contents = &saved->contents;
 	void *copy;
 	size_t i;
 
-	for (i = 0; i < saved->nr_blocks; i++) {
-		if (!is_in_bank(saved, saved->blocks[i]))
+	lockdep_assert_held(&saved->lock);
+	for (i = 0; i < contents->nr_blocks; i++) {
+		if (!is_in_bank(saved, contents->blocks[i]))
 			continue;
 		copy = tchan_saved_new_page();
 		if (!copy)
 			return -ENOMEM;
-		saved->blocks[i] = memcpy(copy, (void *)saved->blocks[i], TCHAN_BLOCK_SIZE);
+		contents->blocks[i] = memcpy(copy, (void *)contents->blocks[i], TCHAN_BLOCK_SIZE);
 		cond_resched();
 	}
 	copy = __vmalloc(saved->bank.header.tables_size, SAVED_GFP);
 	if (!copy)
 		return -ENOMEM;
-	saved->tables = memcpy(copy, saved->tables, saved->bank.header.tables_size);
+	contents->tables = memcpy(copy, contents->tables, saved->bank.header.tables_size);
 	saved->bank.base = NULL;
 	return 0;
 }

@@ -10,26 +10,17 @@
 #include <linux/list.h>
 #include <linux/mutex.h>
 
+#include "lib/recover/recover.h"
 #include "bank.h"
-
-/* How much a run that nobody has saved yet deserves to be kept. */
-enum tchan_gravity {
-	TCHAN_GRAVITY_NONE,
-	TCHAN_GRAVITY_FREEZE,
-	TCHAN_GRAVITY_CRASH,	/* also an oops */
-};
 
 /**
  * struct tchan_saved_run - a saved run
  * @kref: held by the archive and by readers
  * @serial: names it while the module is loaded
  * @link: in the archive's list of unsaved incidents, or empty
- * @lock: held to read @tables and @blocks, and to move them
+ * @lock: held to read @contents, and to move them
  * @bank: its number and header. The base is NULL if it has no bank.
- * @tables: its definitions
- * @blocks: the pages that hold something: a block, a channel's definition, or damage
- * @nr_blocks: of those
- * @whole: it also has the channels that were in ordinary memory
+ * @contents: where its parts are
  */
 struct tchan_saved_run {
 	struct kref kref;
@@ -37,21 +28,16 @@ struct tchan_saved_run {
 	struct list_head link;
 	struct mutex lock;	/* see above */
 	struct tchan_bank bank;
-	void *tables;
-	struct tchan_block **blocks;
-	size_t nr_blocks;
-	bool whole;
+	struct tchan_contents contents;
 };
 
-enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header);
-
-/* One with room for @max_blocks, and none yet. It gets zeroed tables if it has no bank. */
+/* Returns one with room for @max_blocks, and none yet. It gets zeroed tables if it has no bank. */
 struct tchan_saved_run *tchan_saved_new(const struct tchan_bank *bank, size_t max_blocks);
 
 /* The run in @bank, whose layout has been checked. */
 struct tchan_saved_run *tchan_saved_from_bank(const struct tchan_bank *bank);
 
-/* A page for @blocks that is in no bank, or NULL. The run frees it. */
+/* A page for its blocks that is in no bank, or NULL. The run frees it. */
 void *tchan_saved_new_page(void);
 
 /* Moves it to ordinary memory, so that its bank can be used again. */

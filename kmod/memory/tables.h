@@ -5,7 +5,7 @@
 
 #include <linux/sizes.h>
 
-#include "batch.h"
+#include "lib/image/batch.h"
 #include "dictionary.h"
 
 /* The reserve of tchan_sites, for the call sites of the built-in channels. */

@@ -8,7 +8,7 @@
 
 #include <linux/rbtree_types.h>
 
-#include "memory/batch.h"
+#include "lib/image/batch.h"
 #include "ring/ring_read.h"
 
 /**

@@ -11,8 +11,9 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include "channel/storage.h"
+#include "lib/image/chunk.h"
+#include "lib/image/codec.h"
 #include "lib/image/event.h"
-#include "lib/image/walk.h"
 #include "memory/tables.h"
 #include "ring/ring.h"
 #include "last_records.h"
@@ -26,8 +27,7 @@
 
 struct found {
 	u64 time_ns;
-	const struct tchan_record *record;
-	const struct tchan_record *task;
+	struct tchan_walk walk;
 	unsigned int cpu;
 };
 
@@ -59,7 +59,7 @@ static void search_block(struct tail *tail, const struct tchan_block *block)
 	if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE))
 		return;
 	tchan_for_each_record(walk, block) {
-		const struct found found = { walk.time_ns, walk.record, walk.task, block->cpu };
+		const struct found found = { tchan_walk_time(&walk), walk, block->cpu };
 
 		keep_if_newer(tail, &found);
 	}
@@ -107,22 +107,17 @@ static void print_record(const struct tchan_core *core, const struct found *foun
 	static char scratch[TCHAN_MESSAGE_MAX], buffer[LINE_LENGTH];
 	static struct tchan_channel_info channel;
 	static struct tchan_event event;
-	const struct tchan_record *record = found->record;
-	const struct tchan_chunk *chunk = find_site(tchan_record_id(record));
+	const struct tchan_chunk *chunk = find_site(tchan_record_id(found->walk.record));
 	struct tchan_text line = TCHAN_TEXT(buffer);
 	struct tchan_site_info site;
 
 	channel.name = core->name;
 	memcpy(channel.groups, core->groups, sizeof(channel.groups));
-	event.type = TCHAN_EVENT_RECORD;
 	event.time_ns = found->time_ns;
 	event.channel = &channel;
 	event.cpu = found->cpu;
-	event.pid = found->task->value;
-	event.context = tchan_record_id(found->task) - TCHAN_ID_TASK;
-	memcpy(event.comm, found->task + 1, TCHAN_COMM_SIZE);
-	tchan_event_unpack(&event, chunk && tchan_site_parse(chunk, &site) ? &site : NULL,
-			   (const u8 *)(record + 1), tchan_record_payload_size(record));
+	tchan_event_of_record(&event, &found->walk,
+			      chunk && tchan_site_parse(chunk, &site) ? &site : NULL);
 
 	tchan_event_line(&event, scratch, &line);
 	pr_emerg("%.*s%s\n", (int)line.length - !line.cut, line.data, line.cut ? "..." : "");

@@ -3,8 +3,8 @@
 #ifndef _TCHAN_LIVE_H
 #define _TCHAN_LIVE_H
 
-#include "channel/selection.h"
-#include "memory/batch.h"
+#include "lib/image/batch.h"
+#include "lib/text/selection.h"
 
 struct tchan_live;
 

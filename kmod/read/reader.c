@@ -2,9 +2,9 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "lib/recover/recover.h"
 #include "live.h"
 #include "reader.h"
-#include "recover.h"
 
 /* Rings that hold less than a batch are copied all at once. */
 #define RECORDS_SIZE	(SZ_2M - FIRST_SIZE)
@@ -36,10 +36,13 @@ struct tchan_reader *tchan_reader_new(const struct tchan_selection *selection,
 	if (!reader)
 		return NULL;
 	reader->saved = tchan_saved_get(saved);
-	if (saved)
-		reader->recovery = tchan_recovery_new(saved, selection);
-	else
+	if (saved) {
+		mutex_lock(&saved->lock);
+		reader->recovery = tchan_recovery_new(&saved->bank, &saved->contents, selection);
+		mutex_unlock(&saved->lock);
+	} else {
 		reader->live = tchan_live_new(selection, history);
+	}
 
 	if ((reader->recovery || reader->live) && !tchan_batch_init(&reader->first, FIRST_SIZE) &&
 	    (saved || !tchan_batch_init(&reader->records, RECORDS_SIZE)))
@@ -64,10 +67,13 @@ int tchan_reader_advance(struct tchan_reader *reader, bool restart)
 {
 	int result;
 
+	might_sleep();
 	if (reader->recovery) {
 		if (restart)
 			tchan_recovery_rewind(reader->recovery);
+		mutex_lock(&reader->saved->lock);
 		reader->behind = tchan_recovery_read(reader->recovery, &reader->first);
+		mutex_unlock(&reader->saved->lock);
 		return 0;
 	}
 

@@ -7,7 +7,7 @@
 #ifndef _TCHAN_READER_H
 #define _TCHAN_READER_H
 
-#include "channel/selection.h"
+#include "lib/text/selection.h"
 #include "memory/saved.h"
 
 struct tchan_reader;

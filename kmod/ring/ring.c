@@ -6,9 +6,6 @@
 #include "lib/image/chunk.h"
 #include "ring.h"
 
-#define ANCHOR_NOTE_SIZE	(sizeof(struct tchan_record) + sizeof(u64))
-#define TASK_NOTE_SIZE		(sizeof(struct tchan_record) + TCHAN_COMM_SIZE)
-
 struct tchan_slot tchan_closed_slot = { .state = LOCAL64_INIT(TCHAN_SLOT_CLOSED) };
 
 /* A record on its way into a block. */
@@ -83,8 +80,8 @@ bool tchan_slot_claim(struct tchan_slot *slot)
 
 static u32 entry_bytes(const struct entry *entry, size_t size)
 {
-	return entry->needs_anchor * ANCHOR_NOTE_SIZE + entry->needs_task * TASK_NOTE_SIZE +
-	       sizeof(struct tchan_record) + size;
+	return entry->needs_anchor * TCHAN_ANCHOR_NOTE_SIZE +
+	       entry->needs_task * TCHAN_TASK_NOTE_SIZE + sizeof(struct tchan_record) + size;
 }
 
 static void write_block_header(const struct tchan_percpu *pcpu, struct tchan_slot *slot,
@@ -194,13 +191,6 @@ static int reserve(struct tchan_percpu *pcpu, struct entry *entry, size_t size)
 	return 0;
 }
 
-static __always_inline void *put_record(void *to, u64 word, const void *payload, size_t size)
-{
-	put_unaligned(word, (u64 *)to);
-	memcpy(to + sizeof(word), payload, size);
-	return to + sizeof(word) + size;
-}
-
 static enum tchan_context actor_context(const struct tchan_actor *actor)
 {
 	if (actor->irq_bits & NMI_MASK)
@@ -210,11 +200,11 @@ static enum tchan_context actor_context(const struct tchan_actor *actor)
 	return actor->irq_bits ? TCHAN_CONTEXT_SOFTIRQ : TCHAN_CONTEXT_TASK;
 }
 
-void tchan_ring_write(struct tchan_percpu *pcpu, u64 head, const void *payload, size_t size)
+void tchan_ring_write(struct tchan_percpu *pcpu, u64 header, const void *payload, size_t size)
 {
 	struct tchan_slot *slot;
 	struct entry entry;
-	void *start, *to;
+	u8 *start, *to;
 	int err;
 
 	/* If another thread's rename tears the name, the next record notes the task anew. */
@@ -232,21 +222,18 @@ void tchan_ring_write(struct tchan_percpu *pcpu, u64 head, const void *payload, 
 	}
 
 	slot = entry.slot;
-	start = (void *)(slot->block + 1) + (u16)entry.start;
+	start = (u8 *)(slot->block + 1) + (u16)entry.start;
 	to = start;
 	if (entry.needs_anchor) {
 		slot->anchor_ticks = entry.now.ticks;
-		to = put_record(to,
-				tchan_record_word(TCHAN_ID_ANCHOR, sizeof(u64), entry.now.scale),
-				&entry.now.ns, sizeof(u64));
+		to = tchan_put_anchor_note(to, entry.now.ns, entry.now.scale);
 	}
 	if (entry.needs_task) {
 		slot->actor = entry.actor;
-		to = put_record(to, tchan_record_word(TCHAN_ID_TASK + actor_context(&entry.actor),
-						      TCHAN_COMM_SIZE, entry.actor.pid),
-				entry.actor.comm, TCHAN_COMM_SIZE);
+		to = tchan_put_task_note(to, actor_context(&entry.actor), entry.actor.pid,
+					 entry.actor.comm);
 	}
-	to = put_record(to, head | (entry.now.ticks - slot->anchor_ticks), payload, size);
+	to = tchan_put_record(to, header, entry.now.ticks - slot->anchor_ticks, payload, size);
 
 	WRITE_ONCE(pcpu->slot, slot);
 	tchan_slot_commit(slot, slot->block, entry.start + TCHAN_SLOT_RECORD + (to - start),

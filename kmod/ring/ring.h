@@ -50,6 +50,7 @@
 #include "base/arch/counter.h"
 #include "base/compat.h"
 #include "base/fast_path.h"
+#include "lib/image/codec.h"
 #include "lib/text/kernel_crc.h"
 #include "ring_alarm.h"
 
@@ -85,8 +86,8 @@ struct tchan_slot {
 
 struct tchan_ring {
 	local64_t head;			/* the sequence number of the newest block */
-	struct tchan_ring *successor;	/* once it has moved */
-	u64 last_head;			/* likewise */
+	struct tchan_ring *successor;	/* the ring that has replaced it */
+	u64 last_head;			/* @head just before it moved */
 	u32 nr_blocks;
 	bool reserved;
 	struct tchan_slot slots[] ____cacheline_aligned;
@@ -135,12 +136,6 @@ static inline struct tchan_slot *tchan_ring_slot(struct tchan_ring *ring, u64 se
 static inline bool tchan_slot_holds(u64 state, u64 sequence)
 {
 	return state >> TCHAN_SLOT_TAG_SHIFT == (u32)sequence;
-}
-
-/* A record's head and value as one word. @size is of the payload, a multiple of 4. */
-static __always_inline u64 tchan_record_word(u32 id, size_t size, u32 value)
-{
-	return (u64)(id << TCHAN_RECORD_SITE_SHIFT | size / 4) << 32 | value;
 }
 
 static __always_inline u32 tchan_irq_bits(void)
@@ -194,19 +189,19 @@ static __always_inline void tchan_slot_commit(struct tchan_slot *slot, struct tc
 }
 
 /*
- * The fast path: appends a record that needs no note and no new block, or does
- * nothing and returns false. @site_head is a tchan_record_word() with no value,
- * and with no size if that @varies. Preemption is off. A constant @size leaves no loop.
+ * The fast path: appends a record that needs no note and no new block, or does nothing and
+ * returns false. @site_header is from tchan_header_of(), and lacks the size if that @varies.
+ * Preemption is off. With a constant @size, the compiler leaves no loop.
  */
 static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu,
-					      const u64 *site_head, const u64 *payload, size_t size,
-					      bool varies)
+					      const u64 *site_header, const u64 *payload,
+					      size_t size, bool varies)
 {
 	struct tchan_slot *const slot = raw_cpu_read(pcpu->slot);
 	const u64 old = local64_read(&slot->state);
 	const u32 step = TCHAN_SLOT_RECORD + sizeof(struct tchan_record) + size;
 	struct tchan_block *block;
-	u64 ticks, head, check, *to;
+	u64 ticks, header, check, *to;
 	size_t i;
 
 	/* The cmpxchg vouches only for what is read after the state. */
@@ -220,14 +215,15 @@ static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu
 	if (unlikely(ticks >= data_race(tchan_fast_span)))
 		return false;
 	/* Set before the site became ready, and only ever to this value. */
-	head = data_race(*site_head) | ticks | (varies ? (u64)size << 30 : 0);
+	header = data_race(*site_header) | ticks | (varies ? tchan_header_size_bits(size) : 0);
 	if (unlikely(!tchan_slot_swap(slot, old, old + step + TCHAN_SLOT_BUSY)))
 		return false;
 
+	/* This is tchan_put_record() a word at a time, so that the check needs no second pass. */
 	block = slot->block;
 	to = (void *)(block + 1) + (u16)old;
-	put_unaligned(head, to++);
-	check = tchan_crc_u64(((const u32 *)&block->commit)[1], head);
+	put_unaligned(header, to++);
+	check = tchan_crc_u64(((const u32 *)&block->commit)[1], header);
 	for (i = 0; i < size / sizeof(u64); i++) {
 		const u64 word = payload[i];
 
@@ -244,20 +240,16 @@ static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu
 
 /* ring.c: on the writer's own CPU, in any context, with preemption off. */
 
-/* Stores the record or counts it as refused. @head is a tchan_record_word() with no value. */
-void tchan_ring_write(struct tchan_percpu *pcpu, u64 head, const void *payload, size_t size);
+/* Stores the record or counts it as refused. @header is from tchan_header_of(). */
+void tchan_ring_write(struct tchan_percpu *pcpu, u64 header, const void *payload, size_t size);
 void tchan_ring_refuse(struct tchan_percpu *pcpu);
 
-/* As tchan_ring_write(), for a @head without a size. Any @stack goes after @payload, in place. */
-static inline void tchan_ring_write_with_stack(struct tchan_percpu *pcpu, u64 head, void *payload,
+/* As tchan_ring_write(), after adding any @stack to @payload, which has room for it. */
+static inline void tchan_ring_write_with_stack(struct tchan_percpu *pcpu, u64 header, void *payload,
 					       size_t size, u32 stack)
 {
-	if (stack) {
-		*(u32 *)(payload + size) = stack;
-		size += sizeof(u32);
-		head |= (u64)TCHAN_RECORD_STACK << 32;
-	}
-	tchan_ring_write(pcpu, head | tchan_record_word(0, size, 0), payload, size);
+	header = tchan_finish_payload(header, payload, &size, stack);
+	tchan_ring_write(pcpu, header, payload, size);
 }
 
 /* Closes the newest block. Returns the ring that is in use, and its head and state. */

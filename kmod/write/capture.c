@@ -93,20 +93,18 @@ static __always_inline size_t capture_args(u8 *buffer, const struct tchan_site *
 		const unsigned int plan = READ_ONCE(*step);
 
 		if (plan <= TCHAN_STEP_64) {
-			put_unaligned(*arg, (u64 *)to);
-			to += sizeof(u32) + plan * sizeof(u32);
+			to += tchan_put_integer(to, plan, *arg);
 		} else {
-			const u16 blob = capture_blob(to + sizeof(blob), room, site, step, arg);
+			const u16 blob = capture_blob(tchan_blob_place(to), room, site, step, arg);
 
-			put_unaligned(blob, (u16 *)to);
-			to += sizeof(blob) + (blob & TCHAN_BLOB_LENGTH);
+			to += tchan_put_blob(to, blob & TCHAN_BLOB_LENGTH,
+					     blob & ~TCHAN_BLOB_LENGTH);
 			room -= blob & TCHAN_BLOB_LENGTH;
 		}
 		arg++;
 	} while (++step < end);
 
-	put_unaligned(0, (u32 *)to);
-	return ALIGN(to - buffer, sizeof(u32));
+	return tchan_pad_payload(buffer, to - buffer);
 }
 
 void __tchan_capture(const struct tchan_channel *chan, struct tchan_site *site, const u64 *args)

@@ -23,17 +23,16 @@ static __always_inline bool put_arg(u8 *buffer, size_t *size, size_t step, u64 a
 	size_t length;
 
 	if (step <= TCHAN_STEP_64) {
-		put_unaligned(arg, (u64 *)(buffer + *size));
-		*size += sizeof(u32) + step * sizeof(u32);
+		*size += tchan_put_integer(buffer + *size, step, arg);
 		return true;
 	}
 	if (step != TCHAN_STEP_WHOLE_STRING || tchan_is_bad_pointer(arg))
 		return false;
-	length = tchan_copy_string(buffer + *size + sizeof(u16), (const char *)arg, SHORT_STRING);
+	length = tchan_copy_string(tchan_blob_place(buffer + *size), (const char *)arg,
+				   SHORT_STRING);
 	if (unlikely(length >= SHORT_STRING))
 		return false;
-	put_unaligned(length, (u16 *)(buffer + *size));
-	*size += sizeof(u16) + length;
+	*size += tchan_put_blob(buffer + *size, length, 0);
 	return true;
 }
 
@@ -63,8 +62,7 @@ static __always_inline void capture(const struct tchan_channel *chan, struct tch
 		return;
 	}
 
-	put_unaligned(0, (u32 *)(bytes + size));
-	size = ALIGN(size, sizeof(u32));
+	size = tchan_pad_payload(bytes, size);
 	if (!tchan_ring_append(READ_ONCE(chan->percpu), &site->header, buffer, size, true))
 		tchan_record_slowly(chan, site, false, buffer, size);
 	preempt_enable_notrace();

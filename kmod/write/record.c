@@ -32,7 +32,6 @@ static void store(const struct tchan_channel *chan, const struct tchan_core *cor
 	const u64 stack_mask = tchan_settings_get(core, TCHAN_SETTING_STACK_MASK);
 	struct tchan_percpu *pcpu = raw_cpu_ptr(core->percpu);
 	u32 stack = TCHAN_STACK_NONE;
-	u64 header;
 
 	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
 		tchan_run_count_refusal();
@@ -50,8 +49,8 @@ static void store(const struct tchan_channel *chan, const struct tchan_core *cor
 		return;
 	}
 
-	header = READ_ONCE(call->site->header) & ~tchan_record_word(0, TCHAN_RECORD_WORDS * 4, 0);
-	tchan_ring_write_with_stack(pcpu, header, call->payload, call->size, stack);
+	tchan_ring_write_with_stack(pcpu, READ_ONCE(call->site->header), call->payload, call->size,
+				    stack);
 }
 
 void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,

@@ -144,7 +144,7 @@ void tchan_site_intern(struct tchan_site *site, bool packed)
 	if (!chunk)
 		return;
 	WRITE_ONCE(site->header,
-		   tchan_record_word(chunk->id, packed ? tchan_site_packed_size(site) : 0, 0));
+		   tchan_header_of(chunk->id, packed ? tchan_site_packed_size(site) : 0));
 	/* The plan, header and entry before their use. Pairs with tchan_record_is_direct(). */
 	smp_store_release(&site->ready, site->flags & __TCHAN_SITE_UNWIND ? TCHAN_SLOW_BIT :
 			  site->first ? TCHAN_LEVEL_BIT(def->level) : TCHAN_ANY_LEVEL_BIT);

@@ -6,13 +6,10 @@
 
 #define TEXT_ROOM	1400
 
-/* The payload starts at @mask. The room after the text is for padding and a stack id. */
+/* Before the text come the mask, the level and its length. After it, padding and a stack id. */
 struct scratch {
 	struct tchan_unpacked call;
-	u64 mask;
-	u32 level;
-	u16 blob;
-	char text[TEXT_ROOM + 2 * sizeof(u32)];
+	u8 payload[2 * sizeof(u64) + TEXT_ROOM + 2 * sizeof(u32)] __aligned(sizeof(u64));
 };
 
 static struct tchan_site stand_in = {
@@ -31,7 +28,7 @@ void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *ca
 	struct scratch *scratch = tchan_scratch_get();
 	struct tchan_text text = { .size = TEXT_ROOM };
 	const struct tchan_event *event;
-	void *payload;
+	u8 *payload;
 	size_t size;
 
 	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_SCRATCH_SIZE);
@@ -40,17 +37,16 @@ void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *ca
 		return;
 	}
 	event = &scratch->call.event;
-	text.data = scratch->text;
 	tchan_call_unpack(call, &scratch->call);
+	payload = scratch->payload;
+	size = tchan_put_integer(payload, TCHAN_ARG_64, event->mask);
+	size += tchan_put_integer(payload + size, TCHAN_ARG_32, event->level);
+
+	text.data = tchan_blob_place(payload + size);
 	tchan_event_message(event, &text);
 	text.cut |= tchan_event_is(event, TCHAN_SITE_HEXDUMP);
-
-	scratch->mask = event->mask;
-	scratch->level = event->level;
-	scratch->blob = text.length | (text.cut ? TCHAN_BLOB_CUT : 0);
-	put_unaligned(0, (u32 *)(text.data + text.length));
-	payload = (void *)scratch + offsetof(struct scratch, mask);
-	size = ALIGN((void *)text.data + text.length - payload, sizeof(u32));
+	size += tchan_put_blob(payload + size, text.length, text.cut ? TCHAN_BLOB_CUT : 0);
+	size = tchan_pad_payload(payload, size);
 
 	tchan_run_count_dictionary_miss();
 	tchan_ring_write_with_stack(pcpu, stand_in.header, payload, size, event->stack_id ?: stack);

@@ -10,7 +10,7 @@
 vm=$TC_CHECKOUT/tests/vm
 corpus=${TC_BUILD%/*/*/*}/corpus
 declare -A covers=(
-	[image]='kmod/lib/(decode/.*|image/(chunk|clocks|event|fields|walk))\.c'
+	[image]='kmod/lib/(decode/.*|image/(chunk|clocks|event|codec|fields))\.c'
 	[render]='kmod/lib/(text/conversion|image/render)\.c'
 	[setting]='kmod/lib/text/(amount|mask|setting)\.c'
 	[filter]='tracectl/filter/(groups|moment|number|where)\.c'

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/image/chunk.h"
+#include "lib/image/codec.h"
 #include "ledger.h"
 
 /* @freezes and @notices */

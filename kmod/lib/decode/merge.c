@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/image/chunk.h"
 #include "lib/image/fields.h"
 #include "merge.h"
 #include "stacks.h"
@@ -8,16 +7,16 @@
  * struct tchan_segment - a piece of a lane's queue
  * @next: the following one
  * @size: of @records; 0 for a notice
- * @offset: of the next record
  * @skip: records still to pass over
+ * @begun: the lane's walk has reached @records
  * @notice: if @size is 0
- * @records: and their notes
+ * @records: the records and their notes
  */
 struct tchan_segment {
 	struct tchan_segment *next;
 	u32 size;
-	u32 offset;
 	u32 skip;
+	bool begun;
 	struct tchan_notice notice;
 	u8 records[];
 };
@@ -25,18 +24,6 @@ struct tchan_segment {
 static size_t segment_cost(const struct tchan_segment *segment)
 {
 	return sizeof(*segment) + segment->size + TCHAN_ALLOC_OVERHEAD;
-}
-
-static const struct tchan_record *next_record(const struct tchan_segment *segment)
-{
-	return (const void *)(segment->records + segment->offset);
-}
-
-static void pass_record(struct tchan_segment *segment)
-{
-	const struct tchan_record *record = next_record(segment);
-
-	segment->offset += sizeof(*record) + tchan_record_payload_size(record);
 }
 
 static void drop_segment(struct tchan_merge *merge, struct tchan_lane *lane)
@@ -48,21 +35,6 @@ static void drop_segment(struct tchan_merge *merge, struct tchan_lane *lane)
 	tchan_free(segment);
 }
 
-static void apply_note(struct tchan_lane *lane, const struct tchan_record *note)
-{
-	u32 id = tchan_record_id(note);
-	const void *payload = note + 1;
-
-	if (id == TCHAN_ID_ANCHOR) {
-		lane->anchor_ns = tchan_load(payload, sizeof(u64));
-		lane->scale = note->value;
-	} else if (tchan_id_is_task(id)) {
-		lane->pid = note->value;
-		lane->context = id - TCHAN_ID_TASK;
-		memcpy(lane->comm, payload, sizeof(lane->comm));
-	}
-}
-
 /* Moves to the segment's next event and gives its time. False if it has none left. */
 static bool seek_in_segment(struct tchan_lane *lane, struct tchan_segment *segment, u64 *time_ns)
 {
@@ -70,16 +42,12 @@ static bool seek_in_segment(struct tchan_lane *lane, struct tchan_segment *segme
 		*time_ns = segment->notice.time_ns;
 		return true;
 	}
-	for (; segment->offset < segment->size; pass_record(segment)) {
-		const struct tchan_record *record = next_record(segment);
-
-		if (tchan_record_id(record) < TCHAN_ID_FIRST_SITE) {
-			apply_note(lane, record);
-		} else if (segment->skip) {
-			segment->skip--;
-		} else {
-			*time_ns = lane->anchor_ns +
-				   ((u64)record->value * lane->scale >> TCHAN_SCALE_SHIFT);
+	if (!segment->begun)
+		tchan_walk_feed(&lane->walk, segment->records, segment->size);
+	segment->begun = true;
+	for (; tchan_walk_next(&lane->walk); segment->skip--) {
+		if (!segment->skip) {
+			*time_ns = tchan_walk_time(&lane->walk);
 			return true;
 		}
 	}
@@ -182,9 +150,7 @@ void tchan_merge_release(struct tchan_merge *merge)
 		return;
 	merge->taken = false;
 	lane = heap->items[0];
-	if (lane->first->size)
-		pass_record(lane->first);
-	else
+	if (!lane->first->size)
 		drop_segment(merge, lane);
 	if (!seek(merge, lane))
 		lane = heap->items[--heap->count];
@@ -194,24 +160,12 @@ void tchan_merge_release(struct tchan_merge *merge)
 static void fill_record(const struct tchan_lane *lane, const struct tchan_catalog *catalog,
 			struct tchan_event *event)
 {
-	const struct tchan_record *record = next_record(lane->first);
-	const u8 *payload = (const u8 *)(record + 1);
-	size_t size = tchan_record_payload_size(record);
-	const bool has_stack = record->head & TCHAN_RECORD_STACK && size;
+	const u32 id = tchan_record_id(lane->walk.record);
 
-	size -= has_stack ? sizeof(u32) : 0;
-	event->type = TCHAN_EVENT_RECORD;
-	event->pid = lane->pid;
-	event->context = lane->context;
-	memcpy(event->comm, lane->comm, sizeof(lane->comm));
-	event->comm[TCHAN_COMM_SIZE] = '\0';
-	tchan_event_unpack(event, tchan_catalog_site(catalog, tchan_record_id(record)), payload,
-			   size);
-	if (has_stack)
-		event->stack_id = tchan_load(payload + size, sizeof(u32));
+	tchan_event_of_record(event, &lane->walk, tchan_catalog_site(catalog, id));
 	if (tchan_event_is(event, TCHAN_SITE_HEXDUMP))
 		event->dump = &event->args[TCHAN_HEXDUMP_DATA];
-	event->dictionary_full = tchan_record_id(record) == TCHAN_ID_UNDEFINED;
+	event->dictionary_full = id == TCHAN_ID_UNDEFINED;
 	if (event->stack_id != TCHAN_STACK_NONE)
 		event->stack = tchan_catalog_stack(catalog, event->stack_id);
 }

@@ -20,26 +20,18 @@ struct tchan_notice {
  * @rank: orders lanes whose times are equal
  * @channel: NULL in a lane of notices about the whole recorder
  * @cpu: with @channel
- * @scale: from the last anchor
- * @anchor_ns: likewise
- * @first: the queue; in the merge's heap unless NULL
- * @last: its end
- * @pid: from the last task
- * @context: likewise
- * @comm: likewise
+ * @first: the start of its queue. The lane is in the merge's heap unless this is NULL.
+ * @last: the end of its queue
+ * @walk: its place among the records of @first
  */
 struct tchan_lane {
 	u64 time_ns;
 	u64 rank;
 	const struct tchan_catalog_channel *channel;
 	u32 cpu;
-	u32 scale;
-	u64 anchor_ns;
 	struct tchan_segment *first;
 	struct tchan_segment *last;
-	u32 pid;
-	enum tchan_context context;
-	char comm[TCHAN_COMM_SIZE];
+	struct tchan_walk walk;
 };
 
 /**

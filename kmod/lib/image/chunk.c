@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "chunk.h"
+#include "codec.h"
 
 u32 tchan_chunk_check(const struct tchan_chunk *chunk, size_t size)
 {
@@ -37,31 +38,6 @@ u32 tchan_block_seed(const struct tchan_block *block)
 	size_t start = sizeof(block->commit);
 
 	return tchan_crc(TCHAN_CRC_SEED, (const u8 *)block + start, sizeof(*block) - start);
-}
-
-static size_t note_payload_size(u32 id)
-{
-	if (id == TCHAN_ID_ANCHOR)
-		return sizeof(u64);
-	return tchan_id_is_task(id) ? TCHAN_COMM_SIZE : 0;
-}
-
-bool tchan_records_intact(const void *records, size_t size, size_t count)
-{
-	size_t offset = 0, found = 0;
-
-	while (offset + sizeof(struct tchan_record) <= size) {
-		const struct tchan_record *record = records + offset;
-		size_t payload = tchan_record_payload_size(record);
-		u32 id = tchan_record_id(record);
-
-		if (id >= TCHAN_ID_FIRST_SITE)
-			found++;
-		else if (payload < note_payload_size(id))
-			return false;
-		offset += sizeof(*record) + payload;
-	}
-	return offset == size && found == count;
 }
 
 bool tchan_block_intact(const struct tchan_block *block, size_t room)

@@ -15,21 +15,6 @@ static inline size_t tchan_chunk_body_size(const struct tchan_chunk *chunk)
 	return chunk->size - sizeof(*chunk);
 }
 
-static inline u32 tchan_record_id(const struct tchan_record *record)
-{
-	return record->head >> TCHAN_RECORD_SITE_SHIFT;
-}
-
-static inline size_t tchan_record_payload_size(const struct tchan_record *record)
-{
-	return (record->head & TCHAN_RECORD_WORDS) * sizeof(u32);
-}
-
-static inline bool tchan_id_is_task(u32 id)
-{
-	return id >= TCHAN_ID_TASK && id <= TCHAN_ID_TASK + TCHAN_CONTEXT_NMI;
-}
-
 /* The check that @chunk would have if its size were @size. */
 u32 tchan_chunk_check(const struct tchan_chunk *chunk, size_t size);
 
@@ -41,9 +26,6 @@ bool tchan_chunk_intact(const struct tchan_chunk *chunk, size_t room);
 
 /* The check of a block that holds no record yet. */
 u32 tchan_block_seed(const struct tchan_block *block);
-
-/* Whether exactly @count records, and any well-formed notes, fill @size 4-byte aligned bytes. */
-bool tchan_records_intact(const void *records, size_t size, size_t count);
 
 /* Whether an undamaged block that starts with an anchor lies within @room bytes. */
 bool tchan_block_intact(const struct tchan_block *block, size_t room);

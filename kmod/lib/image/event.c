@@ -91,50 +91,16 @@ bool tchan_site_parse(const struct tchan_chunk *chunk, struct tchan_site_info *s
 	return true;
 }
 
-struct payload {
-	const u8 *bytes;
-	size_t size;
-	size_t offsets[2];	/* of the next 32-bit and 64-bit argument, if packed */
-	unsigned int taken;
-	bool packed;
-};
-
-static inline bool take_integer(struct payload *payload, size_t *offset, size_t size, u64 *value)
-{
-	if (*offset + size > payload->size)
-		return false;
-	*value = tchan_load(payload->bytes + *offset, size);
-	*offset += size;
-	return true;
-}
-
-static inline bool take_arg(struct payload *payload, u8 kind, struct tchan_arg *arg)
-{
-	size_t *offset = &payload->offsets[payload->packed ? kind : 0];
-
-	payload->taken++;
-	arg->bytes = NULL;
-	if (kind == TCHAN_ARG_32)
-		return take_integer(payload, offset, sizeof(u32), &arg->value);
-	if (kind == TCHAN_ARG_64)
-		return take_integer(payload, offset, sizeof(u64), &arg->value);
-	if (!take_integer(payload, offset, sizeof(u16), &arg->value))
-		return false;
-	arg->bytes = payload->bytes + *offset;
-	*offset += arg->value & TCHAN_BLOB_LENGTH;
-	return *offset <= payload->size;
-}
-
-static bool unpack_about(struct tchan_event *event, struct payload *payload)
+static bool unpack_about(struct tchan_event *event, struct tchan_payload *payload)
 {
 	struct tchan_arg arg;
 	size_t at;
 
-	if (!take_arg(payload, TCHAN_ARG_32, &arg))
+	if (!tchan_take_arg(payload, TCHAN_ARG_32, &arg))
 		return false;
 	event->about_pid = arg.value;
 	for (at = 0; at < TCHAN_COMM_SIZE; at += sizeof(arg.value)) {
-		if (!take_arg(payload, TCHAN_ARG_64, &arg))
+		if (!tchan_take_arg(payload, TCHAN_ARG_64, &arg))
 			return false;
 		memcpy(event->about_comm + at, &arg.value, sizeof(arg.value));
 	}
@@ -150,7 +116,7 @@ static enum tchan_level valid_level(u64 level)
 static bool unpack_args(struct tchan_event *event, const struct tchan_site_info *site,
 			const u8 *bytes, size_t size)
 {
-	struct payload source = { .bytes = bytes, .size = size }, *payload = &source;
+	struct tchan_payload whole = { .bytes = bytes, .size = size }, *payload = &whole;
 	const struct tchan_site_def *def = site->def;
 	struct tchan_arg mask = { .value = def->mask }, level = { .value = def->level };
 	struct tchan_arg stack = { .value = TCHAN_STACK_NONE };
@@ -161,9 +127,10 @@ static bool unpack_args(struct tchan_event *event, const struct tchan_site_info 
 	if (payload->packed)
 		payload->offsets[TCHAN_ARG_32] = site->nr_wide * sizeof(u64);
 	if (def->flags & TCHAN_SITE_DYNAMIC &&
-	    !(take_arg(payload, TCHAN_ARG_64, &mask) && take_arg(payload, TCHAN_ARG_32, &level)))
+	    !(tchan_take_arg(payload, TCHAN_ARG_64, &mask) &&
+	      tchan_take_arg(payload, TCHAN_ARG_32, &level)))
 		return false;
-	if (def->flags & TCHAN_SITE_STACK && !take_arg(payload, TCHAN_ARG_32, &stack))
+	if (def->flags & TCHAN_SITE_STACK && !tchan_take_arg(payload, TCHAN_ARG_32, &stack))
 		return false;
 	event->has_about = def->flags & TCHAN_SITE_TASK;
 	if (event->has_about && !unpack_about(event, payload))
@@ -172,7 +139,7 @@ static bool unpack_args(struct tchan_event *event, const struct tchan_site_info 
 	for (count = 0; payload->taken < def->nr_args; count++) {
 		struct tchan_arg *arg = &event->args[count];
 
-		if (!take_arg(payload, def->data[payload->taken], arg)) {
+		if (!tchan_take_arg(payload, def->data[payload->taken], arg)) {
 			/* A record may end at a blob that was cut. */
 			if (cut)
 				break;
@@ -234,4 +201,20 @@ void tchan_event_unpack(struct tchan_event *event, const struct tchan_site_info 
 	event->stack_id = TCHAN_STACK_NONE;
 	event->has_about = false;
 	event->nr_args = 0;
+}
+
+void tchan_event_of_record(struct tchan_event *event, const struct tchan_walk *walk,
+			   const struct tchan_site_info *site)
+{
+	u32 stack = TCHAN_STACK_NONE;
+	const size_t size = tchan_walk_arguments(walk, &stack);
+
+	event->type = TCHAN_EVENT_RECORD;
+	event->pid = walk->pid;
+	event->context = walk->context;
+	memcpy(event->comm, walk->comm, sizeof(walk->comm));
+	event->comm[TCHAN_COMM_SIZE] = '\0';
+	tchan_event_unpack(event, site, (const u8 *)(walk->record + 1), size);
+	if (stack != TCHAN_STACK_NONE)
+		event->stack_id = stack;
 }

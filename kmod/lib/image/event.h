@@ -4,6 +4,7 @@
 #define _TCHAN_LIB_EVENT_H
 
 #include "lib/text/text.h"
+#include "codec.h"
 
 /* Text cuts a longer message or symbol. TCHAN_LINE_MAX holds any event with its escapes. */
 #define TCHAN_MESSAGE_MAX	4096
@@ -66,21 +67,6 @@ static inline bool tchan_site_is_real(const struct tchan_site_info *site)
 
 /* Points @site into a TCHAN_CHUNK_SITE. False if that is malformed. */
 bool tchan_site_parse(const struct tchan_chunk *chunk, struct tchan_site_info *site);
-
-/**
- * struct tchan_arg - one stored argument
- * @value: an integer, zero-extended; for a blob, its word of TCHAN_BLOB_*
- * @bytes: a blob's, or NULL for an integer
- */
-struct tchan_arg {
-	u64 value;
-	const u8 *bytes;
-};
-
-static inline size_t tchan_blob_length(const struct tchan_arg *blob)
-{
-	return blob->value & TCHAN_BLOB_LENGTH;
-}
 
 enum tchan_event_type {
 	TCHAN_EVENT_RECORD,
@@ -161,6 +147,10 @@ struct tchan_event {
  */
 void tchan_event_unpack(struct tchan_event *event, const struct tchan_site_info *site,
 			const u8 *payload, size_t size);
+
+/* Fills in @event from the current record of @walk, but for its time, channel and CPU. */
+void tchan_event_of_record(struct tchan_event *event, const struct tchan_walk *walk,
+			   const struct tchan_site_info *site);
 
 /*
  * Appends the message, unescaped: a log's as snprintf() gave it less one

@@ -10,10 +10,13 @@
 #include <linux/errno.h>
 #include <linux/glob.h>
 #include <linux/kernel.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
+#include <linux/sort.h>
 #include <linux/string.h>
 #include <linux/time.h>
 #include <linux/types.h>
+#include <linux/vmalloc.h>
 #include <uapi/linux/tracechan_image.h>
 #include <uapi/linux/tracechan_netlink.h>
 
@@ -24,10 +27,21 @@ static inline void *tchan_zalloc(size_t size)
 	return kvzalloc(size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 }
 
+/* For a large buffer, which is not zeroed. A reader is never worth an OOM kill. */
+static inline void *tchan_try_alloc(size_t size)
+{
+	return __vmalloc(size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
+}
+
 static inline void tchan_free(void *memory)
 {
 	kvfree(memory);
 }
+
+#define tchan_sort(items, count, compare)	sort(items, count, sizeof(*(items)), compare, NULL)
+
+/* For loops over much memory, so that other tasks can run meanwhile. */
+#define tchan_yield()				cond_resched()
 
 /* Safe in any context. */
 static inline u32 tchan_crc(u32 crc, const void *data, size_t size)
@@ -74,6 +88,7 @@ typedef __s64 s64;
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #define ALIGN(value, to)	(((value) + (to) - 1) & ~((typeof(value))(to) - 1))
 #define BIT_ULL(bit)		(1ULL << (bit))
+#define S64_MAX			((s64)(U64_MAX >> 1))
 #define U64_MAX			(~0ULL)
 #define __printf(fmt, args)	__attribute((format(printf, fmt, args)))
 #define fallthrough		__attribute__((__fallthrough__))
@@ -83,10 +98,18 @@ static inline void *tchan_zalloc(size_t size)
 	return calloc(1, size);
 }
 
+static inline void *tchan_try_alloc(size_t size)
+{
+	return malloc(size);
+}
+
 static inline void tchan_free(void *memory)
 {
 	free(memory);
 }
+
+#define tchan_sort(items, count, compare)	qsort(items, count, sizeof(*(items)), compare)
+#define tchan_yield()				((void)0)
 
 static inline u32 tchan_crc(u32 crc, const void *data, size_t size)
 {
@@ -119,13 +142,18 @@ static inline u64 tchan_max(u64 a, u64 b)
 	return a > b ? a : b;
 }
 
-/* A little-endian integer of @size bytes, at any alignment. */
+/* These two move a little-endian integer of @size bytes, at any alignment. */
 static inline u64 tchan_load(const void *bytes, size_t size)
 {
 	u64 value = 0;
 
 	memcpy(&value, bytes, size);
 	return value;
+}
+
+static __always_inline void tchan_store(void *bytes, u64 value, size_t size)
+{
+	__builtin_memcpy(bytes, &value, size);
 }
 
 #endif /* _TCHAN_LIB_PLATFORM_H */

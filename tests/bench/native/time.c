@@ -54,8 +54,7 @@ void tchan_site_plan(struct tchan_site *site)
 
 void tchan_site_intern(struct tchan_site *site, bool packed)
 {
-	WRITE_ONCE(site->header,
-		   tchan_record_word(TCHAN_ID_FIRST_SITE, sizeof(int) + sizeof(u64), 0));
+	WRITE_ONCE(site->header, tchan_header_of(TCHAN_ID_FIRST_SITE, sizeof(int) + sizeof(u64)));
 	__atomic_store_n(&site->ready, U8_MAX, __ATOMIC_RELEASE);
 }
 

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Chunks end to end in a buffer of fixed size, where they wait for a slow consumer. */
-#ifndef _TCHAN_BATCH_H
-#define _TCHAN_BATCH_H
+#ifndef _TCHAN_LIB_BATCH_H
+#define _TCHAN_LIB_BATCH_H
 
-#include <linux/types.h>
-#include <uapi/linux/tracechan_image.h>
+#include "lib/text/platform.h"
 
 /**
  * struct tchan_batch - a queue that is filled, and then emptied
@@ -52,4 +51,4 @@ static inline void tchan_batch_empty(struct tchan_batch *batch)
 	batch->taken = 0;
 }
 
-#endif /* _TCHAN_BATCH_H */
+#endif /* _TCHAN_LIB_BATCH_H */

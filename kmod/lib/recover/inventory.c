@@ -1,34 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/sched.h>
-
-#include "lib/image/walk.h"
+#include "lib/image/codec.h"
 #include "inventory.h"
-#include "region.h"
-#include "saved.h"
 
-static u64 bank_size(void)
+static u64 bank_size(const struct tchan_inventory *inventory)
 {
-	return round_down(tchan_region.size / TCHAN_NR_BANKS, TCHAN_BLOCK_SIZE);
+	return inventory->size / TCHAN_NR_BANKS / TCHAN_BLOCK_SIZE * TCHAN_BLOCK_SIZE;
 }
 
-static u64 room_from(const void *base)
-{
-	return tchan_region.base + tchan_region.size - base;
-}
-
-bool tchan_inventory_can_read(const struct tchan_bank *bank)
+bool tchan_inventory_can_read(const struct tchan_inventory *inventory,
+			      const struct tchan_bank *bank)
 {
 	const struct tchan_bank_header *header = &bank->header;
 
-	return header->version <= TCHAN_FORMAT_VERSION && header->size <= room_from(bank->base) &&
+	return header->version <= TCHAN_FORMAT_VERSION &&
+	       header->size <= tchan_inventory_room(inventory, bank->base) &&
 	       header->size > (u64)header->tables_size + TCHAN_BLOCK_SIZE && header->tables_size &&
-	       IS_ALIGNED(header->size | header->tables_size, TCHAN_BLOCK_SIZE);
-}
-
-void tchan_inventory_discard(const struct tchan_bank *stray)
-{
-	tchan_bank_wipe(stray->base, clamp_t(u64, round_down(stray->header.size, TCHAN_BLOCK_SIZE),
-					     TCHAN_BLOCK_SIZE, room_from(stray->base)));
+	       (header->size | header->tables_size) % TCHAN_BLOCK_SIZE == 0;
 }
 
 /**
@@ -47,10 +34,11 @@ static struct remains search(struct tchan_inventory *inventory, void *base, u64 
 	struct tchan_bank found;
 	void *page;
 
-	for (page = base; page < base + size; page += TCHAN_BLOCK_SIZE, cond_resched()) {
+	for (page = base; page < base + size; page += TCHAN_BLOCK_SIZE, tchan_yield()) {
 		/* First, since traced bytes in a block could look like a header. */
 		if (tchan_block_intact(page, TCHAN_BLOCK_SIZE)) {
-			remains.number = max(remains.number, ((struct tchan_block *)page)->run);
+			remains.number = tchan_max(remains.number,
+						   ((struct tchan_block *)page)->run);
 		} else if (tchan_bank_read_header(&found, page)) {
 			remains.stray_header = remains.stray_header ?: page;
 			if (tchan_gravity_of(&found.header) &&
@@ -76,12 +64,12 @@ static u64 last_record_time(const struct tchan_bank *bank)
 	u64 last_ns = 0;
 	size_t i;
 
-	for (i = 0; i < tchan_bank_nr_blocks(bank); i++, cond_resched()) {
+	for (i = 0; i < tchan_bank_nr_blocks(bank); i++, tchan_yield()) {
 		const struct tchan_block *block = tchan_bank_block(bank, i);
 
 		if (tchan_block_intact(block, TCHAN_BLOCK_SIZE) && block->run == bank->number)
 			tchan_for_each_record(walk, block)
-				last_ns = max(last_ns, walk.time_ns);
+				last_ns = tchan_max(last_ns, tchan_walk_time(&walk));
 	}
 	return last_ns;
 }
@@ -108,13 +96,14 @@ static void update_wall_offset(struct tchan_bank *bank)
 }
 
 /* The header is saved by a timer on one CPU, which may have locked up or slept. */
-static void date_reset(struct tchan_bank *bank)
+static void date_reset(const struct tchan_inventory *inventory, struct tchan_bank *bank)
 {
 	struct tchan_run *run = &bank->header.run;
 
-	if (!bank->number || run->ending != TCHAN_ENDING_RESET || !tchan_inventory_can_read(bank))
+	if (!bank->number || run->ending != TCHAN_ENDING_RESET ||
+	    !tchan_inventory_can_read(inventory, bank))
 		return;
-	run->end_ns = max(run->end_ns, last_record_time(bank));
+	run->end_ns = tchan_max(run->end_ns, last_record_time(bank));
 	update_wall_offset(bank);
 }
 
@@ -129,45 +118,49 @@ static bool has_outlasted(const struct tchan_bank *bank, const void *stray_heade
 }
 
 /* Returns whether the bank at @base has a header that this layout gave it. */
-static bool survey_bank(struct tchan_inventory *inventory, struct tchan_bank *bank, void *base,
-			struct remains *remains)
+static bool examine_bank(struct tchan_inventory *inventory, struct tchan_bank *bank, void *base,
+			 struct remains *remains)
 {
 	/* A copy that was cut short holds nothing. */
 	const u32 unfinished = TCHAN_BANK_COPY | TCHAN_BANK_DISMISSED;
-	bool own = tchan_bank_read_header(bank, base) && bank->header.size == bank_size() &&
-		   tchan_inventory_can_read(bank);
+	const u64 size = bank_size(inventory);
+	bool own = tchan_bank_read_header(bank, base) && bank->header.size == size &&
+		   tchan_inventory_can_read(inventory, bank);
 	const size_t skipped = own ? TCHAN_BLOCK_SIZE : 0;
 
-	*remains = search(inventory, base + skipped, bank_size() - skipped);
+	*remains = search(inventory, base + skipped, size - skipped);
 	own = own && has_outlasted(bank, remains->stray_header);
 	if (!own || (bank->header.flags & unfinished) == unfinished)
-		tchan_bank_lay_out(bank, base, bank_size());
+		tchan_bank_lay_out(bank, base, size);
 	return own;
 }
 
-void tchan_inventory_take(struct tchan_inventory *inventory)
+void tchan_inventory_take(struct tchan_inventory *inventory, void *base, u64 size)
 {
-	void *const rest = tchan_region.base + TCHAN_NR_BANKS * bank_size();
 	struct remains remains[TCHAN_NR_BANKS];
 	bool same_layout = false, other_layout;
 	bool own[TCHAN_NR_BANKS];
 	unsigned int i;
+	void *rest;
 
-	other_layout = search(inventory, rest, room_from(rest)).stray_header;
+	memset(inventory, 0, sizeof(*inventory));
+	inventory->base = base;
+	inventory->size = size;
+	rest = base + TCHAN_NR_BANKS * bank_size(inventory);
+	other_layout = search(inventory, rest, tchan_inventory_room(inventory, rest)).stray_header;
 	for (i = 0; i < TCHAN_NR_BANKS; i++) {
-		own[i] = survey_bank(inventory, &inventory->banks[i],
-				     tchan_region.base + i * bank_size(), &remains[i]);
+		own[i] = examine_bank(inventory, &inventory->banks[i],
+				      base + i * bank_size(inventory), &remains[i]);
 		same_layout |= own[i];
 		other_layout |= !!remains[i].stray_header;
-		date_reset(&inventory->banks[i]);
+		date_reset(inventory, &inventory->banks[i]);
 	}
 	for (i = 0; i < inventory->nr_strays; i++)
-		date_reset(&inventory->strays[i]);
+		date_reset(inventory, &inventory->strays[i]);
 	if (inventory->nr_strays)
 		return;
 
-	if (other_layout)
-		tchan_bank_wipe(rest, room_from(rest));
+	inventory->rest_has_litter = other_layout;
 	for (i = 0; i < TCHAN_NR_BANKS; i++) {
 		struct tchan_bank *bank = &inventory->banks[i];
 
@@ -178,7 +171,7 @@ void tchan_inventory_take(struct tchan_inventory *inventory)
 			bank->number = remains[i].number;
 			bank->header.run.ending = TCHAN_ENDING_UNKNOWN;
 		} else {
-			tchan_bank_wipe(bank->base, bank_size());
+			inventory->has_litter[i] = true;
 		}
 	}
 }

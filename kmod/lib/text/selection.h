@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _TCHAN_SELECTION_H
-#define _TCHAN_SELECTION_H
+/* A choice of channels by their names. */
+#ifndef _TCHAN_LIB_SELECTION_H
+#define _TCHAN_LIB_SELECTION_H
 
-#include "lib/text/setting.h"
+#include "setting.h"
 
 /**
  * struct tchan_selection - which channels to read
@@ -27,4 +28,4 @@ static inline bool tchan_selection_has(const struct tchan_selection *selection, 
 	return !selection->count;
 }
 
-#endif /* _TCHAN_SELECTION_H */
+#endif /* _TCHAN_LIB_SELECTION_H */

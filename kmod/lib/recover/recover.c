@@ -4,11 +4,7 @@
  * nothing is followed from one part to the next: each entry and block is found by
  * scanning, and stands or falls by its own check.
  */
-#include <linux/sched.h>
-#include <linux/slab.h>
-#include <linux/sort.h>
-#include <linux/xarray.h>
-
+#include "lib/decode/store.h"
 #include "lib/image/chunk.h"
 #include "recover.h"
 
@@ -34,7 +30,8 @@ enum stage { STAGE_START, STAGE_TABLES, STAGE_PAGES, STAGE_DONE };
 
 /**
  * struct tchan_recovery - a reader's place in a saved run
- * @saved: the run
+ * @bank: the run's number and header
+ * @contents: its parts
  * @pages: what is to be given: the channels' definitions, and then the blocks by time
  * @nr_pages: of those
  * @bad_pages: those that were not intact
@@ -44,7 +41,8 @@ enum stage { STAGE_START, STAGE_TABLES, STAGE_PAGES, STAGE_DONE };
  * @in_damage: the bytes before @position were damaged
  */
 struct tchan_recovery {
-	struct tchan_saved_run *saved;
+	const struct tchan_bank *bank;
+	const struct tchan_contents *contents;
 	struct page_ref *pages;
 	size_t nr_pages;
 	struct tchan_damage bad_pages;
@@ -58,8 +56,8 @@ struct tchan_recovery {
 static bool is_unfinished(const struct tchan_chunk *chunk, size_t room)
 {
 	return room >= sizeof(*chunk) && !*(const u64 *)chunk && chunk->size > sizeof(*chunk) &&
-	       chunk->size <= min_t(size_t, room, TCHAN_BLOCK_SIZE) &&
-	       IS_ALIGNED(chunk->size, TCHAN_CHUNK_ALIGN);
+	       chunk->size <= tchan_min(room, TCHAN_BLOCK_SIZE) &&
+	       chunk->size % TCHAN_CHUNK_ALIGN == 0;
 }
 
 /* Any other type would be taken for a part of the file's own structure. */
@@ -72,7 +70,7 @@ static bool is_definition(const struct tchan_chunk *chunk)
 static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chunk *chunk,
 			 size_t room, struct tchan_batch *batch)
 {
-	if (tchan_chunk_intact(chunk, min_t(size_t, room, TCHAN_BLOCK_SIZE)) &&
+	if (tchan_chunk_intact(chunk, tchan_min(room, TCHAN_BLOCK_SIZE)) &&
 	    is_definition(chunk)) {
 		tchan_batch_copy(batch, chunk);
 		recovery->in_damage = false;
@@ -83,19 +81,19 @@ static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chu
 	if (chunk->sync == TCHAN_CHUNK_SYNC || (!recovery->in_damage && *(const u64 *)chunk)) {
 		recovery->bad_entries++;
 		recovery->in_damage = true;
-		cond_resched();
+		tchan_yield();
 	}
 	return TCHAN_CHUNK_ALIGN;
 }
 
 static void read_tables(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
-	const size_t size = recovery->saved->bank.header.tables_size;
+	const size_t size = recovery->bank->header.tables_size;
 	struct tchan_damage damage = recovery->bad_pages;
 
 	while (recovery->position < size && tchan_batch_has_room(batch))
 		recovery->position += read_entry(recovery,
-						 recovery->saved->tables + recovery->position,
+						 recovery->contents->tables + recovery->position,
 						 size - recovery->position, batch);
 	if (recovery->position < size)
 		return;
@@ -111,17 +109,17 @@ static void add_watermark(struct tchan_batch *batch, u64 time_ns)
 	tchan_batch_add(batch, TCHAN_CHUNK_WATERMARK, 0, &time_ns, sizeof(time_ns));
 }
 
-static void read_page(const struct tchan_saved_run *saved, const struct page_ref *page,
+static void read_page(const struct tchan_contents *contents, const struct page_ref *page,
 		      struct tchan_batch *batch)
 {
-	const struct tchan_block *block = saved->blocks[page->index];
+	const struct tchan_block *block = contents->blocks[page->index];
 	const size_t size = sizeof(*block) + page->commit_bytes;
 	struct tchan_block_start *start;
 
 	if (!page->ring) {
 		struct tchan_channel_def *def = tchan_batch_copy(batch, (const void *)block);
 
-		if (saved->whole)
+		if (contents->whole)
 			def->flags &= ~(TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY);
 		return;
 	}
@@ -134,17 +132,15 @@ static void read_page(const struct tchan_saved_run *saved, const struct page_ref
 
 static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
-	const struct tchan_saved_run *saved = recovery->saved;
-
 	if (recovery->stage == STAGE_START) {
-		tchan_batch_add(batch, TCHAN_CHUNK_START, saved->bank.header.version, NULL, 0);
-		tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &saved->bank.header.run,
-				sizeof(saved->bank.header.run));
+		tchan_batch_add(batch, TCHAN_CHUNK_START, recovery->bank->header.version, NULL, 0);
+		tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &recovery->bank->header.run,
+				sizeof(recovery->bank->header.run));
 		recovery->stage = STAGE_TABLES;
 	} else if (recovery->stage == STAGE_TABLES) {
 		read_tables(recovery, batch);
 	} else if (recovery->position < recovery->nr_pages) {
-		read_page(saved, &recovery->pages[recovery->position++], batch);
+		read_page(recovery->contents, &recovery->pages[recovery->position++], batch);
 	} else {
 		add_watermark(batch, S64_MAX);
 		recovery->stage = STAGE_DONE;
@@ -153,10 +149,8 @@ static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch
 
 bool tchan_recovery_read(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
-	mutex_lock(&recovery->saved->lock);
 	while (recovery->stage != STAGE_DONE && tchan_batch_has_room(batch))
 		read_some(recovery, batch);
-	mutex_unlock(&recovery->saved->lock);
 	return recovery->stage != STAGE_DONE;
 }
 
@@ -180,15 +174,32 @@ static const char *name_in(const struct tchan_chunk *chunk)
 	return def->names;
 }
 
-static int list_channels(struct tchan_recovery *recovery, const struct tchan_selection *selection,
-			 struct xarray *unwanted)
+struct id_set {
+	struct tchan_node *root;
+	struct tchan_store store;
+};
+
+static int add_id(struct id_set *set, u32 id)
 {
-	const struct tchan_saved_run *saved = recovery->saved;
+	struct tchan_node **link = tchan_node_link(&set->root, id);
+	int err = 0;
+
+	if (!*link)
+		*link = tchan_store_alloc(&set->store, sizeof(**link), &err);
+	if (*link)
+		(*link)->key = id;
+	return err;
+}
+
+static int list_channels(struct tchan_recovery *recovery, const struct tchan_selection *selection,
+			 struct id_set *unwanted)
+{
+	const struct tchan_contents *contents = recovery->contents;
 	int err = 0;
 	u32 i;
 
-	for (i = 0; i < saved->nr_blocks && !err; i++) {
-		const struct tchan_chunk *chunk = (const void *)saved->blocks[i];
+	for (i = 0; i < contents->nr_blocks && !err; i++) {
+		const struct tchan_chunk *chunk = (const void *)contents->blocks[i];
 		const char *name;
 
 		if (chunk->sync != TCHAN_CHUNK_SYNC)
@@ -200,26 +211,26 @@ static int list_channels(struct tchan_recovery *recovery, const struct tchan_sel
 			recovery->pages[recovery->nr_pages++] = (struct page_ref){ .index = i,
 										   .sequence = i };
 		else
-			err = xa_err(xa_store(unwanted, chunk->id, xa_mk_value(1), GFP_KERNEL));
+			err = add_id(unwanted, chunk->id);
 	}
 	return err;
 }
 
 /* A ring whose channel has lost its name is in every selection: it may be the one wanted. */
-static void list_blocks(struct tchan_recovery *recovery, struct xarray *unwanted)
+static void list_blocks(struct tchan_recovery *recovery, struct id_set *unwanted)
 {
-	const struct tchan_saved_run *saved = recovery->saved;
+	const struct tchan_contents *contents = recovery->contents;
 	u32 i;
 
-	for (i = 0; i < saved->nr_blocks; i++, cond_resched()) {
-		const struct tchan_block *block = saved->blocks[i];
+	for (i = 0; i < contents->nr_blocks; i++, tchan_yield()) {
+		const struct tchan_block *block = contents->blocks[i];
 
 		if ((u32)block->commit == TCHAN_CHUNK_SYNC)
 			continue;
 		if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE) || !block->channel ||
-		    block->run != saved->bank.number)
+		    block->run != recovery->bank->number)
 			recovery->bad_pages.blocks++;
-		else if (!xa_load(unwanted, block->channel))
+		else if (!*tchan_node_link(&unwanted->root, block->channel))
 			recovery->pages[recovery->nr_pages++] = (struct page_ref){
 				.index = i,
 				.commit_bytes = TCHAN_COMMIT_BYTES(block->commit),
@@ -256,36 +267,48 @@ static void order_pages(struct page_ref *pages, size_t count)
 {
 	size_t i;
 
-	sort(pages, count, sizeof(*pages), compare_places, NULL);
+	tchan_sort(pages, count, compare_places);
 	for (i = 1; i < count; i++)
 		if (pages[i].ring == pages[i - 1].ring)
-			pages[i].time_ns = max(pages[i].time_ns, pages[i - 1].time_ns);
+			pages[i].time_ns = tchan_max(pages[i].time_ns, pages[i - 1].time_ns);
 	/* A ring's newest block knows of its last clear. */
 	for (i = count; i > 1; i--)
 		if (pages[i - 2].ring == pages[i - 1].ring)
 			pages[i - 2].from = pages[i - 1].from;
-	sort(pages, count, sizeof(*pages), compare_times, NULL);
+	tchan_sort(pages, count, compare_times);
 }
 
-struct tchan_recovery *tchan_recovery_new(struct tchan_saved_run *saved,
+void tchan_contents_of_bank(struct tchan_contents *contents, const struct tchan_bank *bank)
+{
+	size_t i;
+
+	contents->tables = tchan_bank_tables(bank);
+	contents->nr_blocks = 0;
+	contents->whole = false;
+	for (i = 0; i < tchan_bank_nr_blocks(bank); i++)
+		if (tchan_bank_block(bank, i)->commit)
+			contents->blocks[contents->nr_blocks++] = tchan_bank_block(bank, i);
+}
+
+struct tchan_recovery *tchan_recovery_new(const struct tchan_bank *bank,
+					  const struct tchan_contents *contents,
 					  const struct tchan_selection *selection)
 {
-	struct tchan_recovery *recovery = kzalloc(sizeof(*recovery), GFP_KERNEL_ACCOUNT);
-	struct xarray unwanted;
+	struct tchan_recovery *recovery = tchan_zalloc(sizeof(*recovery));
+	size_t budget_used = 0;
+	struct id_set unwanted = { .store.used = &budget_used };
 	int err;
 
 	if (!recovery)
 		return NULL;
-	recovery->saved = saved;
-	recovery->pages = kvmalloc_array(saved->nr_blocks, sizeof(*recovery->pages),
-					 GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
-	xa_init(&unwanted);
-	mutex_lock(&saved->lock);
+	recovery->bank = bank;
+	recovery->contents = contents;
+	/* One more, since an allocation of 0 bytes fails. */
+	recovery->pages = tchan_try_alloc((contents->nr_blocks + 1) * sizeof(*recovery->pages));
 	err = recovery->pages ? list_channels(recovery, selection, &unwanted) : -ENOMEM;
 	if (!err)
 		list_blocks(recovery, &unwanted);
-	mutex_unlock(&saved->lock);
-	xa_destroy(&unwanted);
+	tchan_store_empty(&unwanted.store);
 
 	if (err) {
 		tchan_recovery_free(recovery);
@@ -298,6 +321,6 @@ struct tchan_recovery *tchan_recovery_new(struct tchan_saved_run *saved,
 void tchan_recovery_free(struct tchan_recovery *recovery)
 {
 	if (recovery)
-		kvfree(recovery->pages);
-	kfree(recovery);
+		tchan_free(recovery->pages);
+	tchan_free(recovery);
 }

@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/vmalloc.h>
-
-#include "lib/image/chunk.h"
 #include "batch.h"
+#include "chunk.h"
 
 #define MIN_SIZE	(4 * TCHAN_BLOCK_SIZE)
 
 int tchan_batch_init(struct tchan_batch *batch, size_t size)
 {
-	/* A reader is never worth an OOM kill. */
-	const gfp_t gfp = GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_RETRY_MAYFAIL;
-
 	for (; size >= MIN_SIZE; size /= 2) {
-		*batch = (struct tchan_batch){ .data = __vmalloc(size, gfp), .size = size };
+		*batch = (struct tchan_batch){ .data = tchan_try_alloc(size), .size = size };
 		if (batch->data)
 			return 0;
 	}
@@ -21,7 +16,7 @@ int tchan_batch_init(struct tchan_batch *batch, size_t size)
 
 void tchan_batch_exit(struct tchan_batch *batch)
 {
-	vfree(batch->data);
+	tchan_free(batch->data);
 }
 
 void *tchan_batch_body(const struct tchan_batch *batch)

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/image/summary.h"
+#include "bank_layout.h"
+
+#define MIN_DICTIONARY_SIZE	(64U << 10)
+#define MAX_DICTIONARY_SIZE	(1U << 20)
+
+void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size)
+{
+	u64 dictionary = MAX_DICTIONARY_SIZE;
+
+	while (dictionary > MIN_DICTIONARY_SIZE && dictionary > size / 8)
+		dictionary /= 2;
+	memset(bank, 0, sizeof(*bank));
+	bank->base = base;
+	bank->header.size = size;
+	bank->header.version = TCHAN_FORMAT_VERSION;
+	bank->header.tables_size = tchan_tables_size(dictionary);
+}
+
+bool tchan_is_bank_header(const struct tchan_chunk *chunk)
+{
+	return tchan_chunk_intact(chunk, TCHAN_HEADER_SPACING) && chunk->type == TCHAN_CHUNK_BANK;
+}
+
+bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
+{
+	const struct tchan_chunk *chunk = base + (tchan_is_bank_header(base) ? 0 :
+						  TCHAN_HEADER_SPACING);
+
+	if (!tchan_is_bank_header(chunk))
+		return false;
+	memset(bank, 0, sizeof(*bank));
+	bank->base = base;
+	bank->number = chunk->id;
+	/* Another version's may be longer or shorter. */
+	memcpy(&bank->header, (const void *)(chunk + 1),
+	       tchan_min(sizeof(bank->header), tchan_chunk_body_size(chunk)));
+	return true;
+}
+
+enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header)
+{
+	const struct tchan_run *run = &header->run;
+
+	if (header->flags & (TCHAN_BANK_DISMISSED | TCHAN_BANK_KDUMP))
+		return TCHAN_GRAVITY_NONE;
+	if (run->ending == TCHAN_ENDING_FREEZE)
+		return TCHAN_GRAVITY_FREEZE;
+	if (!tchan_ending_is_clean(run->ending))
+		return TCHAN_GRAVITY_CRASH;
+
+	/* A run that ended cleanly may have stayed frozen, with the only copy of a lead-up. */
+	if (run->flags & TCHAN_RUN_OOPS_WAITING)
+		return TCHAN_GRAVITY_CRASH;
+	if (run->flags & TCHAN_RUN_FREEZE_KEPT || run->frozen <= TCHAN_FROZEN_USER)
+		return TCHAN_GRAVITY_NONE;
+	return run->frozen == TCHAN_FROZEN_OOPS ? TCHAN_GRAVITY_CRASH : TCHAN_GRAVITY_FREEZE;
+}

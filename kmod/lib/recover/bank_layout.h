@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reserved RAM is divided into three banks, and each holds one run:
+ *
+ *	header | sites, clock offsets | stacks | open waits | page | page | ...
+ *	       `------------------- tables -----------------'
+ *
+ * The header takes TCHAN_BLOCK_SIZE bytes, as does each page. A page holds a block, or a
+ * channel's definition, or nothing. These functions only read. Any context.
+ */
+#ifndef _TCHAN_LIB_BANK_LAYOUT_H
+#define _TCHAN_LIB_BANK_LAYOUT_H
+
+#include "lib/image/chunk.h"
+
+#define TCHAN_NR_BANKS		3
+
+/* The header stands at the start of the bank, and again this far in. */
+#define TCHAN_HEADER_SPACING	(TCHAN_BLOCK_SIZE / 2)
+
+/* A place is room in the tables for one chunk, which is replaced now and then. */
+#define TCHAN_PLACE_SIZE(def)	(sizeof(struct tchan_chunk) + sizeof(struct def))
+
+#define TCHAN_MAX_OPEN_WAITS	1024
+#define TCHAN_MAX_AWAITED_LOCKS	512
+
+#define TCHAN_OPEN_WAITS_SIZE						\
+	(TCHAN_MAX_OPEN_WAITS * TCHAN_PLACE_SIZE(tchan_wait_def) +	\
+	 TCHAN_MAX_AWAITED_LOCKS * TCHAN_PLACE_SIZE(tchan_lock_def))
+
+/**
+ * struct tchan_bank - a bank, and what its header says
+ * @base: where the bank is mapped
+ * @number: the number of its run; 0 if the bank holds none
+ * @header: a copy of the header
+ */
+struct tchan_bank {
+	void *base;
+	u32 number;
+	struct tchan_bank_header header;
+};
+
+/* How much a run that nobody has saved yet deserves to be kept. */
+enum tchan_gravity {
+	TCHAN_GRAVITY_NONE,
+	TCHAN_GRAVITY_FREEZE,
+	TCHAN_GRAVITY_CRASH,	/* also an oops */
+};
+
+enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header);
+
+/* The bytes of tables for two dictionaries of @size, and the open waits. */
+static inline size_t tchan_tables_size(size_t size)
+{
+	return 2 * size + ALIGN(TCHAN_OPEN_WAITS_SIZE, TCHAN_BLOCK_SIZE);
+}
+
+static inline void *tchan_bank_tables(const struct tchan_bank *bank)
+{
+	return bank->base + TCHAN_BLOCK_SIZE;
+}
+
+static inline size_t tchan_bank_nr_blocks(const struct tchan_bank *bank)
+{
+	return (bank->header.size - bank->header.tables_size) / TCHAN_BLOCK_SIZE - 1;
+}
+
+static inline struct tchan_block *tchan_bank_block(const struct tchan_bank *bank, size_t index)
+{
+	return tchan_bank_tables(bank) + bank->header.tables_size + index * TCHAN_BLOCK_SIZE;
+}
+
+/* Describes an empty bank, with the layout that one of this @size gets. */
+void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size);
+
+/* Whether @chunk is an intact copy of a bank's header. */
+bool tchan_is_bank_header(const struct tchan_chunk *chunk);
+
+/* Returns false if no intact header is at @base. What the header says is still to be checked. */
+bool tchan_bank_read_header(struct tchan_bank *bank, void *base);
+
+#endif /* _TCHAN_LIB_BANK_LAYOUT_H */
