@@ -19,7 +19,7 @@
 #include "base/klog.h"
 #include "base/probe.h"
 #include "base/scratch.h"
-#include "builtin/sources.h"
+#include "builtin/exceptions.h"
 #include "history/incident.h"
 #include "memory/bank.h"
 #include "memory/pool.h"

@@ -10,14 +10,18 @@
 #include "base/klog.h"
 #include "base/scratch.h"
 #include "base/trouble.h"
-#include "builtin/sources.h"
-#include "channel/core.h"
+#include "builtin/exceptions.h"
+#include "builtin/locks/locks.h"
+#include "builtin/messages.h"
+#include "builtin/modules.h"
+#include "builtin/sched/sched.h"
 #include "channel/pin.h"
 #include "history/incident.h"
 #include "history/reclaim.h"
 #include "iface/debugfs.h"
 #include "iface/netlink.h"
 #include "iface/sysfs.h"
+#include "lifecycle/register.h"
 #include "memory/archive.h"
 #include "memory/offsets.h"
 #include "memory/pool.h"
@@ -25,11 +29,49 @@
 #include "memory/run.h"
 #include "memory/tables.h"
 #include "ring/ring_alarm.h"
+#include "settings/enable.h"
 #include "stack/object.h"
 #include "stack/stack.h"
 #include "write/echo.h"
 #include "write/stand_in.h"
 #include "crash.h"
+
+static struct tchan_builtin *const builtins[] = {
+	/* This one is first, so that it is the last to lack room. */
+	&tchan_exceptions_builtin,
+	&tchan_messages_builtin,
+	&tchan_modules_builtin,
+	&tchan_locks_builtin,
+	&tchan_sched_builtin,
+};
+
+static int add_settings(void)
+{
+	unsigned int i;
+
+	tchan_recorder_setting_add(&tchan_frozen_setting);
+	tchan_recorder_setting_add(&tchan_on_oops_setting);
+	for (i = 0; i < ARRAY_SIZE(builtins); i++)
+		tchan_builtin_declare(builtins[i]);
+	return 0;
+}
+
+static int start_builtins(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(builtins); i++)
+		tchan_builtin_start(builtins[i]);
+	return 0;
+}
+
+static void stop_builtins(void)
+{
+	unsigned int i = ARRAY_SIZE(builtins);
+
+	while (i--)
+		tchan_builtin_stop(builtins[i]);
+}
 
 #define PART(name, ...)	{ #name, tchan_##name##_init, tchan_##name##_exit, __VA_ARGS__ }
 
@@ -53,6 +95,8 @@ static const struct part {
 	PART(clock, .needed = true),
 	PART(object),
 	PART(stack),
+	{ .init = add_settings },
+	PART(enable),
 	PART(sysfs),
 	PART(debugfs),
 	{ .exit = tchan_alarm_exit },
@@ -60,12 +104,7 @@ static const struct part {
 	PART(reclaim),
 	PART(incident),
 	PART(klog),
-	/* First of the channels, so that it is the last to lack room. */
-	PART(exceptions),
-	PART(messages),
-	PART(modules),
-	PART(locks),
-	PART(sched),
+	{ .init = start_builtins, .exit = stop_builtins },
 	PART(crash),
 	PART(netlink),
 };

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "exceptions": what went wrong in the kernel, and where. It ignores a freeze. */
 #include <linux/ptrace.h>
 #include <linux/tracechan.h>
 #include <trace/events/oom.h>
@@ -7,10 +6,9 @@
 
 #include "base/compat.h"
 #include "base/klog.h"
-#include "base/probe.h"
 #include "channel/pin.h"
 #include "stack/stack.h"
-#include "sources.h"
+#include "exceptions.h"
 
 #define ON_OOPS		BIT_ULL(0)
 #define ON_BUG		BIT_ULL(1)
@@ -118,24 +116,21 @@ static void oom_killed_pid(void *unused, int pid)
 	record(ON_OOM, tchan_stack_save(&exceptions, 0), "out of memory: killed pid %d", pid);
 }
 
-static struct tchan_tracepoint oom_probe = {
-	.name = "mark_victim",
-	.probe = tchan_compat_oom_victim_is_task() ? (void *)oom_killed_task :
-						     (void *)oom_killed_pid,
+static struct tchan_tracepoint probes[] = {
+	{ "mark_victim", tchan_compat_oom_victim_is_task() ? (void *)oom_killed_task :
+							     (void *)oom_killed_pid },
 };
 
-int tchan_exceptions_init(void)
+static void start(void)
 {
-	tchan_register(&exceptions);
 	tchan_kprobe_attach(&warn_probe);
-	tchan_tracepoint_attach(&oom_probe);
-	return 0;
 }
 
-void tchan_exceptions_exit(void)
+static void stop(void)
 {
-	tchan_tracepoint_detach(&oom_probe);
 	tchan_kprobe_detach(&warn_probe);
-	tracepoint_synchronize_unregister();
-	tchan_unregister(&exceptions);
 }
+
+static struct tchan_hooks hooks = { TCHAN_PROBES(probes), .start = start, .stop = stop };
+
+struct tchan_builtin tchan_exceptions_builtin = { .channel = &exceptions, .always = &hooks };

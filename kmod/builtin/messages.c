@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "messages": marks from user space, to find a moment again in a history. */
-#include <linux/tracechan.h>
-
-#include "sources.h"
+#include "messages.h"
 
 static TCHAN_DEFINE(messages, "messages");
 
@@ -12,12 +9,4 @@ bool tchan_messages_mark(const char *text)
 	return tchan_enabled(&messages, 0, TCHAN_INFO);
 }
 
-int tchan_messages_init(void)
-{
-	return tchan_register(&messages);
-}
-
-void tchan_messages_exit(void)
-{
-	tchan_unregister(&messages);
-}
+struct tchan_builtin tchan_messages_builtin = { .channel = &messages };

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "modules": which code was in the kernel, and exactly which build of it. */
 #include <linux/module.h>
 #include <linux/tracechan.h>
 
 #include "stack/object.h"
-#include "sources.h"
+#include "modules.h"
 
 #define LOAD	BIT_ULL(0)
 #define UNLOAD	BIT_ULL(1)
@@ -33,17 +32,16 @@ static int module_changed(struct notifier_block *block, unsigned long event, voi
 
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
-int tchan_modules_init(void)
+static void start(void)
 {
-	const int err = tchan_register(&modules);
-
-	if (!err)
-		register_module_notifier(&module_notifier);
-	return err;
+	register_module_notifier(&module_notifier);
 }
 
-void tchan_modules_exit(void)
+static void stop(void)
 {
 	unregister_module_notifier(&module_notifier);
-	tchan_unregister(&modules);
 }
+
+static struct tchan_hooks hooks = { .start = start, .stop = stop };
+
+struct tchan_builtin tchan_modules_builtin = { .channel = &modules, .always = &hooks };

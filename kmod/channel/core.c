@@ -1,36 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of a channel: registered, left by its driver, taken up again or evicted. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
-#include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
-#include "memory/pool.h"
-#include "memory/run.h"
-#include "ring/ring_change.h"
 #include "core.h"
-#include "definition.h"
-#include "pending.h"
-#include "settings.h"
-#include "sizing.h"
-#include "storage.h"
-
-#define DEFAULT_SIZE	SZ_64K
-
-/* Bounds what hot-plugged devices leave behind, long before max_mem would. */
-#define MAX_DRIVERLESS	128
 
 LIST_HEAD(tchan_channels);
-DEFINE_MUTEX(tchan_channels_lock);	/* see channel.h */
+DEFINE_MUTEX(tchan_channels_lock);	/* see core.h */
 BLOCKING_NOTIFIER_HEAD(tchan_channel_notifier);
 
-static u32 last_id;
-static u64 last_departure;
+u64 tchan_setting_in_force(const struct tchan_core *core, enum tchan_setting_id id)
+{
+	switch (id) {
+	case TCHAN_SETTING_MASK:
+		return tchan_own_setting(core, id) | READ_ONCE(core->claimed.mask);
+	case TCHAN_SETTING_LEVEL:
+		return max_t(u64, tchan_own_setting(core, id), READ_ONCE(core->claimed.level));
+	case TCHAN_SETTING_SIZE:
+		return (u64)READ_ONCE(core->nr_blocks) * TCHAN_BLOCK_SIZE;
+	default:
+		return tchan_own_setting(core, id);
+	}
+}
 
-/* False if the recorder could not start. Drivers then load all the same. */
-static bool started;
+struct tchan_core *tchan_core_find(const char *name)
+{
+	struct tchan_core *core;
+
+	lockdep_assert_held(&tchan_channels_lock);
+	tchan_for_each_channel(core)
+		if (!core->retired && !strcmp(core->name, name))
+			return core;
+	return NULL;
+}
+
+int tchan_core_add(struct tchan_core *core)
+{
+	int err;
+
+	lockdep_assert_held(&tchan_channels_lock);
+	err = notifier_to_errno(blocking_notifier_call_chain_robust(&tchan_channel_notifier,
+								    TCHAN_CHANNEL_SHOW,
+								    TCHAN_CHANNEL_HIDE, core));
+	if (err)
+		return err;
+	down_write(&tchan_rings_lock);
+	/* A panic may stop this CPU here, and walk the list. */
+	list_add_tail_rcu(&core->link, &tchan_channels);
+	up_write(&tchan_rings_lock);
+	return 0;
+}
+
+void tchan_core_retire(struct tchan_core *core)
+{
+	lockdep_assert_held(&tchan_channels_lock);
+	if (!core->retired)
+		blocking_notifier_call_chain(&tchan_channel_notifier, TCHAN_CHANNEL_HIDE, core);
+	core->retired = true;
+}
 
 static void release_core(struct kref *kref)
 {
@@ -44,273 +71,4 @@ static void release_core(struct kref *kref)
 void tchan_core_put(struct tchan_core *core)
 {
 	kref_put(&core->kref, release_core);
-}
-
-static int show(struct tchan_core *core)
-{
-	return notifier_to_errno(blocking_notifier_call_chain_robust(&tchan_channel_notifier,
-								     TCHAN_CHANNEL_SHOW,
-								     TCHAN_CHANNEL_HIDE, core));
-}
-
-static void retire(struct tchan_core *core)
-{
-	if (!core->retired)
-		blocking_notifier_call_chain(&tchan_channel_notifier, TCHAN_CHANNEL_HIDE, core);
-	core->retired = true;
-}
-
-/* Returns the number of records that went with it. */
-static u64 remove_core(struct tchan_core *core)
-{
-	u64 records;
-
-	retire(core);
-	cond_synchronize_rcu(core->grace_period);
-
-	down_write(&tchan_rings_lock);
-	records = tchan_storage_release(core);
-	list_del(&core->link);
-	core->evicted = true;
-	up_write(&tchan_rings_lock);
-	tchan_core_put(core);
-	return records;
-}
-
-void tchan_channel_evict(struct tchan_core *core)
-{
-	if (core->unnamed)
-		tchan_run_count_unnamed(-1);
-	tchan_run_count_eviction(remove_core(core));
-}
-
-static void complete_rings(struct work_struct *work)
-{
-	struct tchan_core *core;
-
-	mutex_lock(&tchan_channels_lock);
-	tchan_for_each_channel(core)
-		if (core->driver && core->nr_blocks)
-			tchan_size_provide(core, tchan_own_size(core));
-	mutex_unlock(&tchan_channels_lock);
-}
-
-static DECLARE_WORK(new_cpu_work, complete_rings);
-
-struct tchan_core *tchan_core_find(const char *name)
-{
-	struct tchan_core *core;
-
-	tchan_for_each_channel(core)
-		if (!core->retired && !strcmp(core->name, name))
-			return core;
-	return NULL;
-}
-
-static int make_room_in_list(void)
-{
-	const struct tchan_evictable found = tchan_find_evictable();
-	const struct tchan_core *core;
-	unsigned int count = 0;
-
-	tchan_for_each_channel(core)
-		count++;
-	if (count < TCHAN_MAX_CHANNELS && found.count < MAX_DRIVERLESS)
-		return 0;
-	if (!found.oldest)
-		return -ENOSPC;
-	tchan_channel_evict(found.oldest);
-	return 0;
-}
-
-static struct tchan_core *new_core(const struct tchan_channel *chan)
-{
-	struct tchan_core *core = kzalloc(sizeof(*core), GFP_KERNEL);
-	unsigned int cpu;
-
-	if (!core)
-		return NULL;
-	kref_init(&core->kref);
-	core->id = ++last_id;
-	core->builtin = within_module((unsigned long)chan, THIS_MODULE);
-	core->vital = core->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
-	core->percpu = alloc_percpu(struct tchan_percpu);
-	if (!core->percpu || tchan_definition_create(core, chan)) {
-		tchan_core_put(core);
-		return NULL;
-	}
-	for_each_possible_cpu(cpu)
-		tchan_percpu_init(per_cpu_ptr(core->percpu, cpu), core->id, tchan_run_number());
-	return core;
-}
-
-/* @predecessor, if any, has the same name and other groups. Its records need those. */
-static struct tchan_core *add_core(const struct tchan_channel *chan,
-				     struct tchan_core *predecessor, u64 *bytes)
-{
-	struct tchan_core *core = new_core(chan);
-	int err;
-
-	if (!core)
-		return ERR_PTR(-ENOMEM);
-	if (predecessor) {
-		retire(predecessor);
-		tchan_settings_inherit(core, predecessor);
-		core->size_chosen = predecessor->size_chosen;
-		if (core->size_chosen)
-			*bytes = tchan_own_size(predecessor);
-	}
-
-	err = make_room_in_list() ?: show(core);
-	if (err) {
-		tchan_core_put(core);
-		return ERR_PTR(err);
-	}
-
-	down_write(&tchan_rings_lock);
-	/* A panic may stop this CPU here, and walk the list. */
-	list_add_tail_rcu(&core->link, &tchan_channels);
-	up_write(&tchan_rings_lock);
-	return core;
-}
-
-static int register_locked(struct tchan_channel *chan, const struct tchan_channel *base_chan)
-{
-	const struct tchan_core *base = base_chan ? base_chan->core : NULL;
-	struct tchan_core *core = tchan_core_find(chan->name);
-	u64 bytes = base && base->size_chosen ? tchan_own_size(base) : chan->size ?: DEFAULT_SIZE;
-	const bool known = core;
-
-	if (chan->core || (core && core->driver)) {
-		pr_err("%s: already registered\n", chan->name);
-		return -EEXIST;
-	}
-	if (!core || !tchan_definition_same_groups(core, chan))
-		core = add_core(chan, core, &bytes);
-	if (IS_ERR(core))
-		return PTR_ERR(core);
-
-	if (core->size_chosen && core->nr_blocks)
-		bytes = tchan_own_size(core);
-	tchan_size_provide(core, bytes);
-	core->origin = base ? base->origin : base_chan ?: chan;
-	tchan_settings_attach(core, chan, base);
-	if (!known)
-		tchan_pending_apply(core, base);
-	return 0;
-}
-
-int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channel *base)
-{
-	int err;
-
-	if (IS_ERR_OR_NULL(chan) || !tchan_definition_valid(chan))
-		return -EINVAL;
-	mutex_lock(&tchan_channels_lock);
-	err = started ? register_locked(chan, base) : -ENODEV;
-	mutex_unlock(&tchan_channels_lock);
-	return err;
-}
-
-static const char *why_untraced(int err)
-{
-	switch (err) {
-	case -ENOSPC:
-		return "there are " __stringify(TCHAN_MAX_CHANNELS) " channels already";
-	case -ENODEV:
-		return "the recorder could not start";
-	case -EEXIST:
-		return "its name is in use";
-	case -ENAMETOOLONG:
-		return "its name is too long";
-	case -EINVAL:
-		return "its definition is not valid";
-	default:
-		return "memory is short";
-	}
-}
-
-void tchan_channel_untraced(const char *name, int err)
-{
-	tchan_run_count_untraced();
-	pr_warn_ratelimited("%s stays untraced: %s\n", name, why_untraced(err));
-}
-
-int tchan_register(struct tchan_channel *chan)
-{
-	const int err = tchan_channel_register(chan, NULL);
-
-	/* Only the driver's own mistakes are its business. */
-	if (!err || err == -EINVAL || err == -EEXIST)
-		return err;
-	tchan_channel_untraced(chan->name, err);
-	return 0;
-}
-EXPORT_SYMBOL_GPL(tchan_register);
-
-static void leave(struct tchan_core *core)
-{
-	tchan_settings_detach(core);
-	core->departure = ++last_departure;
-	core->grace_period = start_poll_synchronize_rcu();
-}
-
-void tchan_unregister(struct tchan_channel *chan)
-{
-	if (IS_ERR_OR_NULL(chan))
-		return;
-	mutex_lock(&tchan_channels_lock);
-	if (chan->core)
-		leave(chan->core);
-	mutex_unlock(&tchan_channels_lock);
-}
-EXPORT_SYMBOL_GPL(tchan_unregister);
-
-/* Otherwise the next change of mask would write into the freed module. */
-static int catch_leaks(struct notifier_block *block, unsigned long event, void *data)
-{
-	const struct module *module = data;
-	struct tchan_core *core;
-
-	if (event != MODULE_STATE_GOING)
-		return NOTIFY_DONE;
-
-	mutex_lock(&tchan_channels_lock);
-	tchan_for_each_channel(core) {
-		if (core->driver && within_module((unsigned long)core->origin, module)) {
-			pr_warn("%s: %s left without tchan_unregister()\n", core->name,
-				module->name);
-			leave(core);
-		}
-	}
-	mutex_unlock(&tchan_channels_lock);
-	return NOTIFY_OK;
-}
-
-static struct notifier_block leak_notifier = { .notifier_call = catch_leaks };
-
-int tchan_channel_init(void)
-{
-	const int err = tchan_storage_init(&new_cpu_work);
-
-	if (err)
-		return err;
-	register_module_notifier(&leak_notifier);
-	started = true;
-	return 0;
-}
-
-void tchan_channel_exit(void)
-{
-	struct tchan_core *core, *next;
-
-	unregister_module_notifier(&leak_notifier);
-	tchan_pool_preserve();
-	mutex_lock(&tchan_channels_lock);
-	started = false;
-	list_for_each_entry_safe(core, next, &tchan_channels, link)
-		remove_core(core);
-	tchan_pending_clear();
-	mutex_unlock(&tchan_channels_lock);
-	tchan_storage_exit();
 }

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The channels that the recorder knows. Locks, outermost first:
+ * The channels that the recorder knows. A driver owns a struct tchan_channel, which may go
+ * away at any time. The recorder's side of that channel is its core, which holds the rings and
+ * the settings, and stays after the driver has gone.
  *
- * tchan_channels_lock	adding, registering and evicting channels
- * the lock in control.c	settings; a channel's callback runs under it
- * the CPU hotplug lock	which such a callback may take, to attach a probe
+ * The locks, outermost first:
+ *
+ * tchan_channels_lock	adding, registering and evicting channels, and all settings
+ * the CPU hotplug lock	a channel's callback may take it, to attach a probe
  * tchan_rings_lock	replacing and freeing rings; readers share it
  *
  * The list changes under both the first and the last, so either is enough to walk it.
@@ -19,19 +22,10 @@
 #include <linux/rwsem.h>
 #include <linux/tracechan.h>
 
+#include "lib/text/setting_table.h"
 #include "memory/pool.h"
 
 #define TCHAN_MAX_CHANNELS	1024
-
-/* As in struct tchan_channel. */
-enum tchan_setting {
-	TCHAN_SETTING_MASK,
-	TCHAN_SETTING_LEVEL,
-	TCHAN_SETTING_STACK_MASK,
-	TCHAN_SETTING_ECHO_LEVEL,
-	TCHAN_SETTING_ON_CHECK,
-	TCHAN_NR_SETTINGS,
-};
 
 /* The least that a channel is to have. All zero, it asks for nothing. */
 struct tchan_claimed {
@@ -41,32 +35,32 @@ struct tchan_claimed {
 };
 
 /**
- * struct tchan_core - the recorder's side of a channel, which outlives the driver's
- * @percpu: its rings
+ * struct tchan_core - the recorder's side of a channel
+ * @percpu: its ring and counts on each CPU
  * @link: in tchan_channels, by rising @id
- * @kref: held by the list and by readers
- * @id: never reused
+ * @kref: held by the list, by readers and by claims
+ * @id: names it in the image, and is never used again
  * @definition: its TCHAN_CHUNK_CHANNEL
- * @bank_definition: a copy of that in reserved RAM, or NULL
- * @name: in @definition
- * @groups: likewise, or NULL
+ * @bank_definition: a copy of that chunk in reserved RAM, or NULL
+ * @name: points into @definition
+ * @groups: each points into @definition, or is NULL for a bit that has no group
  * @driver: NULL while it is not registered
- * @origin: the definition in its module: @driver, or an instance's base
- * @settings: by enum tchan_setting
- * @chosen: a bit for each of those that was made at run time, and so wins over defaults
- * @claimed: what sockets have asked for, on top of the settings
- * @only_echoed: the levels that pass the gate only to be echoed, as in a site's ready
- * @builtin: it is one of the recorder's own
+ * @origin: the channel that a module has defined: @driver, or an instance's base
+ * @settings: its own switches, by enum tchan_setting_id
+ * @chosen: a bit for each switch that a user has set, and that thus wins over defaults
+ * @claimed: what sockets have asked for, on top of its own settings
+ * @only_echoed: the TCHAN_LEVEL_BIT() of each level that passes the gate only to be echoed
+ * @builtin: it is one of the recorder's own channels
  * @vital: it has a ring on each CPU, whatever max_mem says
- * @size_chosen: @own_blocks was set at run time
- * @own_blocks: its size without any claim
- * @nr_blocks: in each ring; 0 if there was no memory
- * @unnamed: reserved RAM had no room for its @bank_definition
+ * @size_chosen: a user has set @own_blocks
+ * @own_blocks: the blocks that each ring would have without any claim
+ * @nr_blocks: the blocks that each ring has; 0 if there was no memory
+ * @unnamed: reserved RAM had no room for @bank_definition
  * @spared: it is being changed, and so must not be evicted
  * @reserved: its rings go in reserved RAM, while there is room
- * @retired: its driver came back with other groups; it is only read and cleared
+ * @retired: its driver came back with other groups, so it is only read and cleared
  * @evicted: it has left the list, and its rings are gone
- * @departure: the order in which drivers left
+ * @departure: numbers the drivers in the order in which they left
  * @grace_period: ends when no writer is left over from its last driver
  * @sysfs: its directory
  * @debugfs: its file
@@ -83,7 +77,7 @@ struct tchan_core {
 
 	struct tchan_channel *driver;
 	const struct tchan_channel *origin;
-	u64 settings[TCHAN_NR_SETTINGS];
+	u64 settings[TCHAN_NR_SWITCHES];
 	unsigned int chosen;
 	struct tchan_claimed claimed;
 	u8 only_echoed;
@@ -110,7 +104,7 @@ extern struct mutex tchan_channels_lock;
 
 #define tchan_for_each_channel(core)	list_for_each_entry(core, &tchan_channels, link)
 
-/* Told of a channel under tchan_channels_lock, but not tchan_rings_lock. */
+/* The notifier runs under tchan_channels_lock, but not tchan_rings_lock. */
 enum tchan_channel_event {
 	TCHAN_CHANNEL_SHOW,
 	TCHAN_CHANNEL_HIDE,
@@ -118,26 +112,24 @@ enum tchan_channel_event {
 
 extern struct blocking_notifier_head tchan_channel_notifier;
 
-/*
- * Registers an instance of @base or, if that is NULL, any other channel. Unlike
- * tchan_register(), it also returns the errors that are the recorder's own.
- */
-int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channel *base);
+/* A switch without what sockets have claimed on top of it. Any context. */
+static inline u64 tchan_own_setting(const struct tchan_core *core, enum tchan_setting_id id)
+{
+	return READ_ONCE(core->settings[id]);
+}
 
-/* Counts a channel that stays untraced because of @err, and says so. */
-void tchan_channel_untraced(const char *name, int err);
+/* Any setting, with what sockets have claimed. Any context. */
+u64 tchan_setting_in_force(const struct tchan_core *core, enum tchan_setting_id id);
 
-void tchan_core_put(struct tchan_core *core);
-
-/* The rest is under tchan_channels_lock. */
-
-/* NULL if there is none of that name. */
+/* Returns NULL if no channel has that name. */
 struct tchan_core *tchan_core_find(const char *name);
 
-/* Removes a channel that has no driver, with its history. */
-void tchan_channel_evict(struct tchan_core *core);
+/* Gives a new core its files, and adds it to the list. */
+int tchan_core_add(struct tchan_core *core);
 
-int tchan_channel_init(void);
-void tchan_channel_exit(void);
+/* Takes away its files and its name, which another core can then have. */
+void tchan_core_retire(struct tchan_core *core);
+
+void tchan_core_put(struct tchan_core *core);
 
 #endif /* _TCHAN_CORE_H */

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "lib/image/chunk.h"
 #include "memory/bank.h"
 #include "memory/pool.h"
 #include "ring/ring.h"
-#include "write/record.h"
-#include "core.h"
+#include "gate.h"
 #include "pin.h"
 
 static struct tchan_block *pins[TCHAN_NR_PINS];

@@ -3,59 +3,9 @@
 
 #include "memory/pool.h"
 #include "ring/ring.h"
+#include "evict.h"
 #include "sizing.h"
 #include "storage.h"
-
-static bool may_give_way(const struct tchan_core *core, const struct tchan_core *needy,
-			 bool only_reserved)
-{
-	return !core->driver && !core->spared && core != needy &&
-	       (core->reserved || !only_reserved);
-}
-
-static struct tchan_evictable find_evictable(const struct tchan_core *needy, bool only_reserved)
-{
-	struct tchan_evictable found = {};
-	struct tchan_core *core;
-
-	tchan_for_each_channel(core) {
-		if (!may_give_way(core, needy, only_reserved))
-			continue;
-		found.count++;
-		if (!found.oldest || core->departure < found.oldest->departure)
-			found.oldest = core;
-	}
-	return found;
-}
-
-struct tchan_evictable tchan_find_evictable(void)
-{
-	return find_evictable(NULL, false);
-}
-
-static size_t evictable_blocks(const struct tchan_core *needy, bool only_reserved)
-{
-	const struct tchan_core *core;
-	size_t blocks = 0;
-
-	tchan_for_each_channel(core)
-		if (may_give_way(core, needy, only_reserved))
-			blocks += tchan_storage_blocks(core);
-	return blocks;
-}
-
-/* Evicts nothing unless that gives @core enough. */
-static bool make_room(const struct tchan_core *core, u32 nr_blocks, bool reserved)
-{
-	size_t missing;
-
-	while ((missing = tchan_storage_missing(core, nr_blocks, reserved))) {
-		if (evictable_blocks(core, reserved) < missing)
-			return false;
-		tchan_channel_evict(find_evictable(core, reserved).oldest);
-	}
-	return true;
-}
 
 u32 tchan_size_blocks(u64 bytes)
 {
@@ -80,6 +30,7 @@ static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
 	const struct tchan_core *core;
 	long needed = 0;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	tchan_for_each_channel(core) {
 		long growth;
 
@@ -92,7 +43,7 @@ static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
 	down_read(&tchan_rings_lock);
 	needed -= tchan_pool_room(reserved);
 	up_read(&tchan_rings_lock);
-	return needed <= (long)evictable_blocks(NULL, reserved);
+	return needed <= (long)tchan_evictable_blocks(reserved);
 }
 
 int tchan_size_check_spared(u64 bytes, bool shrunk)
@@ -115,13 +66,16 @@ int tchan_size_set(struct tchan_core *core, u64 bytes)
 		return -ERANGE;
 	nr_blocks = max(tchan_size_blocks(bytes), core->claimed.blocks);
 
-	/* Where a channel is kept is settled with its first rings. */
+	/* Whether a channel is in reserved RAM is settled when it gets its first rings. */
 	if (!core->nr_blocks)
-		reserved = make_room(core, nr_blocks, true);
-	if (!make_room(core, nr_blocks, reserved)) {
-		/* A late CPU may go elsewhere. A resize must not quietly cost a crash's history. */
+		reserved = tchan_evict_for_rings(core, nr_blocks, true);
+	if (!tchan_evict_for_rings(core, nr_blocks, reserved)) {
+		/*
+		 * The ring of a CPU that came online late may go to ordinary memory. A resize
+		 * may not, since the channel would then quietly stop surviving a crash.
+		 */
 		if (!reserved || nr_blocks != core->nr_blocks ||
-		    !make_room(core, nr_blocks, false))
+		    !tchan_evict_for_rings(core, nr_blocks, false))
 			return reserved ? -EDQUOT : -ENOSPC;
 		reserved = false;
 	}
@@ -163,6 +117,7 @@ void tchan_size_claim(struct tchan_core *core, u32 blocks)
 {
 	const u32 old = core->claimed.blocks;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	if (blocks == old || !core->own_blocks || core->evicted ||
 	    (blocks > old && tchan_storage_missing(core, blocks, core->reserved)))
 		return;

@@ -1,17 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The size of a channel's rings, and who gives way for them. All under tchan_channels_lock. */
+/* The size of a channel's rings, within the limits of max_mem and of the reserved RAM. */
 #ifndef _TCHAN_SIZING_H
 #define _TCHAN_SIZING_H
 
 #include "core.h"
-
-/* The channels without a driver, which may be evicted. */
-struct tchan_evictable {
-	struct tchan_core *oldest;
-	unsigned int count;
-};
-
-struct tchan_evictable tchan_find_evictable(void);
 
 /* Its bytes per CPU, without any claim. */
 static inline u64 tchan_own_size(const struct tchan_core *core)
@@ -19,15 +11,18 @@ static inline u64 tchan_own_size(const struct tchan_core *core)
 	return (u64)core->own_blocks * TCHAN_BLOCK_SIZE;
 }
 
-/* The blocks of a ring of @bytes, which are at most those of the largest ring. */
+/* The blocks of a ring of @bytes. The caller has checked that @bytes is not too large. */
 u32 tchan_size_blocks(u64 bytes);
 
-/* The next three return an error that tchan_size_error() explains. */
+/* The next three return 0, or an error that tchan_size_error() explains. */
 
-/* Whether any channel could ever have this size. */
+/* Checks whether any channel could ever have this size. */
 int tchan_size_check(u64 bytes);
 
-/* Whether the channels that are spared could all have it, once those above it have shrunk. */
+/*
+ * Checks whether all channels that are marked as spared could have this size. With @shrunk,
+ * those of them that are larger count as having shrunk already.
+ */
 int tchan_size_check_spared(u64 bytes, bool shrunk);
 
 /* Sets the bytes per CPU. It may evict other channels. */
@@ -35,10 +30,10 @@ int tchan_size_set(struct tchan_core *core, u64 bytes);
 
 const char *tchan_size_error(int err);
 
-/* For a channel that must go on whether or not there is room. It logs a failure. */
+/* As tchan_size_set(), for a channel that must go on without room too. It logs a failure. */
 void tchan_size_provide(struct tchan_core *core, u64 bytes);
 
-/* Has at least @blocks on top of its own size, if that evicts nothing; 0 ends this. */
+/* Gives each ring at least @blocks, if that evicts nothing. 0 returns to the channel's own size. */
 void tchan_size_claim(struct tchan_core *core, u32 blocks);
 
 #endif /* _TCHAN_SIZING_H */

@@ -78,6 +78,7 @@ size_t tchan_storage_blocks(const struct tchan_core *core)
 	unsigned int cpu;
 	size_t blocks = 0;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	down_read(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
 		blocks += ring_blocks(per_cpu_ptr(core->percpu, cpu));
@@ -159,6 +160,7 @@ bool tchan_storage_is_reserved(const struct tchan_core *core)
 
 u32 tchan_storage_flags(const struct tchan_core *core)
 {
+	lockdep_assert_held(&tchan_rings_lock);
 	if (tchan_storage_is_reserved(core))
 		return 0;
 	/* Fatal records are pinned in reserved RAM, wherever their ring is. */
@@ -181,7 +183,7 @@ static void update_bank_definition(struct tchan_core *core)
 		core->unnamed = !copy;
 		tchan_run_count_unnamed(copy ? -1 : 1);
 	}
-	/* Without a spare page, a reset just now costs the name. That beats a wrong flag. */
+	/* Without a spare page, a reset right now would lose the name. A wrong flag is worse. */
 	if (!copy && old) {
 		tchan_pool_put_page(old);
 		old = NULL;
@@ -203,6 +205,7 @@ int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved)
 	unsigned int cpu;
 	int err;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	if (!changes)
 		return -ENOMEM;
 
@@ -230,6 +233,7 @@ int tchan_storage_clear(struct tchan_core *core)
 	unsigned int cpu;
 	int err = 0;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	down_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus) {
 		struct change change = { .pcpu = per_cpu_ptr(core->percpu, cpu) };
@@ -246,6 +250,8 @@ u64 tchan_storage_release(struct tchan_core *core)
 	unsigned int cpu;
 	u64 held = 0;
 
+	lockdep_assert_held(&tchan_channels_lock);
+	lockdep_assert_held_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus) {
 		held += tchan_ring_held(per_cpu_ptr(core->percpu, cpu));
 		tchan_ring_remove(per_cpu_ptr(core->percpu, cpu));
@@ -258,6 +264,7 @@ void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *to
 {
 	unsigned int cpu;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	*totals = (struct tchan_totals){};
 	for_each_cpu(cpu, &tchan_cpus) {
 		const struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
@@ -290,6 +297,7 @@ void tchan_storage_make_do(struct tchan_core *core)
 {
 	unsigned int cpu;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	down_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
 		ensure_ring(core, cpu);
@@ -316,7 +324,7 @@ static int cpu_prepare(unsigned int cpu)
 
 	down_write(&tchan_rings_lock);
 	tchan_for_each_channel(core)
-		/* A driver that registers just now is left to the work. */
+		/* A channel that registers right now gets this ring from @new_cpu_work. */
 		if (data_race(core->driver))
 			add_ring(core, cpu);
 	if (!cpumask_test_cpu(cpu, &tchan_cpus))

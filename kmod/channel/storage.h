@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A channel's rings on all CPUs. The caller holds tchan_channels_lock, unless stated. */
+/* A channel's rings on all CPUs. */
 #ifndef _TCHAN_STORAGE_H
 #define _TCHAN_STORAGE_H
 
@@ -11,7 +11,7 @@
 /* The CPUs that have been online, and so have rings. Changes under tchan_rings_lock. */
 extern struct cpumask tchan_cpus;
 
-/* Since the last clear. */
+/* A channel's records since it was last cleared. */
 struct tchan_totals {
 	u64 written;
 	u64 overwritten;
@@ -27,20 +27,26 @@ size_t tchan_storage_missing(const struct tchan_core *core, u32 nr_blocks, bool 
 /* Keeps the newest records. Returns -ENOMEM, which changes nothing, or -EBUSY. */
 int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved);
 
-/* For a channel that could not get all its rings: it still gets its label, and what is vital. */
+/*
+ * For a channel that could not get all its rings. Its definition still goes to reserved RAM,
+ * and a vital channel gets the smallest ring on each CPU that has none.
+ */
 void tchan_storage_make_do(struct tchan_core *core);
 
 int tchan_storage_clear(struct tchan_core *core);
 
-/* Frees the rings, and returns how many records they held. Also under tchan_rings_lock. */
+/* Frees the rings, and returns how many records they held. */
 u64 tchan_storage_release(struct tchan_core *core);
 
-/* These three under tchan_rings_lock alone. The flags are TCHAN_CHANNEL_*. */
+/* The flags of its definition: TCHAN_CHANNEL_*. */
 u32 tchan_storage_flags(const struct tchan_core *core);
+
+/* Whether all its rings are in reserved RAM. Under tchan_rings_lock, except in a panic. */
 bool tchan_storage_is_reserved(const struct tchan_core *core);
+
 void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *totals);
 
-/* A new CPU gets the rings that there is room for. @after_new_cpu is to find the rest. */
+/* A new CPU gets the rings that there is room for. @after_new_cpu then makes room for the rest. */
 int tchan_storage_init(struct work_struct *after_new_cpu);
 void tchan_storage_exit(void);
 

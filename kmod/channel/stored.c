@@ -30,6 +30,7 @@ int tchan_stored_walk(const struct tchan_core *core, struct tchan_block *page,
 	int err = 0;
 
 	lockdep_assert_held(&tchan_rings_lock);
+	might_sleep();
 	for_each_cpu(cpu, &tchan_cpus)
 		err = err ?: walk_ring(per_cpu_ptr(core->percpu, cpu), page, visit, data);
 

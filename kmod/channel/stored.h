@@ -8,10 +8,7 @@
 /* @block is a copy, which does not change. A result other than 0 ends the walk. */
 typedef int tchan_block_visitor(const struct tchan_block *block, bool reserved, void *data);
 
-/*
- * In no particular order. @page is TCHAN_BLOCK_SIZE bytes to copy to. The caller holds
- * tchan_rings_lock. May sleep.
- */
+/* Visits them in no particular order. @page is TCHAN_BLOCK_SIZE bytes to copy each block to. */
 int tchan_stored_walk(const struct tchan_core *core, struct tchan_block *page,
 		      tchan_block_visitor *visit, void *data);
 

@@ -29,9 +29,6 @@
 
 enum on_oops { ON_OOPS_KEEP, ON_OOPS_FREEZE, ON_OOPS_CONTINUE };
 
-static const char *const on_oops_names[] = { "keep", "freeze", "continue" };
-static enum on_oops on_oops = ON_OOPS_KEEP;
-
 /* The bits of @reports. */
 enum { REPORTED_OOPS, REPORTED_OOPS_TO_KEEP, REPORTED_FREEZE, WORKING };
 
@@ -53,35 +50,28 @@ static struct {
 	char saved_as[TCHAN_SAVED_AS_MAX + 1];
 } oops_copy;
 
-const char *tchan_on_oops_name(void)
-{
-	return on_oops_names[READ_ONCE(on_oops)];
-}
-
-int tchan_on_oops_set(const char *input, struct tchan_text *why)
-{
-	char word[16], extra;
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(on_oops_names); i++) {
-		if (sscanf(input, "%15s %c", word, &extra) == 1 &&
-		    !strcasecmp(word, on_oops_names[i])) {
-			WRITE_ONCE(on_oops, i);
-			return 0;
-		}
-	}
-	tchan_text_string(why, "write keep, freeze or continue");
-	return -EINVAL;
-}
+struct tchan_recorder_setting tchan_on_oops_setting = {
+	.row.name = "on_oops",
+	.row.kind = TCHAN_KIND_CHOICE,
+	.row.choices = (const char *const []){ "keep", "freeze", "continue", NULL },
+	.value = ON_OOPS_KEEP,
+};
 
 static int parse_on_oops(const char *value, void *unused, struct tchan_text *why)
 {
-	return tchan_on_oops_set(value, why);
+	struct tchan_wish wish;
+	const int err = tchan_wish_parse(&tchan_on_oops_setting.row, value, &wish, why);
+
+	if (!err)
+		WRITE_ONCE(tchan_on_oops_setting.value, wish.value);
+	return err;
 }
 
 static int show_on_oops(char *buffer, const struct kernel_param *param)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_on_oops_name());
+	const struct tchan_recorder_setting *setting = &tchan_on_oops_setting;
+
+	return sysfs_emit(buffer, "%s\n", setting->row.choices[READ_ONCE(setting->value)]);
 }
 
 TCHAN_PARAM_OPS(on_oops_ops, parse_on_oops, show_on_oops);
@@ -292,7 +282,7 @@ static void deal_with_reports(struct work_struct *work)
 
 bool tchan_incident_oops_begins(void)
 {
-	const enum on_oops action = READ_ONCE(on_oops);
+	const enum on_oops action = READ_ONCE(tchan_on_oops_setting.value);
 
 	/* The count first, so that the work item does not end this pause for an earlier oops. */
 	atomic_inc_return(&oopses_in_hook);
@@ -333,9 +323,33 @@ void tchan_incident_poll(void)
 
 void tchan_incident_settle(void)
 {
+	might_sleep();
 	tchan_incident_poll();
 	wait_event_interruptible_timeout(settled, !READ_ONCE(reports), SETTLE_TIMEOUT);
 }
+
+static u64 get_frozen(void)
+{
+	tchan_incident_settle();
+	return !!tchan_run_frozen();
+}
+
+static void set_frozen(u64 frozen)
+{
+	tchan_incident_settle();
+	if (frozen)
+		tchan_run_freeze(TCHAN_FROZEN_USER);
+	else
+		tchan_run_thaw();
+}
+
+struct tchan_recorder_setting tchan_frozen_setting = {
+	.row.name = "frozen",
+	.row.kind = TCHAN_KIND_CHOICE,
+	.row.choices = (const char *const []){ "0", "1", NULL },
+	.get = get_frozen,
+	.set = set_frozen,
+};
 
 static int incident_released(struct notifier_block *block, unsigned long event, void *data)
 {

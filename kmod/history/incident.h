@@ -6,7 +6,7 @@
 #include <uapi/linux/tracechan_image.h>
 #include <uapi/linux/tracechan_netlink.h>
 
-#include "lib/text/text.h"
+#include "settings/recorder.h"
 
 /* The next three work in any context. */
 
@@ -27,9 +27,8 @@ void tchan_incident_settle(void);
 /* Where the lead-up to the latest oops is. @saved_as has TCHAN_SAVED_AS_MAX + 1 bytes. */
 enum tchan_lead_up tchan_incident_lead_up(char *saved_as);
 
-/* The setting on_oops. */
-const char *tchan_on_oops_name(void);
-int tchan_on_oops_set(const char *input, struct tchan_text *why);
+extern struct tchan_recorder_setting tchan_frozen_setting;
+extern struct tchan_recorder_setting tchan_on_oops_setting;
 
 int tchan_incident_init(void);
 

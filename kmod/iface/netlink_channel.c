@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The netlink commands that list, set, claim and clear channels. */
-#include "channel/change.h"
-#include "channel/claim.h"
-#include "channel/settings.h"
 #include "channel/sizing.h"
 #include "channel/storage.h"
 #include "history/incident.h"
 #include "history/reclaim.h"
 #include "memory/archive.h"
-#include "netlink.h"
+#include "settings/change.h"
+#include "settings/claim.h"
+#include "settings/pending.h"
+#include "netlink_channel.h"
+#include "netlink_message.h"
+#include "netlink_setting.h"
 
 static int put_groups(struct sk_buff *skb, const struct tchan_core *core)
 {
@@ -30,16 +31,13 @@ static int put_groups(struct sk_buff *skb, const struct tchan_core *core)
 
 static int put_settings(struct sk_buff *skb, const struct tchan_core *core)
 {
-	u64 values[TCHAN_NR_SETTINGS];
-	unsigned int i;
+	unsigned int id;
+	int err = 0;
 
-	for (i = 0; i < TCHAN_NR_SETTINGS; i++)
-		values[i] = tchan_settings_in_force(core, i);
-	return tchan_netlink_put_u64(skb, TCHAN_A_MASK, values[TCHAN_SETTING_MASK]) ?:
-	       tchan_netlink_put_level(skb, TCHAN_A_LEVEL, values[TCHAN_SETTING_LEVEL]) ?:
-	       tchan_netlink_put_u64(skb, TCHAN_A_STACK_MASK, values[TCHAN_SETTING_STACK_MASK]) ?:
-	       tchan_netlink_put_level(skb, TCHAN_A_ECHO_LEVEL, values[TCHAN_SETTING_ECHO_LEVEL]) ?:
-	       nla_put_u32(skb, TCHAN_A_ON_CHECK, values[TCHAN_SETTING_ON_CHECK]);
+	for (id = 0; id < TCHAN_NR_SETTINGS && !err; id++)
+		err = tchan_netlink_put_setting(skb, &tchan_settings[id],
+						tchan_setting_in_force(core, id));
+	return err;
 }
 
 static int put_channel(struct sk_buff *skb, const struct tchan_core *core)
@@ -50,7 +48,6 @@ static int put_channel(struct sk_buff *skb, const struct tchan_core *core)
 	return nla_put_string(skb, TCHAN_A_NAME, core->name) ?:
 	       put_groups(skb, core) ?:
 	       put_settings(skb, core) ?:
-	       tchan_netlink_put_u64(skb, TCHAN_A_SIZE, core->nr_blocks * TCHAN_BLOCK_SIZE) ?:
 	       (core->claimed.mask ? nla_put_flag(skb, TCHAN_A_CLAIMED) : 0) ?:
 	       (core->driver ? nla_put_flag(skb, TCHAN_A_REGISTERED) : 0) ?:
 	       (tchan_storage_is_reserved(core) ? nla_put_flag(skb, TCHAN_A_PERSISTENT) : 0) ?:
@@ -73,12 +70,10 @@ int tchan_netlink_channel_get(struct sk_buff *skb, struct netlink_callback *cb)
 		if (core->id <= *last_id || core->retired)
 			continue;
 		header = tchan_netlink_put_part(skb, cb, TCHAN_CMD_CHANNEL_GET);
-		err = header ? put_channel(skb, core) : -EMSGSIZE;
-		if (err) {
-			genlmsg_cancel(skb, header);
+		err = tchan_netlink_end_part(skb, header,
+					     header ? put_channel(skb, core) : -EMSGSIZE);
+		if (err)
 			break;
-		}
-		genlmsg_end(skb, header);
 		*last_id = core->id;
 	}
 	up_read(&tchan_rings_lock);
@@ -86,53 +81,14 @@ int tchan_netlink_channel_get(struct sk_buff *skb, struct netlink_callback *cb)
 	return skb->len ?: err;
 }
 
-const u16 tchan_netlink_setting_attrs[TCHAN_NR_SETTINGS] = {
-	[TCHAN_SETTING_MASK] = TCHAN_A_MASK_TEXT,
-	[TCHAN_SETTING_LEVEL] = TCHAN_A_LEVEL,
-	[TCHAN_SETTING_STACK_MASK] = TCHAN_A_STACK_MASK_TEXT,
-	[TCHAN_SETTING_ECHO_LEVEL] = TCHAN_A_ECHO_LEVEL,
-	[TCHAN_SETTING_ON_CHECK] = TCHAN_A_ON_CHECK,
-};
-
-static bool is_level(const struct nlattr *attr)
+static int take_wishes(struct genl_info *info, struct tchan_wishes *wishes)
 {
-	return !nla_get_u32(attr) || nla_get_u32(attr) >= TCHAN_ERR;
-}
+	unsigned int id;
+	int err = 0;
 
-static int refuse_level(struct genl_info *info, const struct nlattr *attr)
-{
-	NL_SET_ERR_MSG_ATTR(info->extack, attr, "a level is 0, or 3 to 8");
-	return -EINVAL;
-}
-
-static int take_settings(struct genl_info *info, struct tchan_settings *settings)
-{
-	const struct nlattr *size = info->attrs[TCHAN_A_SIZE];
-	unsigned int setting;
-
-	settings->size = size ? nla_get_u64(size) ?: 1 : 0;
-	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++) {
-		const struct nlattr *attr = info->attrs[tchan_netlink_setting_attrs[setting]];
-
-		if (!attr)
-			continue;
-		if (setting == TCHAN_SETTING_ON_CHECK)
-			settings->texts[setting] = tchan_on_check_name(nla_get_u32(attr));
-		else if (!tchan_setting_is_level(setting))
-			settings->texts[setting] = nla_data(attr);
-		else if (is_level(attr))
-			settings->texts[setting] = tchan_level_name(nla_get_u32(attr));
-		else
-			return refuse_level(info, attr);
-	}
-	return 0;
-}
-
-static u16 attr_to_blame(unsigned int blame)
-{
-	if (blame < TCHAN_NR_SETTINGS)
-		return tchan_netlink_setting_attrs[blame];
-	return blame == TCHAN_BLAME_SIZE ? TCHAN_A_SIZE : TCHAN_A_PATTERN;
+	for (id = 0; id < TCHAN_NR_SETTINGS && !err; id++)
+		err = tchan_netlink_take_wish(info, &tchan_settings[id], &wishes->of[id]);
+	return err;
 }
 
 int tchan_netlink_channel_set(struct sk_buff *skb, struct genl_info *info)
@@ -144,7 +100,7 @@ int tchan_netlink_channel_set(struct sk_buff *skb, struct genl_info *info)
 	};
 	int err;
 
-	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_PATTERN) || take_settings(info, &change.settings))
+	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_PATTERN) || take_wishes(info, &change.wishes))
 		return -EINVAL;
 	change.selection = tchan_netlink_selection(info);
 	if (IS_ERR(change.selection))
@@ -156,32 +112,42 @@ int tchan_netlink_channel_set(struct sk_buff *skb, struct genl_info *info)
 	kvfree(change.selection);
 	if (change.refusal) {
 		info->extack->_msg = change.refusal;
-		NL_SET_BAD_ATTR(info->extack, info->attrs[attr_to_blame(change.blame)]);
+		NL_SET_BAD_ATTR(info->extack,
+				info->attrs[change.blame ? change.blame->attr : TCHAN_A_PATTERN]);
 	}
 	return err;
 }
 
-static u64 u64_or(const struct nlattr *attr, u64 absent)
+static int take_claim(struct genl_info *info, struct tchan_claim *claim)
 {
-	return attr ? nla_get_u64(attr) : absent;
+	const struct nlattr *mask = info->attrs[TCHAN_A_MASK];
+	const struct tchan_recorder_setting *setting;
+	struct tchan_wish level, size, wish;
+	unsigned int i;
+
+	if (tchan_netlink_take_wish(info, &tchan_settings[TCHAN_SETTING_LEVEL], &level) ||
+	    tchan_netlink_take_wish(info, &tchan_settings[TCHAN_SETTING_SIZE], &size))
+		return -EINVAL;
+	claim->least.mask = mask ? nla_get_u64(mask) : 0;
+	claim->least.level = level.value;
+	if (size.value && !tchan_size_check(size.value))
+		claim->least.blocks = tchan_size_blocks(size.value);
+
+	tchan_for_each_recorder_setting(i, setting) {
+		if (tchan_netlink_take_wish(info, &setting->row, &wish))
+			return -EINVAL;
+		claim->most[i] = wish.given ? wish.value : TCHAN_NOT_CLAIMED;
+	}
+	return 0;
 }
 
 int tchan_netlink_claim(struct sk_buff *skb, struct genl_info *info)
 {
-	const struct nlattr *level = info->attrs[TCHAN_A_LEVEL];
-	const u64 size = u64_or(info->attrs[TCHAN_A_SIZE], 0);
-	const struct tchan_claim claim = {
-		.least.mask = u64_or(info->attrs[TCHAN_A_MASK], 0),
-		.least.level = level ? nla_get_u32(level) : 0,
-		.least.blocks = size && !tchan_size_check(size) ? tchan_size_blocks(size) : 0,
-		.min_wait_ns = u64_or(info->attrs[TCHAN_A_LOCK_MIN_WAIT], TCHAN_NO_MIN_WAIT),
-	};
+	struct tchan_claim claim = {};
 	int err;
 
-	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_NAME))
+	if (GENL_REQ_ATTR_CHECK(info, TCHAN_A_NAME) || take_claim(info, &claim))
 		return -EINVAL;
-	if (level && !is_level(level))
-		return refuse_level(info, level);
 	err = tchan_claim_make(info->snd_portid, nla_data(info->attrs[TCHAN_A_NAME]), &claim);
 	if (err == -ENOENT)
 		NL_SET_ERR_MSG_ATTR(info->extack, info->attrs[TCHAN_A_NAME], "no such channel");
@@ -240,7 +206,7 @@ int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info)
 		return tchan_reclaim_stacks();
 	if (pending) {
 		mutex_lock(&tchan_channels_lock);
-		tchan_pending_clear();
+		tchan_pending_clear(false);
 		mutex_unlock(&tchan_channels_lock);
 		return 0;
 	}

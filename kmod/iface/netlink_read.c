@@ -12,8 +12,10 @@
 #include "history/incident.h"
 #include "memory/archive.h"
 #include "memory/region.h"
+#include "read/reader.h"
 #include "ring/ring_alarm.h"
-#include "netlink.h"
+#include "netlink_message.h"
+#include "netlink_read.h"
 
 struct client {
 	struct list_head link;

@@ -8,55 +8,61 @@
 #include <linux/sysfs.h>
 
 #include "base/privilege.h"
-#include "builtin/sources.h"
-#include "channel/change.h"
-#include "channel/claim.h"
-#include "channel/settings.h"
-#include "history/incident.h"
-#include "memory/run.h"
+#include "settings/change.h"
 #include "sysfs.h"
 
-/* Removing it waits for its files' methods, so they need no reference to the core. */
+/* A channel's directory. Removing it waits for its files' methods, so they need no reference. */
 struct channel_dir {
 	struct kobject kobj;
 	struct tchan_core *core;
 };
 
-struct channel_attribute {
-	struct attribute attr;
-	ssize_t (*show)(const struct tchan_core *core, enum tchan_setting setting, char *buffer);
-	int (*store)(struct tchan_core *core, enum tchan_setting setting, const char *text,
-		     struct tchan_text *why);
-	enum tchan_setting setting;	/* for the methods that serve several */
+/* The file of one row of the table of settings. Only one of @id and @setting is used. */
+struct setting_file {
+	struct kobj_attribute attr;
+	enum tchan_setting_id id;
+	struct tchan_recorder_setting *setting;
 };
 
 static struct kobject *root_dir;
 static struct kobject *channels_dir;
 
-static ssize_t mask_show(const struct tchan_core *core, enum tchan_setting setting, char *buffer)
+static struct tchan_core *core_of(const struct kobject *kobj)
 {
-	return sysfs_emit(buffer, "0x%llx\n", tchan_settings_in_force(core, setting));
+	return container_of(kobj, struct channel_dir, kobj)->core;
 }
 
-static ssize_t level_show(const struct tchan_core *core, enum tchan_setting setting, char *buffer)
+static const struct setting_file *file_of(const struct kobj_attribute *attr)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_level_name(tchan_settings_in_force(core, setting)));
+	return container_of(attr, struct setting_file, attr);
 }
 
-static ssize_t on_check_show(const struct tchan_core *core, enum tchan_setting setting,
-			     char *buffer)
+static const struct tchan_setting *row_of(const struct setting_file *file)
 {
-	return sysfs_emit(buffer, "%s\n", tchan_on_check_name(tchan_settings_get(core, setting)));
+	return file->setting ? &file->setting->row : &tchan_settings[file->id];
+}
+
+static ssize_t setting_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
+{
+	const struct setting_file *file = file_of(attr);
+	char room[TCHAN_SHORT_TEXT];
+	struct tchan_text text = TCHAN_TEXT(room);
+
+	tchan_setting_format(row_of(file),
+			     file->setting ? tchan_recorder_setting_get(file->setting) :
+					     tchan_setting_in_force(core_of(kobj), file->id), &text);
+	return sysfs_emit(buffer, "%.*s\n", (int)text.length, room);
 }
 
 /* As with "tracectl set", a channel's settings are also those of its instances. */
-static int change_family(const struct tchan_core *core, const struct tchan_settings *settings,
-			 struct tchan_text *why)
+static int change_channel(const struct tchan_core *core, enum tchan_setting_id id,
+			  const struct tchan_wish *wish, struct tchan_text *why)
 {
-	struct tchan_change change = { .base = core, .settings = *settings, .why = *why };
+	struct tchan_change change = { .base = core, .why = *why };
 	int err;
 
-	/* Its holder may be removing this file, and so waiting for us. */
+	change.wishes.of[id] = *wish;
+	/* The lock's holder may be removing this file, and so waiting for us. */
 	if (!mutex_trylock(&tchan_channels_lock)) {
 		schedule_timeout_interruptible(1);
 		return restart_syscall();
@@ -69,17 +75,47 @@ static int change_family(const struct tchan_core *core, const struct tchan_setti
 	return err;
 }
 
-static int setting_store(struct tchan_core *core, enum tchan_setting setting, const char *text,
-			 struct tchan_text *why)
+static int write_setting(const struct kobject *kobj, const struct setting_file *file,
+			 const char *text, size_t count, struct tchan_text *why)
 {
-	struct tchan_settings settings = {};
+	struct tchan_wish wish;
 
-	settings.texts[setting] = text;
-	return change_family(core, &settings, why);
+	/* sysfs cuts a longer write into pages, and each would be taken for the whole. */
+	if (count >= PAGE_SIZE || strlen(text) + 1 < count) {
+		tchan_text_string(why, count >= PAGE_SIZE ? "too long" : "a NUL byte in the text");
+		return -EINVAL;
+	}
+	if (tchan_wish_parse(row_of(file), text, &wish, why))
+		return -EINVAL;
+	if (!file->setting)
+		return change_channel(core_of(kobj), file->id, &wish, why);
+	tchan_change_recorder(file->setting, wish.value);
+	return 0;
 }
 
-static ssize_t groups_show(const struct tchan_core *core, enum tchan_setting unused, char *buffer)
+static ssize_t setting_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
+			     size_t count)
 {
+	const struct setting_file *file = file_of(attr);
+	struct tchan_text why = { .size = TCHAN_WHY_SIZE };
+	int err;
+
+	if (!tchan_privileged())
+		return -EPERM;
+	why.data = kmalloc(why.size, GFP_KERNEL);
+	if (!why.data)
+		return -ENOMEM;
+	err = write_setting(kobj, file, text, count, &why);
+	if (why.length)
+		pr_warn("%s%s%s: %.*s\n", file->setting ? "" : core_of(kobj)->name,
+			file->setting ? "" : ": ", attr->attr.name, (int)why.length, why.data);
+	kfree(why.data);
+	return err ?: count;
+}
+
+static ssize_t groups_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
+{
+	const struct tchan_core *core = core_of(kobj);
 	unsigned int bit;
 	int length = 0;
 
@@ -90,88 +126,44 @@ static ssize_t groups_show(const struct tchan_core *core, enum tchan_setting unu
 	return length;
 }
 
-static ssize_t size_show(const struct tchan_core *core, enum tchan_setting unused, char *buffer)
-{
-	return sysfs_emit(buffer, "%u\n", READ_ONCE(core->nr_blocks) * TCHAN_BLOCK_SIZE);
-}
+static struct kobj_attribute groups_attribute = __ATTR_RO(groups);
 
-static int size_store(struct tchan_core *core, enum tchan_setting unused, const char *text,
-		      struct tchan_text *why)
-{
-	u64 bytes;
-
-	return tchan_parse_size(text, &bytes, why) ?:
-	       change_family(core, &(const struct tchan_settings){ .size = bytes ?: 1 }, why);
-}
-
-#define SETTING_ATTRIBUTE(file, kind, which)				\
-	struct channel_attribute file##_attribute = {			\
-		.attr = { .name = #file, .mode = 0644 },		\
-		.show = kind##_show,					\
-		.store = setting_store,					\
-		.setting = TCHAN_SETTING_##which,			\
-	}
-
-static SETTING_ATTRIBUTE(mask, mask, MASK);
-static SETTING_ATTRIBUTE(level, level, LEVEL);
-static SETTING_ATTRIBUTE(stack_mask, mask, STACK_MASK);
-static SETTING_ATTRIBUTE(echo_level, level, ECHO_LEVEL);
-static SETTING_ATTRIBUTE(on_check, on_check, ON_CHECK);
-static struct channel_attribute groups_attribute = __ATTR_RO(groups);
-
-/* A write may evict another channel, and so remove a file of the same lock class. */
-static struct channel_attribute size_attribute =
-	__ATTR_IGNORE_LOCKDEP(size, 0644, size_show, size_store);
-
-static struct attribute *channel_attrs[] = {
-	&mask_attribute.attr,
-	&level_attribute.attr,
-	&stack_mask_attribute.attr,
-	&echo_level_attribute.attr,
-	&on_check_attribute.attr,
-	&groups_attribute.attr,
-	&size_attribute.attr,
-	NULL
+/* make_files() fills in the settings. Each list ends with NULL. */
+static struct attribute *channel_attrs[TCHAN_NR_SETTINGS + 2] = {
+	[TCHAN_NR_SETTINGS] = &groups_attribute.attr,
 };
+
+static struct attribute *root_attrs[TCHAN_MAX_RECORDER_SETTINGS + 1];
+
 ATTRIBUTE_GROUPS(channel);
+static const struct attribute_group root_group = { .attrs = root_attrs };
 
-static struct tchan_core *core_of(struct kobject *kobj)
+static struct attribute *make_file(struct setting_file *file)
 {
-	return container_of(kobj, struct channel_dir, kobj)->core;
+	file->attr = (struct kobj_attribute)__ATTR(unnamed, 0644, setting_show, setting_store);
+	file->attr.attr.name = row_of(file)->name;
+#ifdef CONFIG_DEBUG_LOCK_ALLOC
+	/* A write may evict another channel, and so remove a file of the same lock class. */
+	file->attr.attr.ignore_lockdep = row_of(file)->kind == TCHAN_KIND_SIZE;
+#endif
+	return &file->attr.attr;
 }
 
-static ssize_t channel_show(struct kobject *kobj, struct attribute *attr, char *buffer)
+static void make_files(void)
 {
-	const struct channel_attribute *attribute = container_of(attr, typeof(*attribute), attr);
+	static struct setting_file root_files[TCHAN_MAX_RECORDER_SETTINGS];
+	static struct setting_file channel_files[TCHAN_NR_SETTINGS];
+	struct tchan_recorder_setting *setting;
+	unsigned int i;
 
-	return attribute->show(core_of(kobj), attribute->setting, buffer);
-}
-
-static ssize_t channel_store(struct kobject *kobj, struct attribute *attr, const char *text,
-			     size_t count)
-{
-	const struct channel_attribute *attribute = container_of(attr, typeof(*attribute), attr);
-	struct tchan_text why = { .size = TCHAN_WHY_SIZE };
-	struct tchan_core *core = core_of(kobj);
-	int err;
-
-	if (!tchan_privileged() || !attribute->store)
-		return -EPERM;
-	why.data = kmalloc(why.size, GFP_KERNEL);
-	if (!why.data)
-		return -ENOMEM;
-
-	/* sysfs cuts a longer write into pages, and each would be taken for the whole. */
-	if (count >= PAGE_SIZE || strlen(text) + 1 < count) {
-		tchan_text_string(&why, count >= PAGE_SIZE ? "too long" : "a NUL byte in the text");
-		err = -EINVAL;
-	} else {
-		err = attribute->store(core, attribute->setting, text, &why);
+	for (i = 0; i < TCHAN_NR_SETTINGS; i++) {
+		channel_files[i].id = i;
+		channel_attrs[i] = make_file(&channel_files[i]);
 	}
-	if (why.length)
-		pr_warn("%s: %s: %.*s\n", core->name, attr->name, (int)why.length, why.data);
-	kfree(why.data);
-	return err ?: count;
+	tchan_for_each_recorder_setting(i, setting) {
+		root_files[i].setting = setting;
+		root_attrs[i] = make_file(&root_files[i]);
+	}
 }
 
 static void channel_release(struct kobject *kobj)
@@ -179,14 +171,9 @@ static void channel_release(struct kobject *kobj)
 	kfree(container_of(kobj, struct channel_dir, kobj));
 }
 
-static const struct sysfs_ops channel_ops = {
-	.show = channel_show,
-	.store = channel_store,
-};
-
 static const struct kobj_type channel_type = {
 	.release = channel_release,
-	.sysfs_ops = &channel_ops,
+	.sysfs_ops = &kobj_sysfs_ops,
 	.default_groups = channel_groups,
 };
 
@@ -219,100 +206,11 @@ static int channel_changed(struct notifier_block *block, unsigned long event, vo
 
 static struct notifier_block channel_notifier = { .notifier_call = channel_changed };
 
-static ssize_t frozen_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
-{
-	tchan_incident_settle();
-	return sysfs_emit(buffer, "%d\n", !!tchan_run_frozen());
-}
-
-typedef int setting_writer(const char *text, struct tchan_text *why);
-
-static ssize_t store_with(setting_writer *write, const struct kobj_attribute *attr,
-			  const char *text, size_t count)
-{
-	char cause[256];
-	struct tchan_text why = TCHAN_TEXT(cause);
-
-	if (!tchan_privileged())
-		return -EPERM;
-	if (!write(text, &why))
-		return count;
-	pr_warn("%s: %.*s\n", attr->attr.name, (int)why.length, why.data);
-	return -EINVAL;
-}
-
-static int write_frozen(const char *text, struct tchan_text *why)
-{
-	char digit, extra;
-
-	if (sscanf(text, " %c %c", &digit, &extra) != 1 || (digit != '0' && digit != '1')) {
-		tchan_text_string(why, "write 0 or 1");
-		return -EINVAL;
-	}
-	tchan_incident_settle();
-	if (digit == '1')
-		tchan_run_freeze(TCHAN_FROZEN_USER);
-	else
-		tchan_run_thaw();
-	return 0;
-}
-
-static ssize_t frozen_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
-			    size_t count)
-{
-	return store_with(write_frozen, attr, text, count);
-}
-
-static ssize_t on_oops_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
-{
-	return sysfs_emit(buffer, "%s\n", tchan_on_oops_name());
-}
-
-static ssize_t on_oops_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
-			     size_t count)
-{
-	return store_with(tchan_on_oops_set, attr, text, count);
-}
-
-static ssize_t lock_min_wait_ns_show(struct kobject *kobj, struct kobj_attribute *attr,
-				     char *buffer)
-{
-	return sysfs_emit(buffer, "%llu\n", READ_ONCE(tchan_locks_min_wait_ns));
-}
-
-static int write_min_wait(const char *text, struct tchan_text *why)
-{
-	u64 ns;
-	const int err = tchan_parse_duration(text, &ns, why);
-
-	if (!err)
-		tchan_own_min_wait_set(ns);
-	return err;
-}
-
-static ssize_t lock_min_wait_ns_store(struct kobject *kobj, struct kobj_attribute *attr,
-				      const char *text, size_t count)
-{
-	return store_with(write_min_wait, attr, text, count);
-}
-
-static struct kobj_attribute lock_min_wait_ns_attribute = __ATTR_RW(lock_min_wait_ns);
-static struct kobj_attribute frozen_attribute = __ATTR_RW(frozen);
-static struct kobj_attribute on_oops_attribute = __ATTR_RW(on_oops);
-
-static struct attribute *root_attrs[] = {
-	&frozen_attribute.attr,
-	&on_oops_attribute.attr,
-	&lock_min_wait_ns_attribute.attr,
-	NULL
-};
-
-static const struct attribute_group root_group = { .attrs = root_attrs };
-
 int tchan_sysfs_init(void)
 {
 	int err = -ENOMEM;
 
+	make_files();
 	root_dir = kobject_create_and_add(KBUILD_MODNAME, kernel_kobj);
 	if (!root_dir)
 		return err;

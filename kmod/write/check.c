@@ -4,7 +4,6 @@
 #include <linux/panic.h>
 #include <linux/ratelimit.h>
 
-#include "channel/settings.h"
 #include "history/incident.h"
 #include "record.h"
 
@@ -16,8 +15,8 @@ void __tchan_check_failed(const struct tchan_channel *chan, const char *conditio
 	preempt_disable_notrace();
 	core = tchan_core_of(chan);
 	/* A channel that is off may still have let the call through, to echo it. */
-	if (core && tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
-		action = tchan_settings_get(core, TCHAN_SETTING_ON_CHECK);
+	if (core && tchan_own_setting(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
+		action = tchan_own_setting(core, TCHAN_SETTING_ON_CHECK);
 	if (action == TCHAN_CHECK_FREEZE)
 		tchan_incident_freeze(TCHAN_FROZEN_CHECK);
 	preempt_enable_notrace();
@@ -35,7 +34,7 @@ void __tchan_freeze(const struct tchan_channel *chan)
 
 	preempt_disable_notrace();
 	core = tchan_core_of(chan);
-	if (core && tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
+	if (core && tchan_own_setting(core, TCHAN_SETTING_LEVEL) >= TCHAN_ERR)
 		tchan_incident_freeze(TCHAN_FROZEN_DRIVER);
 	preempt_enable_notrace();
 }

@@ -8,7 +8,6 @@
 #include <linux/export.h>
 
 #include "channel/core.h"
-#include "channel/settings.h"
 #include "memory/run.h"
 #include "ring/ring.h"
 #include "echo.h"
@@ -29,7 +28,7 @@ void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *s
 static void store(const struct tchan_channel *chan, const struct tchan_core *core,
 		  const struct tchan_call *call)
 {
-	const u64 stack_mask = tchan_settings_get(core, TCHAN_SETTING_STACK_MASK);
+	const u64 stack_mask = tchan_own_setting(core, TCHAN_SETTING_STACK_MASK);
 	struct tchan_percpu *pcpu = raw_cpu_ptr(core->percpu);
 	u32 stack = TCHAN_STACK_NONE;
 
@@ -71,7 +70,7 @@ void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_si
 		store(chan, core, &call);
 
 	/* After the record, since a console may hang; and while the recorder is frozen too. */
-	echo_level = tchan_settings_get(core, TCHAN_SETTING_ECHO_LEVEL);
+	echo_level = tchan_own_setting(core, TCHAN_SETTING_ECHO_LEVEL);
 	if (unlikely(echo_level >= TCHAN_ERR))
 		tchan_echo(core->name, echo_level, &call);
 }

@@ -5,6 +5,8 @@
 
 #include <linux/tracechan.h>
 
+#include "channel/gate.h"
+
 /*
  * Whether the site is interned, with one of @levels as its bit, and the channel is
  * registered and wants nothing but a record.
@@ -15,16 +17,9 @@ static __always_inline bool tchan_record_is_direct(const struct tchan_channel *c
 	/* Single bytes, and as plain loads one instruction fewer. */
 	if (unlikely(!data_race(site->ready & chan->direct & levels)))
 		return false;
-	/* These before what they stand for. Pairs with tchan_site_intern() and control.c. */
+	/* The bits before what they vouch for. Pairs with tchan_site_intern() and gate.c. */
 	smp_rmb();
 	return true;
-}
-
-/* NULL unless the channel is registered. */
-static inline struct tchan_core *tchan_core_of(const struct tchan_channel *chan)
-{
-	/* Pairs with tchan_settings_attach(). */
-	return smp_load_acquire(&chan->core);
 }
 
 /* Plans the site, and interns it if that can be done. */

@@ -4,6 +4,7 @@
 
 #include <linux/tracechan.h>
 
+#include "channel/gate.h"
 #include "lib/image/event.h"
 
 /* A step of a site's plan is how to capture one argument, and a length above that. */
@@ -26,13 +27,6 @@ enum tchan_step {
 
 /* vsnprintf() prints no more of a %ph. */
 #define TCHAN_HEX_MAX		64
-
-/* In a site's ready and a channel's direct: a bit for each level, and one for any. */
-#define TCHAN_LEVEL_BIT(level)	BIT((level) - TCHAN_ERR)
-#define TCHAN_ANY_LEVEL_BIT	BIT(TCHAN_NR_LEVELS)
-
-/* In a site's ready, and in no channel's direct: its records always take the slow path. */
-#define TCHAN_SLOW_BIT		BIT(TCHAN_NR_LEVELS + 1)
 
 /* The index of the first argument that is for the site's text. */
 static inline unsigned int tchan_site_text_start(const struct tchan_site *site)

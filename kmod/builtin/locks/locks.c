@@ -23,14 +23,17 @@
 #include <trace/events/lock.h>
 #include <trace/events/sched.h>
 
-#include "base/probe.h"
-#include "builtin/sources.h"
 #include "lock_quarantine.h"
 #include "lock_table.h"
+#include "locks.h"
 
-u64 tchan_locks_min_wait_ns;
-
-static void groups_changed(const struct tchan_channel *chan);
+/* Shorter waits are not recorded. */
+static struct tchan_recorder_setting min_wait = {
+	.row.name = "lock_min_wait_ns",
+	.row.kind = TCHAN_KIND_DURATION,
+	.row.attr = TCHAN_A_LOCK_MIN_WAIT,
+	.unclaimed_attr = TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT,
+};
 
 static TCHAN_DEFINE(locks, "locks",
 	.groups = {
@@ -42,8 +45,7 @@ static TCHAN_DEFINE(locks, "locks",
 		[TCHAN_LOCK_SEMAPHORE] = "semaphore",
 		[TCHAN_LOCK_PERCPU_RWSEM] = "percpu_rwsem",
 	},
-	.flags = TCHAN_NO_ECHO,
-	.changed = groups_changed);
+	.flags = TCHAN_NO_ECHO);
 
 #define record(lock, stack, event, ...)							\
 	tchan_event_saved_stack(&locks, BIT_ULL((lock)->kind), TCHAN_INFO, stack, event,	\
@@ -54,7 +56,7 @@ static TCHAN_DEFINE(locks, "locks",
 
 static bool is_long_enough(u64 from_ns, u64 now)
 {
-	return max(now, from_ns) - from_ns >= READ_ONCE(tchan_locks_min_wait_ns);
+	return max(now, from_ns) - from_ns >= READ_ONCE(min_wait.value);
 }
 
 /* Nothing is recorded of a lock until it has been contended for the minimum wait. */
@@ -142,7 +144,7 @@ static void begin_wait(const void *address, enum tchan_lock_kind kind,
 		lock->contended_ns = def->start_ns;
 	if (look_at_owner(lock, now) || lock->waiters == 1)
 		tchan_lock_post(lock);
-	if (!READ_ONCE(tchan_locks_min_wait_ns) && announce(lock, now))
+	if (!READ_ONCE(min_wait.value) && announce(lock, now))
 		record(lock, def->stack, "wait begin",
 		       TCHAN_STRING("mode", def->flags & TCHAN_WAIT_READ ? "read" : "exclusive"),
 		       TCHAN_COUNT("holder", lock->hold.holder.pid, ""),
@@ -353,11 +355,9 @@ static struct tchan_tracepoint probes[] = {
 	{ "contention_begin", contention_began },
 };
 
-static void groups_changed(const struct tchan_channel *chan)
+static int create_table(void)
 {
-	const bool wanted = tchan_any_enabled(chan, 0, TCHAN_MAX_GROUPS - 1, TCHAN_INFO);
-	static bool attached;
-	unsigned int i;
+	const int err = tchan_lock_table_create();
 
 	/* These fail to compile if a tracepoint's arguments change. */
 	check_trace_callback_type_contention_begin(contention_began);
@@ -366,39 +366,33 @@ static void groups_changed(const struct tchan_channel *chan)
 	check_trace_callback_type_sched_switch(task_switching);
 	check_trace_callback_type_sched_process_free(task_freeing);
 
-	if (wanted == attached)
-		return;
-	if (wanted && tchan_lock_table_create()) {
+	if (err)
 		pr_warn("locks: out of memory, so nothing is recorded\n");
-		return;
-	}
-	for (i = 0; i < ARRAY_SIZE(probes); i++) {
-		if (wanted)
-			tchan_tracepoint_attach(&probes[i]);
-		else
-			tchan_tracepoint_detach(&probes[i]);
-	}
-	if (!wanted) {
-		tracepoint_synchronize_unregister();
-		tchan_lock_table_destroy();
-		tchan_quarantine_empty();
-	}
-	attached = wanted;
-}
-
-int tchan_locks_init(void)
-{
-	int err;
-
-	tchan_lock_owner_init();
-	err = tchan_register(&locks);
-	if (!err)
-		tchan_quarantine_init();
 	return err;
 }
 
-void tchan_locks_exit(void)
+static void destroy_table(void)
 {
-	tchan_quarantine_exit();
-	tchan_unregister(&locks);
+	tchan_lock_table_destroy();
+	tchan_quarantine_empty();
 }
+
+static struct tchan_hooks wait_hooks = {
+	.groups = U64_MAX,
+	TCHAN_PROBES(probes),
+	.prepare = create_table,
+	.clean_up = destroy_table,
+};
+
+static struct tchan_hooks oops_hooks = {
+	.start = tchan_quarantine_init,
+	.stop = tchan_quarantine_exit,
+};
+
+struct tchan_builtin tchan_locks_builtin = {
+	.channel = &locks,
+	.init = tchan_lock_owner_init,
+	.always = &oops_hooks,
+	.hooks = (struct tchan_hooks *const []){ &wait_hooks, NULL },
+	.settings = (struct tchan_recorder_setting *const []){ &min_wait, NULL },
+};

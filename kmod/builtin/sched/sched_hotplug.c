@@ -4,7 +4,7 @@
 
 #include <linux/cpuhotplug.h>
 
-#include "sched.h"
+#include "sched_groups.h"
 
 #define record(name, cpu) \
 	tchan_sched_event(TCHAN_SCHED_HOTPLUG, name, TCHAN_COUNT("target", cpu, ""))
@@ -54,7 +54,7 @@ static void stop(void)
 		cpuhp_remove_state_nocalls(prepare_state);
 }
 
-const struct tchan_sched_hooks tchan_sched_hotplug_hooks = {
+struct tchan_hooks tchan_sched_hotplug_hooks = {
 	.groups = TCHAN_SCHED_HOTPLUG,
 	.start = start,
 	.stop = stop,

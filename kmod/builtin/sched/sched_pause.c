@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The group "pause". stop_machine() has no tracepoint. */
 #include "stack/stack.h"
-#include "sched.h"
+#include "sched_groups.h"
 
 /* They take turns, so all but one of these are waiting. */
 #define MAX_CALLERS	32
@@ -68,7 +68,7 @@ static void stop(void)
 		tchan_kretprobe_detach(&probes[i]);
 }
 
-const struct tchan_sched_hooks tchan_sched_pause_hooks = {
+struct tchan_hooks tchan_sched_pause_hooks = {
 	.groups = TCHAN_SCHED_PAUSE,
 	.start = start,
 	.stop = stop,

@@ -3,7 +3,7 @@
 #include <linux/sched/signal.h>
 #include <trace/events/signal.h>
 
-#include "sched.h"
+#include "sched_groups.h"
 
 static const char *result_name(unsigned int result)
 {
@@ -42,7 +42,7 @@ static struct tchan_tracepoint probes[] = {
 	{ "signal_generate", signal_sent },
 };
 
-const struct tchan_sched_hooks tchan_sched_signal_hooks = {
+struct tchan_hooks tchan_sched_signal_hooks = {
 	.groups = TCHAN_SCHED_SIGNAL,
-	TCHAN_SCHED_PROBES(probes),
+	TCHAN_PROBES(probes),
 };

@@ -3,7 +3,7 @@
 #include <linux/sched/signal.h>
 #include <trace/events/sched.h>
 
-#include "sched.h"
+#include "sched_groups.h"
 
 static DEFINE_PER_CPU(u64, sleeps);
 
@@ -65,7 +65,7 @@ static struct tchan_tracepoint probes[] = {
 	{ "sched_switch", task_switching },
 };
 
-const struct tchan_sched_hooks tchan_sched_sleep_hooks = {
+struct tchan_hooks tchan_sched_sleep_hooks = {
 	.groups = TCHAN_SCHED_SLEEP | TCHAN_SCHED_WAKE,
-	TCHAN_SCHED_PROBES(probes),
+	TCHAN_PROBES(probes),
 };

@@ -6,7 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "builtin/bounded_lock.h"
-#include "sched.h"
+#include "sched_groups.h"
 #include "sched_table.h"
 
 #define BUCKET_BITS	10

@@ -4,7 +4,7 @@
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 
-#include "sched.h"
+#include "sched_groups.h"
 
 static const char *kind_of(const struct task_struct *task)
 {
@@ -52,7 +52,7 @@ static struct tchan_tracepoint probes[] = {
 	{ "task_newtask", task_started },
 };
 
-const struct tchan_sched_hooks tchan_sched_task_hooks = {
+struct tchan_hooks tchan_sched_task_hooks = {
 	.groups = TCHAN_SCHED_TASK,
-	TCHAN_SCHED_PROBES(probes),
+	TCHAN_PROBES(probes),
 };

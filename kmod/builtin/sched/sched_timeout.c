@@ -8,7 +8,7 @@
 #include <trace/events/timer.h>
 
 #include "base/compat.h"
-#include "sched.h"
+#include "sched_groups.h"
 #include "sched_table.h"
 
 static struct tchan_sched_table timeouts = { .group = TCHAN_SCHED_SLEEP };
@@ -115,9 +115,9 @@ static void stop(void)
 	tchan_sched_table_close(&timeouts);
 }
 
-const struct tchan_sched_hooks tchan_sched_timeout_hooks = {
+struct tchan_hooks tchan_sched_timeout_hooks = {
 	.groups = TCHAN_SCHED_SLEEP,
-	TCHAN_SCHED_PROBES(probes),
+	TCHAN_PROBES(probes),
 	.start = start,
 	.stop = stop,
 };

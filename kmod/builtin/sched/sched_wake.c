@@ -12,7 +12,7 @@
 #include <trace/events/sched.h>
 #include <trace/events/timer.h>
 
-#include "sched.h"
+#include "sched_groups.h"
 #include "sched_table.h"
 
 /* Task, softirq, hardirq and NMI. */
@@ -169,9 +169,9 @@ static void stop(void)
 		memset(per_cpu_ptr(&in_timer[0], cpu), 0, sizeof(in_timer));
 }
 
-const struct tchan_sched_hooks tchan_sched_wake_hooks = {
+struct tchan_hooks tchan_sched_wake_hooks = {
 	.groups = TCHAN_SCHED_WAKE,
-	TCHAN_SCHED_PROBES(probes),
+	TCHAN_PROBES(probes),
 	.start = start,
 	.stop = stop,
 };

@@ -105,7 +105,6 @@ struct clocksource {
 #define _TCHAN_RING_ALARM_H
 #define _TCHAN_CORE_H
 #define _TCHAN_COMPAT_H
-#define _TCHAN_SETTINGS_H
 #define _TCHAN_ECHO_H
 #define _TCHAN_RUN_H
 #define _TCHAN_STAND_IN_H
@@ -116,7 +115,7 @@ struct tchan_core {
 };
 
 #define crc32c					tchan_crc
-#define tchan_settings_get(state, setting)	0
+#define tchan_own_setting(core, id)		0
 #define tchan_run_frozen()			false
 #define TCHAN_NO_ALARM				U64_MAX
 #define tchan_alarm_raise(alarm)		abort()

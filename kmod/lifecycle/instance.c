@@ -3,7 +3,8 @@
 #include <linux/device.h>
 #include <linux/slab.h>
 
-#include "settings.h"
+#include "channel/gate.h"
+#include "register.h"
 
 #define PUBLIC	offsetof(struct tchan_channel, name)
 
@@ -43,7 +44,7 @@ struct tchan_channel *tchan_instance_create(const struct tchan_channel *base, co
 
 	memcpy((void *)&instance->chan + PUBLIC, (const void *)base + PUBLIC,
 	       sizeof(*base) - PUBLIC);
-	tchan_settings_let_echo(&instance->chan);
+	tchan_gates_let_echo(&instance->chan);
 	instance->chan.name = instance->name;
 	fits = snprintf(instance->name, sizeof(instance->name), "%s.%s", base->name, suffix) <
 	       sizeof(instance->name);

@@ -5,16 +5,23 @@
  */
 #include <linux/slab.h>
 
+#include "channel/sizing.h"
 #include "change.h"
 #include "claim.h"
+#include "pending.h"
 #include "settings.h"
-#include "sizing.h"
 
-static int refuse(struct tchan_change *change, unsigned int blame, int err, const char *refusal)
+static int refuse(struct tchan_change *change, const struct tchan_setting *blame, int err,
+		  const char *refusal)
 {
 	change->blame = blame;
 	change->refusal = refusal;
 	return err;
+}
+
+static int refuse_size(struct tchan_change *change, int err)
+{
+	return refuse(change, &tchan_settings[TCHAN_SETTING_SIZE], err, tchan_size_error(err));
 }
 
 static bool is_instance(const struct tchan_core *core, const struct tchan_core *base)
@@ -51,28 +58,31 @@ static bool is_named(const struct tchan_change *change, const struct tchan_core 
 	return tchan_selection_has(&names, core->name);
 }
 
-static int go_through_settings(struct tchan_change *change, struct tchan_core *core, bool apply)
+/* Checks the wishes for @core's switches, and with @apply also makes them come true. */
+static int go_through_switches(struct tchan_change *change, struct tchan_core *core, bool apply)
 {
-	unsigned int setting;
+	unsigned int id;
 
-	for (setting = 0; setting < TCHAN_NR_SETTINGS; setting++) {
-		const char *text = change->settings.texts[setting], *futility;
+	for (id = 0; id < TCHAN_NR_SWITCHES; id++) {
+		const struct tchan_setting *setting = &tchan_settings[id];
+		const struct tchan_wish *wish = &change->wishes.of[id];
 		struct tchan_mask_edit edit;
+		const char *futility;
 
-		if (!text)
+		if (!wish->given)
 			continue;
-		if (tchan_settings_parse(core, setting, text, &edit, &change->why))
+		if (tchan_wish_resolve(setting, wish, core->groups, &edit, &change->why))
 			return refuse(change, setting, -EINVAL,
 				      "not a mask of this channel: use its group names, or numbers as 0x6");
-		futility = tchan_settings_futility(core, setting, &edit);
+		futility = tchan_settings_futility(core, id, &edit);
 		if (futility && is_named(change, core))
 			return refuse(change, setting, -EINVAL, futility);
 		/* A glob is meant for drivers' checks, and not for every WARN in the kernel. */
-		if (setting == TCHAN_SETTING_ON_CHECK && edit.set != TCHAN_CHECK_RECORD &&
+		if (id == TCHAN_SETTING_ON_CHECK && edit.set != TCHAN_CHECK_RECORD &&
 		    core->vital && !is_named(change, core))
 			continue;
 		if (apply && !futility)
-			tchan_settings_set(core, setting, &edit);
+			tchan_settings_choose(core, id, &edit);
 	}
 	return 0;
 }
@@ -125,53 +135,54 @@ static int resize_all(u64 bytes, unsigned int count)
 /* Returns the new entry; NULL if none is needed. */
 static struct tchan_pending *add_pending(struct tchan_change *change)
 {
+	const struct tchan_wish *size = &change->wishes.of[TCHAN_SETTING_SIZE];
 	const char *pattern = change->selection->patterns[0];
 	struct tchan_pending *entry;
 	int err;
 
 	if (change->selection->count != 1)
-		return ERR_PTR(refuse(change, TCHAN_BLAME_CHANNELS, -EINVAL,
-				      "pending settings take one pattern"));
+		return ERR_PTR(refuse(change, NULL, -EINVAL, "pending settings take one pattern"));
 	/* A channel that is known keeps its settings for its driver and its instances. */
 	if (tchan_core_find(pattern))
 		return NULL;
-	err = change->settings.size ? tchan_size_check(change->settings.size) : 0;
+	err = size->given ? tchan_size_check(size->value) : 0;
 	if (err)
-		return ERR_PTR(refuse(change, TCHAN_BLAME_SIZE, err, tchan_size_error(err)));
-	entry = tchan_pending_add(pattern, &change->settings);
+		return ERR_PTR(refuse_size(change, err));
+	entry = tchan_pending_add(pattern, &change->wishes, NULL);
 	if (entry == ERR_PTR(-ENOSPC))
-		refuse(change, TCHAN_BLAME_CHANNELS, -ENOSPC,
+		refuse(change, NULL, -ENOSPC,
 		       "256 settings are pending: run tracectl clear --pending");
 	return entry;
 }
 
 static int change_selected(struct tchan_change *change, unsigned int count)
 {
+	const struct tchan_wish *size = &change->wishes.of[TCHAN_SETTING_SIZE];
 	struct tchan_pending *pending;
 	struct tchan_core *core;
 	int err = 0;
 
 	if (!count && !change->pending)
-		return refuse(change, TCHAN_BLAME_CHANNELS, -ENOENT, "no such channel");
+		return refuse(change, NULL, -ENOENT, "no such channel");
 	tchan_for_each_channel(core)
 		if (core->spared && !err)
-			err = go_through_settings(change, core, false);
+			err = go_through_switches(change, core, false);
 	if (err)
 		return err;
 	pending = change->pending ? add_pending(change) : NULL;
 	if (IS_ERR(pending))
 		return PTR_ERR(pending);
 
-	err = change->settings.size ? resize_all(change->settings.size, count) : 0;
+	err = size->given ? resize_all(size->value, count) : 0;
 	if (err) {
 		if (pending)
 			tchan_pending_remove(pending);
-		return refuse(change, TCHAN_BLAME_SIZE, err, tchan_size_error(err));
+		return refuse_size(change, err);
 	}
 	tchan_for_each_channel(core)
 		if (core->spared)
-			go_through_settings(change, core, true);
-	tchan_claims_update_min_wait();
+			go_through_switches(change, core, true);
+	tchan_claims_update_thresholds();
 	return 0;
 }
 
@@ -190,4 +201,19 @@ int tchan_change_make(struct tchan_change *change)
 	tchan_for_each_channel(core)
 		core->spared = false;
 	return err;
+}
+
+void tchan_change_recorder(struct tchan_recorder_setting *setting, u64 value)
+{
+	might_sleep();
+	if (setting->set) {
+		setting->set(value);
+	} else if (setting->unclaimed_attr) {
+		mutex_lock(&tchan_channels_lock);
+		WRITE_ONCE(setting->unclaimed, value);
+		tchan_claims_update_thresholds();
+		mutex_unlock(&tchan_channels_lock);
+	} else {
+		WRITE_ONCE(setting->value, value);
+	}
 }

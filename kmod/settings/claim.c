@@ -2,43 +2,50 @@
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
-#include "builtin/sources.h"
+#include "channel/gate.h"
+#include "channel/sizing.h"
 #include "claim.h"
-#include "settings.h"
-#include "sizing.h"
 
 struct entry {
 	struct tchan_core *core;
 	struct tchan_claim claim;
 };
 
-/* By port id. Like the minimum wait, it changes under tchan_channels_lock. */
+/* The claims by port id. This changes under tchan_channels_lock. */
 static DEFINE_XARRAY(entries);
-static u64 own_min_wait_ns;
 
 static bool is_on_by_itself(const struct tchan_core *core)
 {
-	return tchan_settings_get(core, TCHAN_SETTING_MASK) &&
-	       tchan_settings_get(core, TCHAN_SETTING_LEVEL) >= TCHAN_INFO;
+	return tchan_own_setting(core, TCHAN_SETTING_MASK) &&
+	       tchan_own_setting(core, TCHAN_SETTING_LEVEL) >= TCHAN_INFO;
 }
 
-/* The shortest that anybody wants. Each reader leaves out what is too short for itself. */
-void tchan_claims_update_min_wait(void)
+/* The lowest that anybody wants is recorded. Each reader leaves out what is below its own. */
+static u64 lowest_wanted(unsigned int index, u64 unclaimed)
 {
-	u64 shortest = TCHAN_NO_MIN_WAIT;
+	u64 lowest = TCHAN_NOT_CLAIMED;
 	const struct entry *entry;
 	unsigned long portid;
 
-	lockdep_assert_held(&tchan_channels_lock);
 	xa_for_each(&entries, portid, entry) {
-		if (entry->claim.min_wait_ns == TCHAN_NO_MIN_WAIT)
+		if (entry->claim.most[index] == TCHAN_NOT_CLAIMED)
 			continue;
-		shortest = min(shortest, entry->claim.min_wait_ns);
+		lowest = min(lowest, entry->claim.most[index]);
 		if (is_on_by_itself(entry->core))
-			shortest = min(shortest, own_min_wait_ns);
+			lowest = min(lowest, unclaimed);
 	}
-	WRITE_ONCE(tchan_locks_min_wait_ns,
-		   shortest == TCHAN_NO_MIN_WAIT ? own_min_wait_ns : shortest);
+	return lowest == TCHAN_NOT_CLAIMED ? unclaimed : lowest;
+}
+
+void tchan_claims_update_thresholds(void)
+{
+	struct tchan_recorder_setting *setting;
+	unsigned int i;
+
+	lockdep_assert_held(&tchan_channels_lock);
+	tchan_for_each_recorder_setting(i, setting)
+		if (setting->unclaimed_attr)
+			WRITE_ONCE(setting->value, lowest_wanted(i, setting->unclaimed));
 }
 
 static void update_channel(struct tchan_core *core)
@@ -54,13 +61,15 @@ static void update_channel(struct tchan_core *core)
 		all.level = max(all.level, entry->claim.least.level);
 		all.blocks = max(all.blocks, entry->claim.least.blocks);
 	}
-	/* Neither records that nobody wants nor too small a ring, in between. */
+	/* Rings and thresholds change before a group goes on, and after it has gone off. */
 	if (all.blocks > core->claimed.blocks)
 		tchan_size_claim(core, all.blocks);
 	if (all.mask & ~core->claimed.mask)
-		tchan_claims_update_min_wait();
-	tchan_settings_claim(core, all.mask, all.level);
-	tchan_claims_update_min_wait();
+		tchan_claims_update_thresholds();
+	WRITE_ONCE(core->claimed.mask, all.mask);
+	WRITE_ONCE(core->claimed.level, all.level);
+	tchan_gates_update(core);
+	tchan_claims_update_thresholds();
 	tchan_size_claim(core, all.blocks);
 }
 
@@ -113,19 +122,6 @@ void tchan_claim_drop(u32 portid)
 		return;
 	mutex_lock(&tchan_channels_lock);
 	forget(xa_erase(&entries, portid));
-	mutex_unlock(&tchan_channels_lock);
-}
-
-u64 tchan_own_min_wait(void)
-{
-	return READ_ONCE(own_min_wait_ns);
-}
-
-void tchan_own_min_wait_set(u64 ns)
-{
-	mutex_lock(&tchan_channels_lock);
-	WRITE_ONCE(own_min_wait_ns, ns);
-	tchan_claims_update_min_wait();
 	mutex_unlock(&tchan_channels_lock);
 }
 
