@@ -121,7 +121,7 @@ static int panicked(struct notifier_block *block, unsigned long event, void *mes
 /* First, since another may reset the machine. */
 static struct notifier_block panic_notifier = { .notifier_call = panicked, .priority = INT_MAX };
 
-/* It never returns, and comes before any notifier. An oops gives it registers, a panic NULL. */
+/* __crash_kexec() runs before any notifier, and never returns. Only an oops passes registers. */
 static int entering_kdump(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	char message[TCHAN_LINE_SIZE];
@@ -151,7 +151,7 @@ static int shutting_down(struct notifier_block *block, unsigned long event, void
 
 static struct notifier_block reboot_notifier = { .notifier_call = shutting_down };
 
-/* The restart that follows a panic is one of these too. */
+/* The restart that follows a panic also comes here, and is then not the first ending. */
 static void record_emergency_restart(void)
 {
 	if (!is_first_to_end())
@@ -192,7 +192,7 @@ static struct notifier_block hibernation_notifier = { .notifier_call = hibernati
 
 static void beat(struct work_struct *work)
 {
-	/* For a reset, which runs no hook: this dates it, and bounds what the caches can lose. */
+	/* A reset runs no hook. This tells when it came, and bounds what the caches can lose. */
 	if (tchan_live_bank.base) {
 		tchan_tables_write_back();
 		tchan_pool_write_back();

@@ -80,7 +80,7 @@ static const struct part {
 	const char *name;
 	int (*init)(void);
 	void (*exit)(void);
-	bool needed;	/* by those after it */
+	bool needed;	/* the parts after it cannot work without it */
 } parts[] = {
 	PART(scratch),
 	{ .exit = tchan_echo_exit },

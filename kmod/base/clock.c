@@ -25,7 +25,7 @@
 #define ANCHOR_NS	(10 * NSEC_PER_MSEC)
 #define SLOPE_SHIFT	12
 
-/* A formula this many spans old predates a hang or a long idle, and is not trusted. */
+/* A formula this many spans old is from before a hang or a long idle time. It is not used. */
 #define STALE_SPANS	10
 
 struct formula {

@@ -29,6 +29,7 @@ void tchan_defer_by(struct tchan_deferral *deferral, unsigned long delay)
 
 void tchan_defer_cancel(struct tchan_deferral *deferral)
 {
+	might_sleep();
 	irq_work_sync(&deferral->interrupt);
 	cancel_delayed_work_sync(&deferral->work);
 }

@@ -27,7 +27,7 @@ void tchan_tracepoint_detach(struct tchan_tracepoint *tracepoint)
 	tracepoint->attached = NULL;
 }
 
-/* The address is what says that it is attached. It must also be clear to attach by name. */
+/* A probe counts as attached while it has an address. Attaching by name also needs it clear. */
 static void note_result(struct kprobe *kprobe, int err)
 {
 	if (!err)

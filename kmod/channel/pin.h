@@ -23,13 +23,13 @@ void tchan_pin_set(enum tchan_pin pin, const struct tchan_channel *chan);
 /* The pinned block, which may change at any time; NULL if there is none. */
 const struct tchan_block *tchan_pin_get(enum tchan_pin pin);
 
-/* That of this ring with the lowest sequence number from @sequence on, or NULL. */
+/* The pinned block of this ring with the lowest sequence number from @sequence on, or NULL. */
 const struct tchan_block *tchan_pin_find(u32 channel, u32 cpu, u64 sequence);
 
 /* Copies a pinned block and TCHAN_BLOCK_DATA bytes after it. False if it changed meanwhile. */
 bool tchan_pin_copy(const struct tchan_block *pinned, void *to);
 
-/* Forgets those of a channel that has been cleared. */
+/* Forgets the pinned blocks of a channel that has been cleared. */
 void tchan_pin_clear(u32 channel);
 
 int tchan_pin_init(void);

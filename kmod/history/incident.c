@@ -38,7 +38,7 @@ static struct task_struct *dying;
 static bool dying_may_panic_late;
 static DECLARE_WAIT_QUEUE_HEAD(settled);
 
-/* What is still to be kept, or NONE, and the run as it was then. The work item owns both. */
+/* The incident whose lead-up is still to be copied, and the run then. The work item owns both. */
 static enum tchan_gravity waiting;
 static struct tchan_run waiting_run;
 
@@ -269,7 +269,7 @@ static void deal_with_reports(struct work_struct *work)
 		WRITE_ONCE(waiting, TCHAN_GRAVITY_NONE);
 	}
 	news = take_reports();
-	/* The frozen rings are the lead-up to the first of the gravest. */
+	/* Of several incidents during one freeze, the copy is named for the first of the gravest. */
 	if (news > waiting) {
 		describe(&waiting_run, news);
 		WRITE_ONCE(waiting, news);
@@ -301,7 +301,7 @@ void tchan_incident_oops_recorded(bool to_keep)
 	else
 		WRITE_ONCE(dying_may_panic_late,
 			   current->flags & PF_EXITING || is_global_init(current));
-	/* The count is still up when an earlier oops's turn looks at the bit. */
+	/* The bit before the count falls, so that the work item always sees one of the two. */
 	set_bit(to_keep ? REPORTED_OOPS_TO_KEEP : REPORTED_OOPS, &reports);
 	atomic_dec_return(&oopses_in_hook);
 	tchan_defer(&deferral);

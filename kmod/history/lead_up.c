@@ -47,6 +47,7 @@ static int add_channels(struct copy *copy, struct tchan_block *page)
 	const struct tchan_core *core;
 	int err = 0;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	tchan_for_each_channel(core) {
 		const struct tchan_chunk *name = core->bank_definition ?: core->definition;
 
@@ -119,6 +120,7 @@ struct tchan_saved_run *tchan_lead_up_copy(void *base, const struct tchan_run *r
 	struct copy copy = {};
 	int err = -ENOMEM;
 
+	might_sleep();
 	if (!lock_rings())
 		return ERR_PTR(-EBUSY);
 	tchan_tables_need();

@@ -8,7 +8,7 @@
 /*
  * Copies it to the bank at @base, which is free, as far as it is in reserved RAM. The rest,
  * or all if @base is NULL, goes to ordinary memory. @run is what the copy is to say of
- * itself. Returns the copy, or -ENOMEM, or -EBUSY if the rings stay locked. May sleep.
+ * itself. Returns the copy, or -ENOMEM, or -EBUSY if the rings stay locked.
  */
 struct tchan_saved_run *tchan_lead_up_copy(void *base, const struct tchan_run *run);
 

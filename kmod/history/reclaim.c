@@ -24,7 +24,7 @@
 #include "stack/stack.h"
 #include "reclaim.h"
 
-/* While the records need nearly all that is there, it is tried ever less often. */
+/* While the records need nearly every entry, the pause between two attempts keeps doubling. */
 #define MIN_PAUSE	(HZ / 4)
 #define MAX_PAUSE	(32 * HZ)
 
@@ -189,7 +189,7 @@ static void remove_unneeded(const struct census *census, enum tchan_chunk_type t
 	}
 }
 
-/* Returns whether that was worth the effort. */
+/* Returns whether enough was freed to be worth the search. */
 static bool free_removed(const struct census *census)
 {
 	const struct item *item;
@@ -209,6 +209,7 @@ static int reclaim_with(struct search *search, struct tchan_block *page)
 	bool worthwhile;
 	int err;
 
+	lockdep_assert_held(&reclaim_lock);
 	tchan_dictionary_age(&tchan_sites);
 	tchan_dictionary_age(&tchan_stacks);
 	/* A writer that found its entry still fresh may be about to put it in a cache. */
@@ -248,6 +249,7 @@ static int reclaim(void)
 	struct tchan_block *page = kmalloc(TCHAN_BLOCK_SIZE, GFP_KERNEL);
 	int err = -ENOMEM;
 
+	might_sleep();
 	if (search && page) {
 		mutex_lock(&reclaim_lock);
 		err = reclaim_with(search, page);

@@ -3,7 +3,7 @@
 #ifndef _TCHAN_RECLAIM_H
 #define _TCHAN_RECLAIM_H
 
-/* Reclaims now, also the stacks that drivers have saved for later. May sleep. */
+/* Reclaims now, also the stacks that drivers have saved for later. */
 int tchan_reclaim_stacks(void);
 
 int tchan_reclaim_init(void);

@@ -23,15 +23,15 @@
  * @saved: the run; NULL for the live one
  * @name: its one channel, or empty
  * @pattern: points to @name
- * @selection: for @reader
- * @as_text: it is no image
+ * @selection: the channels that @reader reads
+ * @as_text: the file shows lines, and not an image
  * @reader: NULL after an error
  * @decoder: NULL for an image
  * @finished: the reader has given all
  * @index: the number of the item in @item, from 0
- * @length: of that; 0 after the last
- * @message: for the decoder
- * @item: the current one
+ * @length: the length of that item; 0 after the last
+ * @message: room in which a message is rendered
+ * @item: the current line or chunk
  */
 struct history {
 	struct tchan_saved_run *saved;
@@ -185,7 +185,7 @@ static int history_release(struct inode *inode, struct file *file)
 	return seq_release(inode, file);
 }
 
-/* Of the channel @name, or if that is empty of all. */
+/* Opens the channel @name, or every channel if @name is empty. */
 static int history_open(struct file *file, enum tchan_source source, const char *name, bool as_text)
 {
 	struct history *history;

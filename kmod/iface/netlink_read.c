@@ -42,6 +42,7 @@ static struct client *find_client(u32 portid)
 {
 	struct client *client;
 
+	lockdep_assert_held(&clients_lock);
 	list_for_each_entry(client, &clients, link)
 		if (client->portid == portid)
 			return client;
@@ -230,7 +231,7 @@ int tchan_netlink_read_done(struct netlink_callback *cb)
 	return 0;
 }
 
-/* Takes the wish off one client that has it. Port 0 is the kernel's, and so means none. */
+/* Returns the port of a client that wants an alarm, which then no longer does; or 0. */
 static u32 next_to_alarm(void)
 {
 	struct client *client;

@@ -92,6 +92,7 @@ static int register_locked(struct tchan_channel *chan, const struct tchan_channe
 	u64 defaults[TCHAN_NR_SWITCHES];
 	const bool known = core;
 
+	lockdep_assert_held(&tchan_channels_lock);
 	if (chan->core || (core && core->driver)) {
 		pr_err("%s: already registered\n", chan->name);
 		return -EEXIST;
@@ -118,6 +119,7 @@ int tchan_channel_register(struct tchan_channel *chan, const struct tchan_channe
 {
 	int err;
 
+	might_sleep();
 	if (IS_ERR_OR_NULL(chan) || !tchan_definition_valid(chan))
 		return -EINVAL;
 	mutex_lock(&tchan_channels_lock);
@@ -171,6 +173,7 @@ static void leave(struct tchan_core *core)
 
 void tchan_unregister(struct tchan_channel *chan)
 {
+	might_sleep();
 	if (IS_ERR_OR_NULL(chan))
 		return;
 	mutex_lock(&tchan_channels_lock);

@@ -17,7 +17,7 @@
 BLOCKING_NOTIFIER_HEAD(tchan_release_notifier);
 BLOCKING_NOTIFIER_HEAD(tchan_archive_notifier);
 
-/* It guards all below. Each pointer to a saved run, and the list, holds a reference. */
+/* This guards all that follows. Each pointer to a saved run, and the list, holds a reference. */
 static DEFINE_MUTEX(archive_lock);
 static struct tchan_inventory inventory;
 static struct tchan_saved_run *occupants[TCHAN_NR_BANKS];
@@ -48,6 +48,7 @@ static void queue(struct tchan_saved_run *saved)
 	const enum tchan_gravity gravity = tchan_gravity_of(&saved->bank.header);
 	struct tchan_saved_run *later;
 
+	lockdep_assert_held(&archive_lock);
 	list_for_each_entry(later, &unsaved, link)
 		if (gravity_of(later) != gravity ? gravity_of(later) < gravity :
 						   is_older(saved, later))
@@ -57,12 +58,14 @@ static void queue(struct tchan_saved_run *saved)
 
 static void unqueue(struct tchan_saved_run *saved)
 {
+	lockdep_assert_held(&archive_lock);
 	list_del_init(&saved->link);
 	tchan_saved_put(saved);
 }
 
 static struct tchan_saved_run *kept(void)
 {
+	lockdep_assert_held(&archive_lock);
 	return list_first_entry_or_null(&unsaved, struct tchan_saved_run, link);
 }
 
@@ -97,6 +100,7 @@ static void release(struct tchan_saved_run *saved, const char *saved_as)
 {
 	struct tchan_release news = { saved, saved_as };
 
+	lockdep_assert_held(&archive_lock);
 	saved->bank.header.flags |= TCHAN_BANK_DISMISSED;
 	if (saved->bank.base)
 		tchan_bank_write_header(&saved->bank, &saved->bank.header.run);
@@ -146,7 +150,7 @@ void tchan_archive_release_all(void)
 	tchan_archive_announce();
 }
 
-/* What it takes for the run in a bank to give way. A lower cost goes first. */
+/* How much would be lost if the run in a bank had to leave it. The lowest cost leaves first. */
 static unsigned int cost_of(const struct tchan_saved_run *occupant)
 {
 	if (!occupant)
@@ -161,6 +165,7 @@ static unsigned int cheapest_bank(void)
 {
 	unsigned int best = TCHAN_NR_BANKS, i;
 
+	lockdep_assert_held(&archive_lock);
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		if (inventory.banks[i].base != tchan_live_bank.base &&
 		    (best == TCHAN_NR_BANKS || cost_of(occupants[i]) < cost_of(occupants[best])))
@@ -172,7 +177,8 @@ static int vacate(unsigned int index)
 {
 	struct tchan_saved_run *occupant = occupants[index];
 
-	/* Any other reference is a role's or a reader's. */
+	lockdep_assert_held(&archive_lock);
+	/* With another reference, it is still unsaved, or previous, or being read. */
 	if (occupant && kref_read(&occupant->kref) > 1 && tchan_saved_leave_bank(occupant))
 		return -ENOMEM;
 	tchan_saved_put(occupant);
@@ -218,6 +224,7 @@ static void add(struct tchan_saved_run *saved)
 {
 	unsigned int i;
 
+	lockdep_assert_held(&archive_lock);
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		if (saved->bank.base && saved->bank.base == inventory.banks[i].base)
 			occupants[i] = tchan_saved_get(saved);
@@ -274,7 +281,10 @@ static void refuse_for_stray(const struct tchan_bank *stray)
 				 round_up(TCHAN_NR_BANKS * stray->header.size, SZ_16K) / SZ_1K);
 }
 
-/* A reload or a kdump kernel's run is no news, so after one the latest crash is previous again. */
+/*
+ * A run that ended in an unload, or in a kdump kernel, is of little interest. When the live run
+ * takes its bank, the latest unsaved crash becomes the previous run again.
+ */
 static void pass_over_previous(unsigned int index)
 {
 	struct tchan_saved_run *saved, *latest = NULL;
@@ -317,7 +327,7 @@ static void start_live_bank(void)
 	tchan_bank_wipe(live->base, live->header.size);
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		live->number = max(live->number, inventory.banks[i].number);
-	/* Not 1 for the first, since blocks may be left from when the region lay elsewhere. */
+	/* The first number is random, since blocks may be left from when the RAM lay elsewhere. */
 	live->number = (live->number ?: get_random_u32() >> 2) + 1 ?: 1;
 	live->header.flags = is_kdump_kernel() ? TCHAN_BANK_KDUMP : 0;
 	pr_info("recording in %lluK of reserved RAM at %#llx; %s%s\n", tchan_region.size / SZ_1K,
@@ -347,6 +357,7 @@ int tchan_archive_init(void)
 		return 0;
 	tchan_inventory_take(&inventory, tchan_region.base, tchan_region.size);
 	wipe_litter();
+	mutex_lock(&archive_lock);
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		loaded &= load(&inventory.banks[i]);
 	for (i = 0; i < inventory.nr_strays; i++)
@@ -358,6 +369,7 @@ int tchan_archive_init(void)
 		tchan_region_err("memory is too short to read the runs in reserved RAM");
 	else
 		start_live_bank();
+	mutex_unlock(&archive_lock);
 	return 0;
 }
 
@@ -366,6 +378,7 @@ void tchan_archive_exit(void)
 	unsigned int i;
 
 	tchan_bank_flush(&tchan_live_bank);
+	mutex_lock(&archive_lock);
 	while (kept()) {
 		if (!kept()->bank.base)
 			pr_warn("an unsaved incident in ordinary memory goes with the module\n");
@@ -374,4 +387,5 @@ void tchan_archive_exit(void)
 	for (i = 0; i < TCHAN_NR_BANKS; i++)
 		tchan_saved_put(occupants[i]);
 	tchan_saved_put(previous);
+	mutex_unlock(&archive_lock);
 }

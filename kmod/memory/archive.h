@@ -36,8 +36,9 @@ int tchan_archive_release(u32 serial, const char *saved_as);
 void tchan_archive_release_all(void);
 
 /*
- * Adding an incident, which has one caller. First it finds room, in a bank or in ordinary
- * memory. The bank is -ENOSPC if graver or equal incidents have both, or -ENOMEM.
+ * The steps of adding an incident, which only the work item in incident.c takes. First it finds
+ * room, in a bank or in ordinary memory. Taking a bank fails with -ENOSPC if both hold incidents
+ * that are at least as grave, or with -ENOMEM. Then it adds its copy, and tells the notifier.
  */
 void *tchan_archive_take_bank(enum tchan_gravity gravity);
 bool tchan_archive_take_memory(enum tchan_gravity gravity);

@@ -4,7 +4,7 @@
 #include "base/arch/crash.h"
 #include "bank.h"
 
-/* Saves that overlap may mix. The last to finish sees that, and writes again. */
+/* Two CPUs that write a header at once may garble it. The last to finish then writes again. */
 #define SAVE_ATTEMPTS	4
 
 struct header_chunk {
@@ -36,7 +36,7 @@ void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_r
 	}
 }
 
-/* The header goes last. Without it, what is left could be taken for a damaged crash. */
+/* The header is wiped last. Blocks without a header would be taken for a damaged crash. */
 void tchan_bank_wipe(void *base, u64 size)
 {
 	might_sleep();

@@ -24,7 +24,7 @@
 /* Removals leave gaps, so a search looks at this many buckets, empty or not. */
 #define SEARCH_LENGTH	32
 
-/* The last ids go with the reserve. */
+/* The last ids go only to entries that are entitled to the reserve. */
 #define RESERVED_IDS	1024
 
 static u32 granules_of(u32 bytes)
@@ -241,6 +241,7 @@ void tchan_dictionary_release(struct tchan_dictionary *dictionary, u32 holder)
 {
 	u32 *bucket;
 
+	might_sleep();
 	for (bucket = dictionary->buckets; bucket < dictionary->buckets + dictionary->nr_buckets;
 	     bucket++) {
 		u32 word = READ_ONCE(*bucket);

@@ -25,7 +25,7 @@
  * @reserve: the bytes at its end that an entry gets only if it is entitled to them
  * @first_id: that of the first entry
  * @nr_ids: how many ids there are for the whole run
- * @filling: called when an entry finds it nearly full, or full
+ * @filling: called when a new entry finds the table nearly full, or full
  * @used: the bytes that entries take
  * @started: how many ids have been given out
  * @finished: how many of those entries are complete, or were so once
@@ -59,11 +59,11 @@ struct tchan_dictionary {
 
 /**
  * struct tchan_entry - an entry that is wanted
- * @type: of its chunk
+ * @type: the type of its chunk
  * @parts: its body, end to end
- * @nr_parts: of those
+ * @nr_parts: how many parts there are
  * @reserve: how much of the dictionary's reserve it is entitled to
- * @holder: who keeps its id
+ * @holder: the holder that is going to keep its id
  */
 struct tchan_entry {
 	enum tchan_chunk_type type;
@@ -85,7 +85,7 @@ const struct tchan_chunk *tchan_dictionary_intern(struct tchan_dictionary *dicti
 const struct tchan_chunk *tchan_dictionary_next(const struct tchan_dictionary *dictionary,
 						u32 *position);
 
-/* Ends what @holder holds; with TCHAN_HOLDER_FOR_GOOD, what anybody does. May sleep. */
+/* Ends what @holder holds; with TCHAN_HOLDER_FOR_GOOD, what anybody does. */
 void tchan_dictionary_release(struct tchan_dictionary *dictionary, u32 holder);
 
 /*

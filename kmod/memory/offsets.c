@@ -21,7 +21,7 @@
 /* A new line starts when the old one is this far off. */
 #define TOLERANCE_NS	(50 * NSEC_PER_USEC)
 
-/* NTP changes the rate by a tenth at the most. What is faster than an eighth is a step. */
+/* NTP changes a clock's rate by a tenth at the most. A change of over an eighth is a step. */
 #define STEP_SHIFT	3
 
 /* The chunk with an id lies in the place of that number, modulo nr_places. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How the wall clock and the kernel log's clock have stood to CLOCK_MONOTONIC during the
- * run. The newest TCHAN_CHUNK_CLOCKs of each lie in the tables.
+ * How the wall clock and the kernel log's clock differed from CLOCK_MONOTONIC during the
+ * run. The tables hold the newest TCHAN_CHUNK_CLOCK chunks of each clock.
  */
 #ifndef _TCHAN_OFFSETS_H
 #define _TCHAN_OFFSETS_H
@@ -20,7 +20,7 @@ s64 tchan_wall_offset(void);
 const struct tchan_chunk *tchan_offsets_next(enum tchan_clock clock, u32 *id,
 					     union tchan_offset_copy *copy);
 
-/* Writes them back from the CPU caches, if they have changed. One caller. */
+/* Writes them back from the CPU caches, if they have changed. Only the heartbeat calls this. */
 void tchan_offsets_write_back(void);
 
 /* Gives the offsets their room in the tables, which is zero. This precedes the init. */

@@ -12,7 +12,7 @@ static unsigned int write_backs_due;
 static __always_inline void post(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32 id,
 				 const void *body, size_t size)
 {
-	/* Two, since the first may come before the stores below. */
+	/* Two write-backs are due, since the first may come before the stores below. */
 	if (READ_ONCE(write_backs_due) != 2)
 		WRITE_ONCE(write_backs_due, 2);
 	tchan_place_post(chunk, type, id, body, size);

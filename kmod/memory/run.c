@@ -29,7 +29,7 @@ static atomic64_t evicted_records;
 static DEFINE_PER_CPU(u64, dictionary_misses);
 static DEFINE_PER_CPU(u64, frozen_refusals);
 
-/* What the next boot is to read. Until a hook says otherwise, that is that none ran. */
+/* The ending that the next boot is to read. It is a reset until a hook says otherwise. */
 static atomic_t ending = ATOMIC_INIT(TCHAN_ENDING_RESET);
 static u64 end_ns;
 static char panic_message[sizeof_field(struct tchan_run, message)];
@@ -43,7 +43,7 @@ static struct {
 	char reason[sizeof_field(struct tchan_run, oops)];
 } oops;
 
-/* What does not change. */
+/* The members that do not change during the run. */
 static struct tchan_run identity;
 
 static void announce(void);
@@ -178,7 +178,7 @@ static void describe_oops(struct tchan_run *run)
 	run->oopses = atomic_read(&oops.count);
 	run->oops_ns = READ_ONCE(oops.time_ns);
 	run->oops_wall_ns = READ_ONCE(oops.wall_ns);
-	/* Whoever is writing it will announce that. */
+	/* If this is being written, its writer will save the header again. */
 	data_race(memcpy(run->oops, oops.reason, sizeof(run->oops) - 1));
 	if (run->oops_ns && !atomic_read(&oops.open))
 		run->flags |= TCHAN_RUN_OOPS_SURVIVED;
@@ -218,7 +218,7 @@ static void describe_ending(struct tchan_run *run)
 	run->end_ns = run->ending == TCHAN_ENDING_RESET ? ktime_get_mono_fast_ns() :
 							  READ_ONCE(end_ns);
 	if (run->ending == TCHAN_ENDING_PANIC) {
-		/* Whoever is writing it will announce that. */
+		/* If this is being written, its writer will save the header again. */
 		data_race(memcpy(run->message, panic_message, sizeof(run->message) - 1));
 	} else if (!is_final(run->ending) && run->oops_ns &&
 		   !(run->flags & TCHAN_RUN_OOPS_SURVIVED)) {

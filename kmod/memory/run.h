@@ -11,7 +11,7 @@ bool tchan_run_freeze(enum tchan_frozen reason);
 void tchan_run_thaw(void);
 enum tchan_frozen tchan_run_frozen(void);
 
-/* A freeze for an oops, which the second ends unless somebody has asked for a lasting one. */
+/* A pause is a freeze for an oops. Resuming ends it, unless a lasting freeze came meanwhile. */
 void tchan_run_pause(void);
 void tchan_run_resume(void);
 
@@ -40,7 +40,7 @@ void tchan_run_count_eviction(u64 records);
 void tchan_run_count_untraced(void);
 void tchan_run_count_unnamed(int change);
 
-/* As in struct tchan_block. */
+/* The number by which a block tells which run wrote it. */
 u32 tchan_run_number(void);
 
 void tchan_run_describe(struct tchan_run *run);

@@ -37,6 +37,7 @@ struct tchan_saved_run *tchan_saved_get(struct tchan_saved_run *saved)
 
 void tchan_saved_put(struct tchan_saved_run *saved)
 {
+	might_sleep();
 	if (saved)
 		kref_put(&saved->kref, release);
 }

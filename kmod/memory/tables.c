@@ -26,13 +26,13 @@ struct tchan_dictionary tchan_stacks = {
 	.nr_ids = S32_MAX,
 };
 
-/* NULL where they are in reserved RAM. */
+/* The memory of the tables, or NULL if they are in reserved RAM. */
 static void *allocation;
 
 static atomic_t readers;
 static DECLARE_WAIT_QUEUE_HEAD(readers_done);
 
-/* Of a search for entries, in the order in which one kind refers to another. */
+/* The types of entries in the order in which they are given. Each refers only to earlier ones. */
 static const u16 site_types[] = { TCHAN_CHUNK_SITE, 0 };
 static const u16 stack_types[] = { TCHAN_CHUNK_OBJECT, TCHAN_CHUNK_FRAME, TCHAN_CHUNK_STACK, 0 };
 

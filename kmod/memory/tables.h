@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All of the image but its rings: the dictionaries, the clocks' offsets and the open waits. */
+/*
+ * The tables are all of a run but its rings: the two dictionaries, the clocks' offsets and the
+ * open waits. This lays them out, and gives a reader what it has not had of them.
+ */
 #ifndef _TCHAN_TABLES_H
 #define _TCHAN_TABLES_H
 
@@ -22,8 +25,8 @@ extern struct tchan_dictionary tchan_stacks;
 
 /**
  * struct tchan_entries_cursor - what a reader has been given of a dictionary
- * @given: how many of its ids, from the first
- * @finished: its count of that name, when the last search began
+ * @given: the reader has the entries of this many ids, counted from the first
+ * @finished: the dictionary's @finished, when the last search began
  * @end: the search is for the ids from @given up to this many
  * @step: which type of entry the search is at, from 1; 0 between searches
  * @position: how far it has got for that type
@@ -39,7 +42,7 @@ struct tchan_entries_cursor {
 /**
  * struct tchan_tables_cursor - what a reader has been given; starts zeroed
  * @wants_open_waits: the reader sets this to be given the open waits once
- * @open_waits: the position there
+ * @open_waits: its position among the open waits
  * @offsets: the last id of each clock
  * @sites: its place in tchan_sites
  * @stacks: its place in tchan_stacks
@@ -58,7 +61,7 @@ struct tchan_tables_cursor {
  */
 bool tchan_tables_read(struct tchan_tables_cursor *cursor, struct tchan_batch *batch);
 
-/* A reader is between these two from before it copies records until it has their definitions. */
+/* A reader calls the first before it copies records, and the second once it has definitions. */
 void tchan_tables_need(void);
 void tchan_tables_done(void);
 
@@ -68,7 +71,7 @@ void tchan_tables_wait_for_readers(void);
 /* The bytes that they take together. */
 size_t tchan_tables_bytes(void);
 
-/* Writes back what has changed, for when they are in reserved RAM. One caller. */
+/* Writes back what has changed, if they are in reserved RAM. Only the heartbeat calls this. */
 void tchan_tables_write_back(void);
 
 int tchan_tables_init(void);

@@ -3,12 +3,13 @@
 
 #include "channel/pin.h"
 #include "lib/image/chunk.h"
+#include "memory/pool.h"
 #include "cursor.h"
 
-/* A pass that was overtaken has nothing recent to show, so it takes a new goal. */
+/* If the writer overwrites all up to a pass's goal, the pass takes a new goal, this many times. */
 #define MAX_ATTEMPTS	3
 
-/* With the writer on its heels, a cursor gives this many blocks in one turn. */
+/* A cursor that the writer is about to overtake gives this many blocks in one turn, and not one. */
 #define HURRIED_BLOCKS	16
 
 void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_percpu *pcpu,
@@ -21,6 +22,7 @@ void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
 {
 	struct tchan_progress progress = { .count = cursor->pcpu->cleared };
 
+	lockdep_assert_held(&tchan_rings_lock);
 	if (!history)
 		tchan_ring_progress(cursor->pcpu, &progress);
 	cursor->sequence = progress.head;
@@ -123,6 +125,7 @@ static bool seek(struct tchan_cursor *cursor)
 
 bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
 {
+	lockdep_assert_held(&tchan_rings_lock);
 	cursor->attempts = 0;
 	take_goal(cursor);
 	return goal_number(cursor) > cursor->next && seek(cursor);
@@ -216,6 +219,7 @@ bool tchan_cursor_give(struct tchan_cursor *cursor, struct tchan_batch *batch)
 	unsigned int blocks = 1;
 	bool hurried = false;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	if (cursor->wanted > cursor->goal.head) {
 		give_total(cursor, batch);
 		return false;

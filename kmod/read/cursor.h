@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * One reader's place in one ring. It moves in passes: each goes up to where the ring was when
- * the pass began, a few blocks at a time. The caller holds tchan_rings_lock for each call.
+ * the pass began, a few blocks at a time.
  */
 #ifndef _TCHAN_CURSOR_H
 #define _TCHAN_CURSOR_H
@@ -13,10 +13,10 @@
 
 /**
  * struct tchan_cursor - a place in a ring
- * @pcpu: the ring's
- * @cpu: the ring's
+ * @pcpu: the per-CPU part of the channel, which has the ring
+ * @cpu: its CPU
  * @sequence: the block that was given last
- * @offset: how much of that; 0 to give it again from its start
+ * @offset: how many bytes of that block were given; 0 to give it again from its start
  * @from: the number of the first record that the reader is to get or miss
  * @next: the number after the last one that it has been told of
  * @time_ns: no record that is still to be given is earlier

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The last words of channels that are not in reserved RAM, for the kernel log.
+ * The last records of channels that are not in reserved RAM, for the kernel log.
  *
  * pstore keeps only the end of that log, 10K of it by default, and a console shows
  * less. So the output is small, and repeats the panic message at its end.
@@ -22,7 +22,7 @@
 #define CHANNEL_LINES	8
 #define LINE_LENGTH	160
 
-/* Those before the newest block, which may hold a single record. */
+/* The newest block may hold a single record, so this many blocks before it are read too. */
 #define BLOCKS_BACK	2
 
 struct found {

@@ -11,7 +11,7 @@
 #include "cursor.h"
 #include "live.h"
 
-/* From a record's time to its commit. A later one is only merged out of order. */
+/* The longest expected time from a record's timestamp to its commit. Past it, order may suffer. */
 #define COMMIT_DELAY_NS	(5 * NSEC_PER_MSEC)
 
 /* A decoder holds back what comes after a watermark, and is not to need more than this for it. */
@@ -30,15 +30,15 @@ struct followed {
  * struct tchan_live - a reader of the live run
  * @selection: its channels
  * @followed: those of them that are known
- * @last_id: of the channels looked at
+ * @last_id: the highest id of a channel that has been looked at
  * @pass: the cursors that have more to give in this pass, by time
  * @horizon_ns: no later pass has an earlier record
- * @watermark_ns: the last one given
+ * @watermark_ns: the last watermark that was given
  * @unmarked: the bytes given since then
  * @started: the file's start has been given
  * @defining: records have been copied whose definitions are still to be given
- * @tables: what it has been given of those
- * @run: as last given
+ * @tables: what it has been given of the definitions
+ * @run: the run's state as it was last given
  */
 struct tchan_live {
 	const struct tchan_selection *selection;
@@ -75,6 +75,7 @@ static int follow_new_channels(struct tchan_live *live)
 {
 	struct tchan_core *core;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	tchan_for_each_channel(core) {
 		if (core->id <= live->last_id)
 			continue;
@@ -205,6 +206,7 @@ static void continue_pass(struct tchan_live *live, struct tchan_batch *batch)
 {
 	struct rb_node *first;
 
+	lockdep_assert_held(&tchan_rings_lock);
 	while ((first = rb_first_cached(&live->pass)) && tchan_batch_has_room(batch)) {
 		struct tchan_cursor *cursor = rb_entry(first, struct tchan_cursor, node);
 		const size_t used = batch->used;

@@ -12,11 +12,11 @@
 
 /**
  * struct tchan_reader - a reader
- * @live: if it reads the live run
- * @saved: if it reads that instead
+ * @live: its place in the live run, or NULL
+ * @saved: the saved run that it reads instead, or NULL
  * @recovery: its place in @saved
  * @first: the definitions that @records need; for a saved run, everything
- * @records: these are copied first, since they do not wait, and given last
+ * @records: copied first, before writers overwrite them, but given after @first
  * @behind: as tchan_reader_is_behind()
  */
 struct tchan_reader {

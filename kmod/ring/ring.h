@@ -38,6 +38,23 @@
  * -------
  * Readers, on any CPU, write nothing but an alarm. They copy a block between two
  * reads of its sequence number. A block behind the head is final once it is not BUSY.
+ *
+ * States of a slot
+ * ----------------
+ *	(neither)	the head's block, which takes further records
+ *	BUSY		the head's block, in which a record is being written
+ *	BUSY, CLOSED	its owner is still writing, or an opener has just taken it
+ *	CLOSED		the block is final, and an opener may take the slot
+ *
+ * Barriers
+ * --------
+ *	The writer orders			in			for
+ *	a record before its commit		tchan_slot_commit()	tchan_ring_peek()
+ *	all its writes before BUSY clears	tchan_slot_release()	read_state()
+ *	a zero commit before a new sequence	write_block_header()	tchan_ring_peek()
+ *	a new sequence before new contents	write_block_header()	tchan_ring_copy()
+ *	a slot's claim before later refusals	open_block()		tchan_ring_progress()
+ *	a slot before the head that names it	open_block()		read_head()
  */
 #ifndef _TCHAN_RING_H
 #define _TCHAN_RING_H
@@ -67,7 +84,7 @@
 /* The head of a ring that a resize has replaced. */
 #define TCHAN_RING_MOVED	0
 
-/* Who writes. A change takes a task note. */
+/* The task and context that write. When they change, the block gets a new task note. */
 struct tchan_actor {
 	u64 comm[2];
 	u32 pid;

@@ -80,7 +80,7 @@ static void fill_slots(struct tchan_ring *ring, struct tchan_ring *old, u64 head
 	local64_set(&ring->head, head);
 }
 
-/* Frees a ring that was in use at @head, but for its newest @given_away blocks. */
+/* Frees a ring whose head was @head, except its newest @given_away blocks. */
 static void free_used(struct tchan_ring *ring, u64 head, u32 given_away)
 {
 	u32 age;

@@ -29,7 +29,7 @@ struct tchan_change {
 
 int tchan_change_make(struct tchan_change *change);
 
-/* Changes a setting of the recorder, which cannot fail. May sleep. */
+/* Changes a setting of the recorder, which cannot fail. */
 void tchan_change_recorder(struct tchan_recorder_setting *setting, u64 value);
 
 #endif /* _TCHAN_CHANGE_H */

@@ -59,7 +59,7 @@ static struct object *find_object(const char *name)
 	return NULL;
 }
 
-/* Without memory, its frames merely have no build id, and it holds its entries for good. */
+/* If memory is short, the module's frames have no build id, and its entries are never freed. */
 static void add_object(const char *name, const void *notes, size_t size,
 		       const struct module *coming)
 {

@@ -45,7 +45,7 @@ struct request {
 	u32 holder;
 };
 
-/* Without one, this leaves the address itself in @symbol, which must not get out. */
+/* If there is no symbol, this leaves the address in @symbol, which must then not be stored. */
 static bool find_symbol(unsigned long address, char *symbol, size_t size)
 {
 	snprintf(symbol, size, "%pB", (void *)address);
@@ -145,7 +145,7 @@ static unsigned int find_frame(const unsigned long *addresses, unsigned int coun
 	return 0;
 }
 
-/* From @from; or without it from @caller, less the tracer's own frames. */
+/* Stores the stack from the frame @from on; or else from @caller on, without our own frames. */
 static noinline u32 unwind(unsigned long from, unsigned long caller, const struct request *request)
 {
 	unsigned long addresses[MAX_OWN_FRAMES + TCHAN_MAX_FRAMES];
@@ -230,6 +230,7 @@ void tchan_stack_empty_caches(void)
 {
 	unsigned int i;
 
+	might_sleep();
 	for (i = 0; i < ARRAY_SIZE(frame_cache); i++)
 		WRITE_ONCE(frame_cache[i], 0);
 	tchan_stack_cache_empty();

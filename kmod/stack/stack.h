@@ -20,7 +20,7 @@ u32 tchan_stack_save_oops(struct pt_regs *regs);
  */
 u32 tchan_stack_save_last(const struct pt_regs *entry);
 
-/* Makes every stack and frame go through the dictionary again when it is next seen. May sleep. */
+/* Makes every stack and frame go through the dictionary again when it is next seen. */
 void tchan_stack_empty_caches(void);
 
 int tchan_stack_init(void);

@@ -154,6 +154,7 @@ void tchan_stack_cache_empty(void)
 {
 	unsigned int set, way;
 
+	might_sleep();
 	/* One that is being written is of a stack that is live now. */
 	for (set = 0; set < ARRAY_SIZE(trails); set++) {
 		for (way = 0; way < WAYS; way++) {

@@ -14,7 +14,7 @@
 u32 tchan_stack_cache_find(const unsigned long *top, unsigned long from);
 void tchan_stack_cache_add(const unsigned long *top, unsigned long from, u32 id);
 
-/* For when ids or addresses change their meaning. May sleep. */
+/* To be called when ids or addresses change their meaning. */
 void tchan_stack_cache_empty(void);
 
 #endif /* _TCHAN_STACK_CACHE_H */

@@ -19,7 +19,7 @@
 /* Each argument takes at most a word besides. Overshooting copies and a stack id take two more. */
 static_assert(BLOB_ROOM + (__TCHAN_MAX_COUNT + 2) * sizeof(u64) <= TCHAN_SCRATCH_SIZE);
 
-/* Unlike memcpy(), not a call; and unlike tchan_copy_string(), never past the end. */
+/* This is no call, unlike memcpy(). Unlike tchan_copy_string(), it stops exactly at the end. */
 static __always_inline void copy_bytes(u8 *to, const u8 *from, size_t length)
 {
 	size_t done;

@@ -14,7 +14,7 @@
 #define MAX_ARGS	4
 #define SHORT_STRING	48
 
-/* Each string with its length; then overshooting copies, padding and a stack id. */
+/* Room for each string with its length, and for copies that overshoot, padding and a stack id. */
 #define BUFFER_WORDS(count)	((count) * (SHORT_STRING / sizeof(u64) + 1) + 2)
 
 /* Moves @size past the argument, or returns false if it is not that simple. */

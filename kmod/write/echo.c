@@ -17,7 +17,7 @@
 #define LINE_SIZE	900
 #define NR_WAITING	32
 
-/* Of lines that may come from a console's own driver. */
+/* The most lines in one period that are printed although they may come from a console's driver. */
 #define CONSOLE_BUDGET	64
 #define BUDGET_PERIOD	(5 * HZ)
 
@@ -29,7 +29,7 @@ struct line {
 	char text[LINE_SIZE];
 };
 
-/* Too much for the stack of an NMI. */
+/* This is too large for the stack of an NMI, so it lies in a scratch buffer. */
 struct scratch {
 	struct tchan_unpacked call;
 	char message[LINE_SIZE / 2];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the entry points of call sites share. Any context, with preemption off. */
+/* From a captured call to its ring. Any context, with preemption off. */
 #ifndef _TCHAN_RECORD_H
 #define _TCHAN_RECORD_H
 

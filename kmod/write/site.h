@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A call site, as the recorder sees it: the plan for its arguments, and its definition. */
 #ifndef _TCHAN_SITE_H
 #define _TCHAN_SITE_H
 

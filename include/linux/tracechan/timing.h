@@ -101,7 +101,7 @@ struct tchan_timer {
  * tchan_timer_start() - begin an interval, if the gate is open
  * @chan: the channel
  * @mask: the groups that tchan_timer_log() will be given
- * @level: likewise the level
+ * @level: the level that it will be given
  * @timer: the timer
  */
 static __always_inline void tchan_timer_start(const struct tchan_channel *chan, u64 mask,

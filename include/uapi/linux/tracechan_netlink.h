@@ -76,7 +76,7 @@ enum {
 	TCHAN_A_REGION_SIZE,		/* u64: bytes, of all three banks */
 	TCHAN_A_REGION_FREE,		/* u64: bytes left for this run's rings */
 	TCHAN_A_PREVIOUS,		/* u32: enum tchan_ending, if there is such a log */
-	TCHAN_A_KEPT,			/* u32: likewise */
+	TCHAN_A_KEPT,			/* u32: enum tchan_ending, if there is such a log */
 	TCHAN_A_STACKS_USED,		/* u64: bytes */
 	TCHAN_A_STACKS_SIZE,		/* u64: bytes */
 	TCHAN_A_STACK_MASK,		/* u64 */

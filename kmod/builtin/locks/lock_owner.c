@@ -92,7 +92,7 @@ void tchan_task_identify(struct tchan_task *to, const struct task_struct *task)
 	if (exists(task)) {
 		to->task = task;
 		to->pid = task->pid;
-		/* A rename may tear it. The last byte stays 0. */
+		/* A rename may tear the name, but its last byte stays 0. */
 		data_race(memcpy(to->comm, task->comm, sizeof(to->comm) - 1));
 	}
 	rcu_read_unlock();

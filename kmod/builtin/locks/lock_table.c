@@ -25,7 +25,7 @@ struct bucket {
 
 static struct {
 	struct bucket buckets[BIT(LOCK_BITS)];
-	/* Apart, so that a wake-up looks at one cache line. A place is taken by cmpxchg. */
+	/* Apart from @waits, so that a wake-up reads one cache line. A cmpxchg takes an entry. */
 	const struct task_struct *waiters[TCHAN_MAX_OPEN_WAITS];
 	struct tchan_wait waits[TCHAN_MAX_OPEN_WAITS];
 } *table;
@@ -83,7 +83,7 @@ static void mark_missed(const struct tchan_lock *lock)
 	smp_mb__after_atomic();
 }
 
-/* They may have changed hands unseen. */
+/* A lock that is marked as missed may have changed hands unseen, so its holder is forgotten. */
 static noinline void forget_missed(struct bucket *bucket)
 {
 	const unsigned long missed = xchg(&bucket->missed, 0);
@@ -283,6 +283,7 @@ bool tchan_wait_exists(const struct task_struct *task, const struct tchan_lock *
 
 int tchan_lock_table_create(void)
 {
+	might_sleep();
 	table = vzalloc(sizeof(*table));
 	return table ? 0 : -ENOMEM;
 }
@@ -291,6 +292,7 @@ void tchan_lock_table_destroy(void)
 {
 	unsigned int i;
 
+	might_sleep();
 	for (i = 0; i < TCHAN_MAX_OPEN_WAITS; i++)
 		tchan_open_waits_post_wait(i, NULL);
 	for (i = 0; i < TCHAN_MAX_AWAITED_LOCKS; i++)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The waits that are open, and the locks that they are for. It is called from
- * inside the kernel's locks. Callers have interrupts off, and are not in an NMI.
+ * inside the kernel's locks. Callers have interrupts off, and are not in an NMI. That is not
+ * asserted, since lockdep's own lock is contended where it does not know the interrupts' state.
  *
  * A wait belongs to its task, which opens, finds and closes it without any lock.
  * A lock's entry is guarded by its bucket, of which one is held at a time. Getting
@@ -17,7 +18,7 @@
  * struct tchan_hold - one task's turn with a lock, as far as it was seen
  * @holder: nobody if it is not known
  * @from_ns: when it was first seen to hold it
- * @until_ns: when it was last seen to
+ * @until_ns: when it was last seen to hold it
  * @stack: where it released the lock, or else where it waited for it; or 0
  * @released: it was seen to let go
  */
@@ -32,13 +33,13 @@ struct tchan_hold {
 /**
  * struct tchan_lock - a lock that has waiters, or has had them lately
  * @address: NULL in an entry that was never used
- * @kind: and so its group
+ * @kind: its kind, which is also the bit of its group
  * @id: as from tchan_lock_id()
  * @waiters: the open waits
  * @contended_ns: when @waiters last left 0
- * @announced: that has been recorded
- * @hold: the present one
- * @last: the one before, whose release may be reported after the next has begun
+ * @announced: the record "contended" has been written since then
+ * @hold: the present hold
+ * @last: the hold before it, whose release may be reported after the next has begun
  * @sighting: of its owner word. It outlasts the waiters, unless one gets the lock.
  * @name: as from tchan_lock_name()
  */
@@ -100,7 +101,7 @@ struct tchan_wait *tchan_wait_open(const void *address, enum tchan_lock_kind kin
 void tchan_wait_track(struct tchan_wait *wait, struct tchan_lock *lock,
 		      const struct tchan_wait_def *def);
 
-/* The first needs the wait's lock to be held, if it has one. The second is for when it is not. */
+/* Closing needs the bucket of the wait's lock, if it has one. Without that, it is abandoned. */
 void tchan_wait_close(struct tchan_wait *wait);
 void tchan_wait_abandon(struct tchan_wait *wait);
 
@@ -110,7 +111,7 @@ struct tchan_wait *tchan_wait_find(const void *address);
 /* Whether @task waits for @lock, which is held. */
 bool tchan_wait_exists(const struct task_struct *task, const struct tchan_lock *lock);
 
-/* These two may sleep, and no probe may be attached. The second also empties the open waits. */
+/* No probe may be attached during these two. Destroying the table also empties the open waits. */
 int tchan_lock_table_create(void);
 void tchan_lock_table_destroy(void);
 

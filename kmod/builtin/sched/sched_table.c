@@ -22,6 +22,7 @@ void tchan_sched_table_open(struct tchan_sched_table *table)
 {
 	struct tchan_sched_bucket *buckets = vzalloc(sizeof(*buckets) << BUCKET_BITS);
 
+	might_sleep();
 	if (buckets)
 		rcu_assign_pointer(table->buckets, buckets);
 	else
@@ -32,11 +33,12 @@ void tchan_sched_table_close(struct tchan_sched_table *table)
 {
 	struct tchan_sched_bucket *buckets = rcu_replace_pointer(table->buckets, NULL, true);
 
+	might_sleep();
 	synchronize_rcu();
 	vfree(buckets);
 }
 
-/* WAYS if it is not there. */
+/* Returns the index of @key in the bucket, or WAYS if it is not there. */
 static unsigned int way_of(const struct tchan_sched_bucket *bucket, const void *key)
 {
 	unsigned int way = 0;
@@ -62,7 +64,7 @@ static unsigned int add_note(struct tchan_sched_bucket *bucket, const void *key)
 	return way;
 }
 
-/* A note that has missed a change would be wrong, so it goes. That needs no guard. */
+/* A note that has missed a change would be wrong, so it is dropped, without the lock. */
 static void give_up(const struct tchan_sched_table *table, struct tchan_sched_bucket *bucket,
 		    const void *key)
 {

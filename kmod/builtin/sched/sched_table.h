@@ -46,7 +46,7 @@ struct tchan_sched_hold {
 	unsigned long irq_flags;
 };
 
-/* Both may sleep. Without memory, a table stays closed, and that is logged. */
+/* Without memory, a table stays closed, and that is logged. */
 void tchan_sched_table_open(struct tchan_sched_table *table);
 void tchan_sched_table_close(struct tchan_sched_table *table);
 

@@ -20,7 +20,7 @@
 
 static struct tchan_sched_table sleepers = { .group = TCHAN_SCHED_WAKE };
 
-/* Who runs a timer's function. Not a flag, since PREEMPT_RT may preempt one. */
+/* The task that is running a timer's function. A flag would not do: PREEMPT_RT preempts these. */
 static DEFINE_PER_CPU(const struct task_struct *, in_timer[CONTEXT_LEVELS]);
 
 static void set_in_timer(const struct task_struct *task)
@@ -139,7 +139,7 @@ static void task_woken(void *unused, struct task_struct *task)
 		return;
 	note = *hold.note;
 	tchan_sched_note_put(&hold, false);
-	/* Without one, the waker came too early for this group, and has made its record. */
+	/* If the note names no waker, that came too early for this group, and made its record. */
 	if (note.waker.cause)
 		record_wake(task, &note);
 }

@@ -9,7 +9,7 @@
 #define TCHAN_CATALOG_SITES	(1U << (32 - TCHAN_RECORD_SITE_SHIFT))
 #define TCHAN_CATALOG_PAGE	1024
 
-/* @info is made up until @defined. */
+/* Until the channel is @defined, @info holds a name that was made up from its id. */
 struct tchan_catalog_channel {
 	struct tchan_node node;
 	const struct tchan_channel_info *info;
@@ -22,13 +22,13 @@ struct tchan_catalog_page {
 
 /**
  * struct tchan_catalog - definitions
- * @definitions: holds what events point to, of every run
- * @stacks: holds the objects, frames and stacks among that
- * @ids: holds what leads from this run's ids to that
+ * @definitions: the memory for what events point to, in every run so far
+ * @stacks: the memory for objects, frames and stacks, which can be freed by itself
+ * @ids: the memory for the tables that find a definition by its id in this run
  * @in_order: each defined struct tchan_channel_info
  * @channels: each struct tchan_catalog_channel
  * @stack_parts: the objects, frames and stacks; see stacks.h
- * @pages: the sites; every record looks here
+ * @pages: the sites by id, in pages so that each record finds its site without a search
  */
 struct tchan_catalog {
 	struct tchan_store definitions;

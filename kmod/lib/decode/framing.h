@@ -17,7 +17,7 @@ enum tchan_found {
 /**
  * struct tchan_framing - starts zeroed
  * @debt: bytes checked, beyond what the bytes taken have paid for
- * @adrift: damage came last, so the next need not start at a chunk
+ * @adrift: damage came last, so the next bytes need not be the start of a chunk
  */
 struct tchan_framing {
 	size_t debt;

@@ -3,7 +3,7 @@
 #include "lib/image/codec.h"
 #include "ledger.h"
 
-/* @freezes and @notices */
+/* The lanes that belong to no ring: the ledger's @freezes and @notices. */
 #define SHARED_LANES	2
 
 /**
@@ -11,9 +11,9 @@
  * @node: in the ledger
  * @lane: its events
  * @expected: the numbers below this are accounted for
- * @sequence: of its last block
- * @first: likewise
- * @commit: likewise, as far as the block was given; 0 before the first
+ * @sequence: the sequence number of its last block
+ * @first: the number of that block's first record
+ * @commit: that block's commit word, as far as the block was given; 0 before the first block
  */
 struct account {
 	struct tchan_node node;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Queues of checked records and notices, one for each ring, merged by time. May sleep. */
+/*
+ * Merging events by time. Each ring has a lane, which is a queue of its checked records and of
+ * notices, such as that of a loss. May sleep.
+ */
 #ifndef _TCHAN_LIB_MERGE_H
 #define _TCHAN_LIB_MERGE_H
 
@@ -19,7 +22,7 @@ struct tchan_notice {
  * @time_ns: of its next event, or else of its last
  * @rank: orders lanes whose times are equal
  * @channel: NULL in a lane of notices about the whole recorder
- * @cpu: with @channel
+ * @cpu: the CPU of its ring, if it has a @channel
  * @first: the start of its queue. The lane is in the merge's heap unless this is NULL.
  * @last: the end of its queue
  * @walk: its place among the records of @first

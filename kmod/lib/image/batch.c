@@ -50,7 +50,7 @@ void *tchan_batch_copy(struct tchan_batch *batch, const struct tchan_chunk *chun
 			       tchan_chunk_body_size(chunk));
 }
 
-/* Checks are computed this late so that the copying is over before the writers lap it. */
+/* A chunk gets its check only now, so that the rings are copied before writers overwrite them. */
 const struct tchan_chunk *tchan_batch_peek(struct tchan_batch *batch)
 {
 	struct tchan_chunk *chunk = batch->data + batch->taken;

@@ -25,7 +25,7 @@ enum tchan_value_kind {
  * @negative: the number is below 0
  * @cut: @string met the record limit
  * @name: valid as long as the site
- * @unit: of a count, likewise; may be empty
+ * @unit: the unit of a count, which may be empty; valid as long as the site
  * @string: valid as long as the event
  * @magnitude: the number without its sign
  * @total: of a TCHAN_VALUE_BYTES_OF, or what stands for 1 in a ratio; may be 0

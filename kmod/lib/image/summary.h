@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A run, for people. */
+/* Describing a run and its ending in words. */
 #ifndef _TCHAN_LIB_SUMMARY_H
 #define _TCHAN_LIB_SUMMARY_H
 

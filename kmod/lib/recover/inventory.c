@@ -108,8 +108,9 @@ static void date_reset(const struct tchan_inventory *inventory, struct tchan_ban
 }
 
 /*
- * A bank is wiped whole before it is used. So a stray header inside it is the later of the two,
- * and its run has overwritten the rest. What lies before that is still a crash's evidence.
+ * A bank is wiped whole before it is used. So a stray header inside it is newer than the bank's
+ * own, and the stray run has overwritten what follows. The blocks before that header are kept
+ * only if they are the evidence of a crash.
  */
 static bool has_outlasted(const struct tchan_bank *bank, const void *stray_header)
 {

@@ -9,11 +9,11 @@
 #include "recover.h"
 
 /**
- * struct page_ref - an intact page of the saved run. That run may move, so it is an index.
+ * struct page_ref - an intact page of the run. The run may move, so this has no pointer.
  * @index: in the run's blocks
- * @ring: its channel and CPU; 0 for a channel's definition
- * @sequence: of a block
- * @commit_bytes: of a block
+ * @ring: its channel and CPU in one number; 0 for a channel's definition
+ * @sequence: a block's sequence number
+ * @commit_bytes: the bytes of a block's records
  * @time_ns: when a block starts, but never earlier than the one before it in its ring
  * @from: as in struct tchan_block_start
  */
@@ -33,11 +33,11 @@ enum stage { STAGE_START, STAGE_TABLES, STAGE_PAGES, STAGE_DONE };
  * @bank: the run's number and header
  * @contents: its parts
  * @pages: what is to be given: the channels' definitions, and then the blocks by time
- * @nr_pages: of those
- * @bad_pages: those that were not intact
+ * @nr_pages: how many there are
+ * @bad_pages: counts the pages that were not intact
  * @stage: what is being given
- * @position: in the tables, or in @pages
- * @bad_entries: of the tables, so far
+ * @position: the offset in the tables, or the index in @pages
+ * @bad_entries: the damaged entries of the tables so far
  * @in_damage: the bytes before @position were damaged
  */
 struct tchan_recovery {

@@ -19,7 +19,7 @@
  * @extension: what follows the 'p' of a %p, up to @end
  * @end: just past it
  * @width: -1 when it has none or takes it from an argument
- * @precision: likewise
+ * @precision: -1 when it has none or takes it from an argument
  * @flags: TCHAN_FLAG_*
  * @size: the bytes of an integer's type: 1, 2, 4 or 8
  * @type: one of "diouxXcsp%", or 0 for anything else, where vsnprintf() stops

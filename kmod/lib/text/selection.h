@@ -8,8 +8,8 @@
 /**
  * struct tchan_selection - which channels to read
  * @patterns: as for tchan_channel_matches()
- * @count: of those; 0 selects all
- * @exact: they are plain names instead
+ * @count: how many there are; 0 selects every channel
+ * @exact: the patterns are plain names instead
  */
 struct tchan_selection {
 	const char *const *patterns;
