@@ -269,7 +269,7 @@ static void deal_with_reports(struct work_struct *work)
 		WRITE_ONCE(waiting, TCHAN_GRAVITY_NONE);
 	}
 	news = take_reports();
-	/* Of several incidents during one freeze, the copy is named for the first of the gravest. */
+	/* Of several incidents in one freeze, the copy describes the first of the gravest. */
 	if (news > waiting) {
 		describe(&waiting_run, news);
 		WRITE_ONCE(waiting, news);

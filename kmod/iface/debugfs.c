@@ -309,7 +309,7 @@ static int channel_changed(struct notifier_block *block, unsigned long event, vo
 
 	if (event == TCHAN_CHANNEL_SHOW)
 		core->debugfs = debugfs_create_file(core->name, 0400, channels_dir,
-						     (void *)core->name, &channel_fops);
+						    (void *)core->name, &channel_fops);
 	else
 		debugfs_remove(core->debugfs);
 	return NOTIFY_OK;

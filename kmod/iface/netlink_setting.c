@@ -42,8 +42,10 @@ int tchan_netlink_take_wish(struct genl_info *info, const struct tchan_setting *
 		return 0;
 	if (setting->kind == TCHAN_KIND_MASK)
 		wish->text = nla_data(attr);
+	else if (tchan_setting_is_wide(setting))
+		wish->value = nla_get_u64(attr);
 	else
-		wish->value = tchan_setting_is_wide(setting) ? nla_get_u64(attr) : nla_get_u32(attr);
+		wish->value = nla_get_u32(attr);
 
 	if (setting->kind != TCHAN_KIND_LEVEL || wish->value >= TCHAN_ERR)
 		return 0;

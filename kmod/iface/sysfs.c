@@ -45,12 +45,12 @@ static const struct tchan_setting *row_of(const struct setting_file *file)
 static ssize_t setting_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
 	const struct setting_file *file = file_of(attr);
+	const u64 value = file->setting ? tchan_recorder_setting_get(file->setting) :
+					  tchan_setting_in_force(core_of(kobj), file->id);
 	char room[TCHAN_SHORT_TEXT];
 	struct tchan_text text = TCHAN_TEXT(room);
 
-	tchan_setting_format(row_of(file),
-			     file->setting ? tchan_recorder_setting_get(file->setting) :
-					     tchan_setting_in_force(core_of(kobj), file->id), &text);
+	tchan_setting_format(row_of(file), value, &text);
 	return sysfs_emit(buffer, "%.*s\n", (int)text.length, room);
 }
 

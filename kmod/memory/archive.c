@@ -26,7 +26,9 @@ static LIST_HEAD(unsaved);
 
 static enum tchan_gravity gravity_of(const struct tchan_saved_run *saved)
 {
-	return list_empty(&saved->link) ? TCHAN_GRAVITY_NONE : tchan_gravity_of(&saved->bank.header);
+	if (list_empty(&saved->link))
+		return TCHAN_GRAVITY_NONE;
+	return tchan_gravity_of(&saved->bank.header);
 }
 
 static bool is_copy(const struct tchan_saved_run *saved)

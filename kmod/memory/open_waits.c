@@ -28,14 +28,16 @@ void tchan_open_waits_post_lock(unsigned int index, const struct tchan_lock_def 
 	post(locks + index * LOCK_SIZE, TCHAN_CHUNK_LOCK, index, lock, sizeof(*lock));
 }
 
-const struct tchan_chunk *tchan_open_waits_next(unsigned int *position, union tchan_open_waits_copy *copy)
+const struct tchan_chunk *tchan_open_waits_next(unsigned int *position,
+						union tchan_open_waits_copy *copy)
 {
 	while (*position < TCHAN_MAX_OPEN_WAITS + TCHAN_MAX_AWAITED_LOCKS) {
 		const unsigned int i = (*position)++;
 
 		if (i < TCHAN_MAX_OPEN_WAITS ?
 		    tchan_place_read(waits + i * WAIT_SIZE, WAIT_SIZE, copy) :
-		    tchan_place_read(locks + (i - TCHAN_MAX_OPEN_WAITS) * LOCK_SIZE, LOCK_SIZE, copy))
+		    tchan_place_read(locks + (i - TCHAN_MAX_OPEN_WAITS) * LOCK_SIZE, LOCK_SIZE,
+				     copy))
 			return &copy->chunk;
 	}
 	return NULL;

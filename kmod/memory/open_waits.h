@@ -19,7 +19,8 @@ void tchan_open_waits_post_wait(unsigned int index, const struct tchan_wait_def 
 void tchan_open_waits_post_lock(unsigned int index, const struct tchan_lock_def *lock);
 
 /* Copies the next chunk that is posted, or returns NULL. @position starts at 0. */
-const struct tchan_chunk *tchan_open_waits_next(unsigned int *position, union tchan_open_waits_copy *copy);
+const struct tchan_chunk *tchan_open_waits_next(unsigned int *position,
+						union tchan_open_waits_copy *copy);
 
 /* Writes the table back from the CPU caches, if it has changed. Only the heartbeat calls this. */
 void tchan_open_waits_write_back(void);

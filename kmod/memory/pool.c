@@ -77,7 +77,9 @@ size_t tchan_pool_room(bool reserved)
 	lockdep_assert_held(&tchan_rings_lock);
 	if (!reserved)
 		return room;
-	return bank_pages.nr_free > PAGES_KEPT_BACK ? min(room, bank_pages.nr_free - PAGES_KEPT_BACK) : 0;
+	if (bank_pages.nr_free <= PAGES_KEPT_BACK)
+		return 0;
+	return min(room, bank_pages.nr_free - PAGES_KEPT_BACK);
 }
 
 void tchan_pool_overdraw(size_t blocks)

@@ -85,7 +85,7 @@ static u32 entry_bytes(const struct entry *entry, size_t size)
 }
 
 static void write_block_header(const struct tchan_percpu *pcpu, struct tchan_slot *slot,
-			     u64 sequence, u64 refused)
+			       u64 sequence, u64 refused)
 {
 	struct tchan_block *block = slot->block;
 

@@ -8,11 +8,12 @@
 /* Nothing in an image can add a line of its own. */
 static void check_lines(const struct tchan_event *event, const struct tchan_text *text)
 {
+	const size_t rows = event->dump ? (tchan_blob_length(event->dump) + 15) / 16 : 0;
 	size_t lines = 0;
 
 	for (size_t i = 0; i < text->length; i++)
 		lines += text->data[i] == '\n';
-	assert(lines == 1 + (event->stack ? tchan_max(event->stack->nr_frames, 1) : 0));
+	assert(lines == 1 + rows + (event->stack ? tchan_max(event->stack->nr_frames, 1) : 0));
 	assert(text->data[text->length - 1] == '\n');
 }
 

@@ -11,7 +11,8 @@
 #define LOCK_BITS	6
 #define WAIT_BITS	7
 
-static_assert(WAYS << LOCK_BITS == TCHAN_MAX_AWAITED_LOCKS && WAYS << WAIT_BITS == TCHAN_MAX_OPEN_WAITS);
+static_assert(WAYS << LOCK_BITS == TCHAN_MAX_AWAITED_LOCKS);
+static_assert(WAYS << WAIT_BITS == TCHAN_MAX_OPEN_WAITS);
 
 struct bucket {
 	struct tchan_bounded_lock guard;

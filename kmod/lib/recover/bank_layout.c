@@ -2,8 +2,8 @@
 #include "lib/image/summary.h"
 #include "bank_layout.h"
 
-#define MIN_DICTIONARY_SIZE	(64U << 10)
-#define MAX_DICTIONARY_SIZE	(1U << 20)
+#define MIN_DICTIONARY_SIZE	(64 * 1024UL)
+#define MAX_DICTIONARY_SIZE	(1024 * 1024UL)
 
 void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size)
 {
