@@ -34,7 +34,7 @@ the_hex_is_what_the_sample_holds() {
 			is "$line" "an offset and bytes" || return
 		offset=${BASH_REMATCH[1]} bytes=${BASH_REMATCH[2]}
 		is "$offset$bytes" \
-			"$offset$(od -An -v -tx1 -j "0x$offset" -N $((${#bytes} / 3)) $sample)" || return
+			"$offset$(od -An -v -tx1 -j "0x$offset" -N $((${#bytes} / 3)) "$sample")" || return
 	done
 }
 
@@ -43,7 +43,7 @@ shows_output() {
 	local line
 
 	line=$(fenced output "$1")
-	is "$(report $sample "${@:2}" | grep -xF -- "$line")" "${line:-a line of output}"
+	is "$(report "$sample" "${@:2}" | grep -xF -- "$line")" "${line:-a line of output}"
 }
 
 the_lines_are_what_the_sample_prints() {
