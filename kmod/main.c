@@ -5,6 +5,7 @@
  * the drivers' calls only echo.
  */
 #include <linux/module.h>
+#include <uapi/linux/tracechan_version.h>
 
 #include "base/clock.h"
 #include "base/klog.h"
@@ -145,3 +146,4 @@ module_init(tracechan_init);
 module_exit(tracechan_exit);
 MODULE_DESCRIPTION("Always-on flight recorder for kernel code");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(TCHAN_VERSION);

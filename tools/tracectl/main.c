@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl: controls the tracechan recorder and reads what it recorded. */
 #include <fcntl.h>
+#include <linux/tracechan_version.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -8,8 +9,6 @@
 #include "util/command.h"
 #include "util/message.h"
 #include "util/suggest.h"
-
-#define TRACECTL_VERSION "0.1.0"
 
 static const struct command {
 	const char *name;
@@ -82,7 +81,7 @@ int main(int argc, char **argv)
 	else if (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
 		print_usage(stdout);
 	else if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
-		printf("tracectl %s (image format %d)\n", TRACECTL_VERSION, TCHAN_FORMAT_VERSION);
+		printf("tracectl %s (image format %d)\n", TCHAN_VERSION, TCHAN_FORMAT_VERSION);
 	else
 		run(argv[1], argc - 1, argv + 1);
 	return EXIT_SUCCESS;
