@@ -67,6 +67,7 @@ definitions:
 attribute-sets:
   -
     name: group
+    name-prefix: tchan-a-group-
     attributes:
       -
         name: bit
@@ -77,6 +78,7 @@ attribute-sets:
         type: string
   -
     name: tracechan
+    name-prefix: tchan-a-
     attributes:
       -
         name: pad
@@ -85,11 +87,15 @@ attribute-sets:
         name: name
         type: string
         doc: A channel's name.
+        checks:
+          max-len: 63
       -
         name: pattern
         type: string
         multi-attr: true
         doc: A channel's name, a glob, or a base name such as "nic" for "nic.0".
+        checks:
+          max-len: 255
       -
         name: group
         type: nest
@@ -103,6 +109,8 @@ attribute-sets:
         name: level
         type: u32
         doc: 0 off, 3 err, 4 warn, 5 notice, 6 info, 7 debug, 8 verbose.
+        checks:
+          max: 8
       -
         name: size
         type: u64
@@ -226,6 +234,8 @@ attribute-sets:
         name: echo-level
         type: u32
         doc: Records up to this level also go to the kernel log. Numbered as level is.
+        checks:
+          max: 8
       -
         name: on-check
         type: u32
@@ -300,6 +310,7 @@ attribute-sets:
         doc: The MASK[:LEVEL] of an entry of enable= that no channel has matched.
 
 operations:
+  name-prefix: tchan-cmd-
   list:
     -
       name: channel-get

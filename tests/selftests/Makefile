@@ -23,7 +23,7 @@ helpers := $(basename $(wildcard reboot/*.c))
 lib := $(patsubst %.c,%.o,$(wildcard lib/*.c))
 
 # The list is written every time, so that a deleted test leaves it.
-all: $(addprefix $(DEST)/,$(tests) $(helpers)) install/run_kselftest.sh | $(DEST)
+all: $(addprefix $(DEST)/,$(tests) $(helpers) netlink.json) install/run_kselftest.sh | $(DEST)
 	for test in $(tests); do echo tracechan:$$test; done > install/kselftest-list.txt
 	echo timeout=$(TIMEOUT) > $(DEST)/settings
 	ln -sfn ../../lib $(DEST)/lib
@@ -35,6 +35,9 @@ $(addprefix $(DEST)/,$(programs) $(helpers)): $(DEST)/%: %.o $(lib)
 $(DEST)/%.sh: %.sh | $(DEST)
 	install $< $@
 
+$(DEST)/netlink.json: ../netlink-spec ../../Documentation/netlink/tracechan.yaml | $(DEST)
+	$< json $(KSELFTEST_SRC)/../../.. > $@
+
 install/run_kselftest.sh: | $(DEST)
 	cp -r $(KSELFTEST_SRC)/kselftest $(KSELFTEST_SRC)/run_kselftest.sh install
 
@@ -45,5 +48,6 @@ clean:
 	$(RM) -r install *.[od] lib/*.[od] reboot/*.[od]
 
 .PHONY: all clean
+.DELETE_ON_ERROR:
 
 -include $(wildcard *.d lib/*.d reboot/*.d)
