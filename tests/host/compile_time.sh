@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # What the compiler makes of the driver API: only echoes under TCHAN_COMPILE_OUT, and errors of misuse.
+#
+# needs-guests: no
 
 # shellcheck source=lib/host.sh
 . "${0%/*}/lib/host.sh"

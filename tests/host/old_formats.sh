@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Files outlive the version that wrote them. tests/data/format-N.image is a real crash in
 # format N, and is never replaced. A later tracectl may add keys and types to what it reads.
+#
+# needs-guests: no
 
 # shellcheck source=lib/host.sh
 . "${0%/*}/lib/host.sh"

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Linux 6.12's 9p client, unchanged but for a forced header, records what its own printk prints.
 # It takes the place of the stock modules, so the guest's root is on it too.
+#
+# needs-guests: no
 
 # shellcheck source=lib/host.sh
 . "${0%/*}/lib/host.sh"
