@@ -53,7 +53,7 @@ deb:
 	debian/make-packages
 
 check:
-	tests/check
+	tests/check --quick
 
 check-full:
 	tests/full/run $(PARTS)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The driver API beyond plain messages. reboot/api_crash.sh has it after a crash. */
+/* quick-kernel: 6.1 */
 #include "lib/fixture.h"
 #include "lib/tour.h"
 

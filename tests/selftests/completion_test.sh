@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # What bash offers for tracectl.
+#
+# quick-kernel: 6.1
 
 # shellcheck source=ktap_helpers.sh
 . "$KSELFTEST_DIR/ktap_helpers.sh"

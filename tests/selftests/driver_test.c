@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The driver's side: what is kept, and what registering and leaving do. */
+/* quick-kernel: 6.1 */
 #include <linux/tracechan_image.h>
 
 #include "lib/fixture.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What goes wrong gets a status and a message that says what to do, and changes nothing. */
+/* quick-kernel: 6.1 */
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Escape sequences, newlines, quotes and invalid UTF-8 stay plain text in every output. */
+/* quick-kernel: 6.1 */
 #include <sys/prctl.h>
 
 #include "lib/fixture.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Oopses and freezes that the machine outlives: what is kept of them, and how it is saved. */
+/* quick-kernel: 6.12 */
 #include <signal.h>
 #include <sys/mount.h>
 #include <sys/stat.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that could come to a silent nothing, or to a wrong answer, on a running recorder. */
+/* quick-kernel: 6.1 */
 #include <sched.h>
 #include <sys/stat.h>
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Per-device channels, through tc_devices, and a driver that has its calls compiled out. */
+/* quick-kernel: 6.12 */
 #include <glob.h>
 
 #include "lib/fixture.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Past a limit there is a refusal with its reason, or a mark. */
+/* quick-kernel: 6.12 */
 #include "lib/fixture.h"
 #include "lib/region.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What reading costs in memory, when the rings are large. */
+/* quick-kernel: 6.12 */
 #include "lib/fixture.h"
 
 #define RING_MIB	14

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reserved RAM within one boot: what is refused, what a reload keeps, what damage costs. */
+/* quick-kernel: 6.1 */
 #include <linux/tracechan_image.h>
 
 #include "lib/fixture.h"

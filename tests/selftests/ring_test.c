@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What rings keep and what they count: overwriting, resizing, freezing, clearing, max_mem. */
+/* quick-kernel: 6.1 */
 #include "lib/fixture.h"
 
 /* Checks that usb holds the newest of @written numbered records, and returns how many. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Masks, levels and sizes as people type them: in sysfs, to tracectl set and in enable=. */
+/* quick-kernel: 6.12 */
 #include "lib/fixture.h"
 
 #define REFUSED	"refused: "

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "Why do I see nothing?": status, the warnings of set, and pending settings. */
+/* quick-kernel: 6.12 */
 #include "lib/fixture.h"
 
 #define warnings(...)	(try_tracectl("set", __VA_ARGS__).err)

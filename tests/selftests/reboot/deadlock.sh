@@ -4,6 +4,7 @@
 # tests/host/frames.sh reads the image.
 #
 # vm: --mem 256M --append "memmap=9M$0x8000000 tracechan.mem_address=0x8000000 tracechan.mem_size=9M"
+# quick-kernel: 6.1
 # shellcheck shell=dash
 
 # shellcheck source=lib/boots.sh

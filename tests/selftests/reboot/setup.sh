@@ -3,6 +3,7 @@
 # Doing just what "tracectl setup" says makes the history persistent.
 #
 # vm: --mem 512M
+# quick-kernel: 6.12
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
