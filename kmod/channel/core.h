@@ -6,7 +6,7 @@
  *
  * The locks, outermost first:
  *
- * tchan_channels_lock	adding, registering and evicting channels, and all settings
+ * tchan_channels_lock	adding, registering and evicting channels, and their settings
  * the CPU hotplug lock	a channel's callback may take it, to attach a probe
  * tchan_rings_lock	replacing and freeing rings; readers share it
  *

@@ -130,7 +130,7 @@ static int take_claim(struct genl_info *info, struct tchan_claim *claim)
 		return -EINVAL;
 	claim->least.mask = mask ? nla_get_u64(mask) : 0;
 	claim->least.level = level.value;
-	if (size.value && !tchan_size_check(size.value))
+	if (size.given && !tchan_size_check(size.value))
 		claim->least.blocks = tchan_size_blocks(size.value);
 
 	tchan_for_each_recorder_setting(i, setting) {

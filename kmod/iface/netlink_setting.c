@@ -47,6 +47,9 @@ int tchan_netlink_take_wish(struct genl_info *info, const struct tchan_setting *
 	else
 		wish->value = nla_get_u32(attr);
 
+	/* A size of 0 asks for the smallest ring. Clients would take it for no size at all. */
+	if (setting->kind == TCHAN_KIND_SIZE && !wish->value)
+		wish->value = 1;
 	if (setting->kind != TCHAN_KIND_LEVEL || wish->value >= TCHAN_ERR)
 		return 0;
 	if (wish->value) {

@@ -173,9 +173,9 @@ static void leave(struct tchan_core *core)
 
 void tchan_unregister(struct tchan_channel *chan)
 {
-	might_sleep();
 	if (IS_ERR_OR_NULL(chan))
 		return;
+	might_sleep();
 	mutex_lock(&tchan_channels_lock);
 	if (chan->core)
 		leave(chan->core);

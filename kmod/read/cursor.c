@@ -58,17 +58,16 @@ static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
 {
 	struct {
 		struct tchan_block header;
-		struct tchan_record anchor;
-		u64 time_ns;
+		u8 anchor[TCHAN_ANCHOR_NOTE_SIZE];
 	} start;
 
 	if (cursor->wanted < cursor->goal.head)
 		tchan_ring_wait(ring, cursor->wanted);
 	if (!tchan_ring_peek(ring, cursor->wanted) ||
-	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start) - sizeof(start.header), 0,
-			     &start.header, (void *)&start + sizeof(start.header)))
+	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start.anchor), 0, &start.header,
+			     start.anchor))
 		return false;
-	cursor->time_ns = max(cursor->time_ns, start.time_ns);
+	cursor->time_ns = max(cursor->time_ns, tchan_block_time((const void *)&start));
 	return true;
 }
 

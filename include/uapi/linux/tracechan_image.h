@@ -193,7 +193,7 @@ struct tchan_damage {
  * struct tchan_bank_header - a third of the reserved RAM, which holds one run
  * @size: of the bank
  * @version: TCHAN_FORMAT_VERSION
- * @flags: TCHAN_SLOT_*
+ * @flags: TCHAN_BANK_*
  * @tables_size: the bytes of definitions, which start at TCHAN_BLOCK_SIZE
  * @reserved: 0
  * @run: as last saved

@@ -50,15 +50,8 @@ bool tchan_block_intact(const struct tchan_block *block, size_t room)
 	size = TCHAN_COMMIT_BYTES(block->commit);
 	if (size < sizeof(*first) || size > TCHAN_BLOCK_DATA || size > room - sizeof(*block))
 		return false;
-	return tchan_record_id(first) == TCHAN_ID_ANCHOR &&
+	return tchan_starts_with_anchor(first) &&
 	       tchan_crc(tchan_block_seed(block), first, size) ==
 			TCHAN_COMMIT_CHECK(block->commit) &&
 	       tchan_records_intact(first, size, TCHAN_COMMIT_RECORDS(block->commit));
-}
-
-u64 tchan_block_time(const struct tchan_block *block)
-{
-	const struct tchan_record *anchor = (const void *)(block + 1);
-
-	return tchan_load(anchor + 1, sizeof(u64));
 }

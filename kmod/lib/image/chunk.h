@@ -30,7 +30,4 @@ u32 tchan_block_seed(const struct tchan_block *block);
 /* Whether an undamaged block that starts with an anchor lies within @room bytes. */
 bool tchan_block_intact(const struct tchan_block *block, size_t room);
 
-/* The time of the anchor that a block starts with. */
-u64 tchan_block_time(const struct tchan_block *block);
-
 #endif /* _TCHAN_LIB_CHUNK_H */

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The bytes of records: the one place that puts them into a block, and takes them out again.
+ * The bytes of records: putting them into a block, and taking them out again.
  *
  * A record is a header of 8 bytes and a payload. The payload is the call's arguments, without
  * alignment, then padding to 4 bytes, and then perhaps the id of a stack. A note has the same
  * form, and says when and by whom the records after it were written.
  *
- * One kind of payload is made elsewhere. Where all arguments are integers, the compiler packs
- * them at the call site: see __tchan_call() in <linux/tracechan/site.h>.
+ * For speed, two steps are taken elsewhere. Where all arguments are integers, the compiler packs
+ * them at the call site: see __tchan_call() in <linux/tracechan/site.h>. And the fast path,
+ * tchan_ring_append(), stores a header from here and its payload a word at a time.
  *
  * This is inline because the writer's cost is counted in instructions. Any context.
  */
@@ -191,6 +192,18 @@ static inline size_t tchan_walk_arguments(const struct tchan_walk *walk, u32 *st
 		return size;
 	*stack = tchan_load(walk->at - sizeof(*stack), sizeof(*stack));
 	return size - sizeof(*stack);
+}
+
+/* Whether the records at @first start with an anchor note, as those of a block must. */
+static inline bool tchan_starts_with_anchor(const struct tchan_record *first)
+{
+	return tchan_record_id(first) == TCHAN_ID_ANCHOR;
+}
+
+/* The time in the anchor note that @block starts with. The rest of the block is not read. */
+static inline u64 tchan_block_time(const struct tchan_block *block)
+{
+	return tchan_load((const u8 *)(block + 1) + sizeof(struct tchan_record), sizeof(u64));
 }
 
 struct tchan_walk tchan_walk_of_block(const struct tchan_block *block);
