@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "fuzz.h"
-#include "read/reader.h"
+#include "input/reader.h"
 
 static void parse(struct filter *filter, u8 choice, const char *text)
 {
@@ -32,7 +32,7 @@ static void apply(const struct filter *filter)
 	static u8 image[1 << 20];
 	static size_t size;
 	struct sink sink = { .event = ignore_event };
-	struct reader reader = { .filter = *filter, .origin = "the image", .sink = &sink };
+	struct reader reader = { .filter = *filter, .input_name = "the image", .sink = &sink };
 
 	if (!size) {
 		FILE *file = fopen(getenv("FUZZ_IMAGE") ?: "", "r");
@@ -41,7 +41,7 @@ static void apply(const struct filter *filter)
 		size = fread(image, 1, sizeof(image), file);
 		fclose(file);
 	}
-	buffer_append(&reader.input, image, size);
+	buffer_append(&reader.unread, image, size);
 	reader_start(&reader);
 	reader_abandon(&reader);
 }

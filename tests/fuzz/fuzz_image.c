@@ -4,9 +4,9 @@
 #include "lib/image/chunk.h"
 #include "fuzz.h"
 #include "util/output.h"
-#include "read/reader.h"
-#include "threads/threads_image.h"
-#include "threads/threads_print.h"
+#include "input/reader.h"
+#include "threads/image.h"
+#include "threads/print.h"
 
 struct dump {
 	struct sink sink;
@@ -78,15 +78,15 @@ static void reseal(u8 *data, size_t size)
 		struct tchan_chunk *chunk = (void *)(data + at);
 		struct tchan_block_start *start = (void *)(chunk + 1);
 		struct tchan_block *block = &start->block;
-		const size_t head = sizeof(*chunk) + sizeof(*start);
+		const size_t header_size = sizeof(*chunk) + sizeof(*start);
 
 		if (chunk->sync != TCHAN_CHUNK_SYNC || chunk->size < sizeof(*chunk) ||
 		    chunk->size > size - at || chunk->size % TCHAN_CHUNK_ALIGN) {
 			at += TCHAN_CHUNK_ALIGN;
 			continue;
 		}
-		if (chunk->type == TCHAN_CHUNK_BLOCK && chunk->size >= head &&
-		    TCHAN_COMMIT_BYTES(block->commit) <= chunk->size - head)
+		if (chunk->type == TCHAN_CHUNK_BLOCK && chunk->size >= header_size &&
+		    TCHAN_COMMIT_BYTES(block->commit) <= chunk->size - header_size)
 			block->commit = (u32)block->commit |
 					(u64)tchan_crc(tchan_block_seed(block), block + 1,
 						       TCHAN_COMMIT_BYTES(block->commit)) << 32;
@@ -101,9 +101,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	if (!size)
 		return 0;
-	reader = (struct reader){ .origin = "the input", .output = "/dev/null" };
-	buffer_append(&reader.input, data, size - 1);
-	reseal(reader.input.data, reader.input.length);
+	reader = (struct reader){ .input_name = "the input", .output = "/dev/null" };
+	buffer_append(&reader.unread, data, size - 1);
+	reseal(reader.unread.data, reader.unread.length);
 	reader.sink = choose_sink(&reader, data[size - 1]);
 	if (!setjmp(fuzz_refusal)) {
 		reader_start(&reader);
@@ -115,6 +115,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	reader.sink->close(reader.sink);
 	output_close();
 	tchan_decoder_free(reader.decoder);
-	free(reader.input.data);
+	free(reader.unread.data);
 	return 0;
 }

@@ -44,7 +44,7 @@ static void give(const char *text, u32 pid, u64 from, u64 until,
 	static const struct tchan_site_def def = { .type = TCHAN_SITE_EVENT };
 	static u64 sequence;
 
-	(hide ? sink->hidden : sink->event)(sink, &(struct tchan_event){
+	(hide ? sink->filtered_out : sink->event)(sink, &(struct tchan_event){
 		.channel = &locks, .mask = 1, .pid = pid, .comm = "w", .stack = stack,
 		.site = &(struct tchan_site_info){ .def = &def, .text = text },
 		.nr_args = 6,

@@ -2,7 +2,7 @@
 /* The command line and the input of a command that analyses records. */
 #include <sys/stat.h>
 
-#include "input/source.h"
+#include "input/input.h"
 #include "kernel/module.h"
 #include "analysis.h"
 
@@ -19,7 +19,7 @@ static void take_path(struct analysis *analysis)
 	const bool is_path = !strcmp(first, "-") || strchr(first, '/') || has_image_suffix(first);
 	struct stat status;
 
-	if (analysis->source != TCHAN_SOURCE_LIVE) {
+	if (analysis->which_run != TCHAN_SOURCE_LIVE) {
 		if (is_path)
 			fail_usage("choose one of a FILE, --previous and --kept");
 		return;
@@ -40,7 +40,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 	if (key == ARGP_KEY_INIT) {
 		state->child_inputs[0] = &analysis->reader;
-		state->child_inputs[1] = &analysis->source;
+		state->child_inputs[1] = &analysis->which_run;
 	} else if (key == ARGP_KEY_END) {
 		take_path(analysis);
 	} else {
@@ -51,7 +51,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp_child children[] = {
 	{ .argp = &reader_selection_argp },
-	{ .argp = &source_argp },
+	{ .argp = &run_argp },
 	{}
 };
 
@@ -80,7 +80,7 @@ void analysis_run(struct analysis *analysis, struct sink *sink)
 		require_channel(analysis->maybe_path);
 	analysis->reader.sink = sink;
 	if (analysis->path)
-		source_run_file(&analysis->reader, analysis->path);
+		input_read_file(&analysis->reader, analysis->path);
 	else
-		source_run_snapshot(&analysis->reader, analysis->source);
+		input_read_run(&analysis->reader, analysis->which_run);
 }

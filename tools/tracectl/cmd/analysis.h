@@ -16,7 +16,7 @@
  */
 struct analysis {
 	struct reader reader;
-	enum tchan_source source;
+	enum tchan_source which_run;
 	const char *path;
 	const char *maybe_path;
 };

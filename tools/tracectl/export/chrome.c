@@ -229,7 +229,7 @@ static struct open_scope *slice_of(const struct exporter *exporter, const struct
 }
 
 /* A slice has its true length even if the filters leave out its end. */
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
 	struct exporter *exporter = (struct exporter *)sink;
 	const struct scope *ended = scopes_take(&exporter->scopes, event, true);
@@ -429,9 +429,9 @@ struct sink *chrome_sink_new(void)
 
 	exporter->sink.run = take_run;
 	exporter->sink.event = take_event;
-	exporter->sink.hidden = take_hidden;
+	exporter->sink.filtered_out = take_filtered_out;
 	exporter->sink.watermark = take_watermark;
-	exporter->sink.cut_off = take_cut_off;
+	exporter->sink.image_cut_off = take_cut_off;
 	exporter->sink.close = close_exporter;
 	return &exporter->sink;
 }

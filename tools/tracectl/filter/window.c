@@ -62,17 +62,17 @@ static __int128 resolve(const struct window *window, const struct moment *moment
 {
 	const struct tchan_run *run = &window->run;
 
-	if (is_relative(moment) && window->origin.is_set)
-		return instant_in(&window->origin, run) + moment->ns;
+	if (is_relative(moment) && window->time_zero.is_set)
+		return instant_in(&window->time_zero, run) + moment->ns;
 	if (is_relative(moment) || !moment->kind)
 		return otherwise;
 	return moment_resolve(moment, run,
 			      window->end.is_set ? instant_in(&window->end, run) : window->now_ns);
 }
 
-static bool awaits_origin(const struct window *window)
+static bool awaits_time_zero(const struct window *window)
 {
-	return !window->origin.is_set &&
+	return !window->time_zero.is_set &&
 	       (is_relative(&window->since) || is_relative(&window->until));
 }
 
@@ -81,7 +81,7 @@ static void set_bounds(struct window *window)
 	const __int128 since_ns = resolve(window, &window->since, 0);
 	const __int128 until_ns = resolve(window, &window->until, U64_MAX);
 
-	window->has_been_open |= since_ns <= until_ns && !awaits_origin(window);
+	window->has_been_open |= since_ns <= until_ns && !awaits_time_zero(window);
 	window->since_ns = since_ns;
 	window->until_ns = until_ns;
 }
@@ -100,15 +100,15 @@ void window_take_run(struct window *window, const struct tchan_run *run)
 void window_require_open(const struct window *window)
 {
 	if (window->since.kind && window->until.kind && window->since_ns >= window->until_ns &&
-	    !window->has_been_open && !awaits_origin(window))
+	    !window->has_been_open && !awaits_time_zero(window))
 		refuse_order(window);
 }
 
 /* The lines keep the times by which they were chosen, though the first ones are left out. */
-static void set_origin(struct window *window, u64 time_ns)
+static void set_time_zero(struct window *window, u64 time_ns)
 {
-	window->origin = instant_of(&window->run, time_ns);
-	layout_set_origin(&window->origin);
+	window->time_zero = instant_of(&window->run, time_ns);
+	layout_set_origin(&window->time_zero);
 	set_bounds(window);
 }
 
@@ -166,8 +166,8 @@ static bool is_in_tail(struct window *window, const struct tchan_event *event, b
 
 bool window_holds(struct window *window, const struct tchan_event *event, bool passed)
 {
-	if (passed && awaits_origin(window))
-		set_origin(window, event->time_ns);
+	if (passed && awaits_time_zero(window))
+		set_time_zero(window, event->time_ns);
 	/* Nobody knows when that was recorded. */
 	if (event->type == TCHAN_EVENT_DAMAGE)
 		return passed;

@@ -6,7 +6,7 @@
 #include <argp.h>
 
 #include "lib/image/event.h"
-#include "util/instant.h"
+#include "instant.h"
 #include "moment.h"
 
 /**
@@ -22,7 +22,7 @@
  * @has_limit: the history may have grown since the tail was found
  * @limit: then, how many records are still to pass
  * @run: the current run
- * @origin: the first line that there would be without the window, for --time relative
+ * @time_zero: the first line that there would be without the window, for --time relative
  * @has_been_open: in some run, @since was not after @until
  * @since_ns: @since, in the current run, by the offsets that its clocks had last
  * @until_ns: likewise
@@ -41,7 +41,7 @@ struct window {
 	u64 skip;
 	u64 limit;
 	struct tchan_run run;
-	struct instant origin;
+	struct instant time_zero;
 	__int128 since_ns;
 	__int128 until_ns;
 	void *rings_past;

@@ -20,9 +20,9 @@ static int try_open(const struct reader *reader, bool history)
 	struct nl_msg *request = kernel_request(TCHAN_CMD_OPEN, false);
 
 	/* An earlier run is fetched whole: only its image can tell what a wrong name meant. */
-	if (reader->source == TCHAN_SOURCE_LIVE)
+	if (reader->which_run == TCHAN_SOURCE_LIVE)
 		kernel_put_patterns(request, &reader->filter.channels);
-	kernel_put(request, TCHAN_A_SOURCE, &(u32){ reader->source }, sizeof(u32));
+	kernel_put(request, TCHAN_A_SOURCE, &(u32){ reader->which_run }, sizeof(u32));
 	if (reader->incident)
 		kernel_put(request, TCHAN_A_INCIDENT, &reader->incident, sizeof(u32));
 	if (history)
@@ -52,7 +52,7 @@ void feed_open(struct reader *reader, bool history)
 		err = try_open(reader, history);
 	while (is_worth_retrying(err, &retries));
 	if (err)
-		kernel_fail(err, actions[reader->source]);
+		kernel_fail(err, actions[reader->which_run]);
 }
 
 /* A dump in progress pins the module, so nothing here may wait for the output. */
@@ -65,7 +65,7 @@ static void take_chunks(const struct reply *reply, void *context)
 	reader->behind |= !!reply->attrs[TCHAN_A_MORE];
 	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
 		if (nla_type(attr) == TCHAN_A_CHUNKS)
-			buffer_append(&reader->input, nla_data(attr), nla_len(attr));
+			buffer_append(&reader->unread, nla_data(attr), nla_len(attr));
 }
 
 static int try_read(struct reader *reader, bool restart)
@@ -123,7 +123,7 @@ void feed_require(int err)
 static void prefetch(struct reader *reader, bool restart)
 {
 	feed_require(feed_read(reader, restart));
-	while (reader->behind && reader->input.length < PREFETCH_SIZE)
+	while (reader->behind && reader->unread.length < PREFETCH_SIZE)
 		feed_require(feed_read(reader, false));
 }
 
@@ -134,8 +134,8 @@ void feed_prefetch(struct reader *reader)
 
 void feed_rewind(struct reader *reader)
 {
-	reader->input.length = 0;
-	if (reader->source == TCHAN_SOURCE_LIVE)
+	reader->unread.length = 0;
+	if (reader->which_run == TCHAN_SOURCE_LIVE)
 		feed_open(reader, true);
 	prefetch(reader, true);
 }
@@ -144,8 +144,8 @@ void feed_end(struct reader *reader)
 {
 	const size_t size = tchan_chunk_size(0);
 
-	tchan_chunk_seal(buffer_reserve(&reader->input, size), TCHAN_CHUNK_END, 0, 0);
-	reader->input.length += size;
+	tchan_chunk_seal(buffer_reserve(&reader->unread, size), TCHAN_CHUNK_END, 0, 0);
+	reader->unread.length += size;
 }
 
 void feed_wait(const struct reader *reader)

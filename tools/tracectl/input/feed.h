@@ -5,11 +5,11 @@
 
 #include "reader.h"
 
-/* Has the kernel open a reader for @reader->source, or fails. */
+/* Has the kernel open a reader for @reader->which_run, or fails. */
 void feed_open(struct reader *reader, bool history);
 
 /*
- * Appends the next batch to @reader->input, with @restart as the start of a new image, and
+ * Appends the next batch to @reader->unread, with @restart as the start of a new image, and
  * sets @reader->behind. Like the two below it, this returns 0 or -errno.
  */
 int feed_read(struct reader *reader, bool restart);

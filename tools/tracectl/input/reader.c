@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The path that all records take: a source's bytes, the decoder, the filter, a sink. */
+/* The path that all records take: the input's bytes, the decoder, the filter, a sink. */
 #include <stdint.h>
 
 #include "lib/image/chunk.h"
 #include "print/layout.h"
 #include "symbols/frames.h"
-#include "util/compression.h"
 #include "util/output.h"
+#include "compression.h"
 #include "reader.h"
 
 /* Three times what a recorder's table of stacks holds. */
@@ -121,7 +121,7 @@ const struct argp reader_report_argp = {
 static struct sink *choose_sink(const struct reader *reader)
 {
 	if (reader->output)
-		return copy_sink_new(&reader->filter.channels);
+		return image_writer_new(&reader->filter.channels);
 	if (reader->by_channel)
 		return sections_sink_new(reader->json, !reader->filter.cpus.count);
 	return print_sink_new(reader->json);
@@ -143,22 +143,22 @@ static _Noreturn void refuse(const struct reader *reader, long err)
 	switch (err) {
 	case -EILSEQ:
 		fail("%s is not a tracechan image; 'tracectl dump -o FILE' writes one",
-		     reader->origin);
+		     reader->input_name);
 	case -EPROTONOSUPPORT:
 		fail("%s has format version %u, newer than this tracectl's %d; upgrade tracectl",
-		     reader->origin, tchan_decoder_version(reader->decoder), TCHAN_FORMAT_VERSION);
+		     reader->input_name, tchan_decoder_version(reader->decoder), TCHAN_FORMAT_VERSION);
 	case -E2BIG:
-		fail("%s defines more than a recorder could, and cannot be read", reader->origin);
+		fail("%s defines more than a recorder could, and cannot be read", reader->input_name);
 	default:
-		fail("cannot decode %s: %s", reader->origin, strerror((int)-err));
+		fail("cannot decode %s: %s", reader->input_name, strerror((int)-err));
 	}
 }
 
 static void tell_cut_off(struct reader *reader)
 {
-	if (reader->cut_off && reader->sink->cut_off)
-		reader->sink->cut_off(reader->sink);
-	reader->cut_off = false;
+	if (reader->image_cut_off && reader->sink->image_cut_off)
+		reader->sink->image_cut_off(reader->sink);
+	reader->image_cut_off = false;
 }
 
 /* Tells the sink of the run and of new channels. This waits for an event, to have them all. */
@@ -199,8 +199,8 @@ static void deliver_events(struct reader *reader)
 			reader->damaged += event->count;
 		if (sink->event && (!filtered || filter_passes(&reader->filter, event)))
 			sink->event(sink, event);
-		else if (sink->hidden)
-			sink->hidden(sink, event);
+		else if (sink->filtered_out)
+			sink->filtered_out(sink, event);
 	}
 }
 
@@ -210,7 +210,7 @@ static void follow_image(struct reader *reader, const struct tchan_chunk *chunk)
 	const u64 *watermark_ns = (const void *)(chunk + 1);
 
 	if (chunk->type == TCHAN_CHUNK_START) {
-		reader->cut_off |= reader->in_image;
+		reader->image_cut_off |= reader->in_image;
 		reader->joined_after_cut |= reader->in_image;
 		reader->in_image = true;
 	} else if (chunk->type == TCHAN_CHUNK_END) {
@@ -252,7 +252,7 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 
 	if (!reader->decoder) {
 		if (!tchan_chunk_intact(chunk, room))
-			fail("%s sent a damaged chunk", reader->origin);
+			fail("%s sent a damaged chunk", reader->input_name);
 		sink->chunk(sink, chunk);
 		return chunk->size;
 	}
@@ -278,22 +278,22 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 
 static void take_input(struct reader *reader, bool last)
 {
-	struct buffer *input = &reader->input;
+	struct buffer *unread = &reader->unread;
 	size_t at = 0, taken = 1;
 
 	if (!reader->has_begun && !reader->live)
-		compression_refuse(input, reader->origin);
-	while (taken && at < input->length) {
-		taken = take(reader, (const void *)(input->data + at), input->length - at, last);
-		follow_stacks(reader, (const void *)(input->data + at), taken);
+		compression_refuse(unread, reader->input_name);
+	while (taken && at < unread->length) {
+		taken = take(reader, (const void *)(unread->data + at), unread->length - at, last);
+		follow_stacks(reader, (const void *)(unread->data + at), taken);
 		at += taken;
 		/* Damage can be of any length. */
 		if (at % TCHAN_CHUNK_ALIGN) {
-			buffer_consume(input, at);
+			buffer_consume(unread, at);
 			at = 0;
 		}
 	}
-	buffer_consume(input, at);
+	buffer_consume(unread, at);
 }
 
 void reader_drain(struct reader *reader)
@@ -309,17 +309,17 @@ static void finish_decoding(struct reader *reader)
 
 	deliver_events(reader);
 	introduce(reader);
-	reader->cut_off |= !whole;
+	reader->image_cut_off |= !whole;
 	tell_cut_off(reader);
 	output_flush();
 	if (reader->joined_after_cut)
-		note("warning: an image in %s is cut off where the next begins; %s", reader->origin,
+		note("warning: an image in %s is cut off where the next begins; %s", reader->input_name,
 		     "its later records are missing");
 	if (!whole)
-		note("warning: %s is cut off; later records are missing", reader->origin);
+		note("warning: %s is cut off; later records are missing", reader->input_name);
 	if (reader->damaged && !reader->sink->event)
 		note("warning: %llu damaged bytes of %s were left out",
-		     reader->damaged, reader->origin);
+		     reader->damaged, reader->input_name);
 	window_require_open(&reader->filter.window);
 	if (reader->live)
 		return;
@@ -342,7 +342,7 @@ void reader_finish(struct reader *reader)
 	if (reader->decoder)
 		tchan_decoder_free(reader->decoder);
 	filter_free(&reader->filter);
-	free(reader->input.data);
+	free(reader->unread.data);
 }
 
 void reader_abandon(struct reader *reader)
@@ -352,5 +352,5 @@ void reader_abandon(struct reader *reader)
 	deliver_events(reader);
 	tchan_decoder_free(reader->decoder);
 	window_free(&reader->filter.window);
-	free(reader->input.data);
+	free(reader->unread.data);
 }

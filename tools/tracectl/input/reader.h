@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The path that all records take: a source's bytes, the decoder, the filter, a sink. */
+/* The path that all records take: the input's bytes, the decoder, the filter, a sink. */
 #ifndef TRACECTL_READER_H
 #define TRACECTL_READER_H
 
@@ -13,13 +13,13 @@
  * @json: --json
  * @by_channel: --by-channel
  * @output: the path of -o, or NULL
- * @live: the source is the running recorder, whose channels were checked beforehand
- * @source: which run, if the source is the kernel
+ * @live: the input is the running recorder, whose channels were checked beforehand
+ * @which_run: which run, if the input is the kernel
  * @incident: if not 0, the kept run has to be this one
  * @behind: the kernel has more to give at once
- * @follow: the source has no end of its own, so -o writes in place
- * @origin: names the source in messages
- * @input: what the source has given and the decoder has not yet taken
+ * @follow: the input has no end of its own, so -o writes in place
+ * @input_name: names the input in messages
+ * @unread: what the input has given and the decoder has not yet taken
  * @decoder: NULL where chunks go from the kernel straight to a file
  * @sink: chosen by the options, unless the command has set one
  * @damaged: bytes that were no chunk
@@ -27,7 +27,7 @@
  * @has_begun: the decoder has taken some bytes
  * @in_image: an image has started, and not ended
  * @joined_after_cut: an image started before the one ahead of it had ended
- * @cut_off: an image lacks its end, and the sink has yet to be told
+ * @image_cut_off: an image lacks its end, and the sink has yet to be told
  * @has_run: there has been a run
  * @run: the last one
  * @nr_channels: how many of the decoder's it has been offered
@@ -38,12 +38,12 @@ struct reader {
 	bool by_channel;
 	const char *output;
 	bool live;
-	enum tchan_source source;
+	enum tchan_source which_run;
 	u32 incident;
 	bool behind;
 	bool follow;
-	const char *origin;
-	struct buffer input;
+	const char *input_name;
+	struct buffer unread;
 	struct tchan_decoder *decoder;
 	struct sink *sink;
 	u64 damaged;
@@ -51,7 +51,7 @@ struct reader {
 	bool has_begun;
 	bool in_image;
 	bool joined_after_cut;
-	bool cut_off;
+	bool image_cut_off;
 	bool has_run;
 	struct tchan_run run;
 	size_t nr_channels;
@@ -63,13 +63,13 @@ extern const struct argp reader_selection_argp;
 /* The same and -o, as a command's children. */
 extern const struct argp_child reader_children[];
 
-/* All that and --by-channel, for a source that ends. */
+/* All that and --by-channel, for an input that ends. */
 extern const struct argp reader_report_argp;
 
-/* Opens the output. Call it once the source is known to work. */
+/* Opens the output. Call it once the input is known to work. */
 void reader_start(struct reader *reader);
 
-/* Passes on as much of @reader->input as can be, and flushes the output. */
+/* Passes on as much of @reader->unread as can be, and flushes the output. */
 void reader_drain(struct reader *reader);
 
 /* Whether so many stacks have come and gone that a stream is to start a new image. */

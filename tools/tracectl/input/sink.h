@@ -14,10 +14,10 @@
  *	@another says that it is not the run of the last call. May be NULL.
  * @channel: takes each selected channel once, after its run; may be NULL
  * @event: takes each event that passes the filter; may be NULL
- * @hidden: takes each event that does not; may be NULL
+ * @filtered_out: takes each event that does not; may be NULL
  * @watermark: is told that the run was still going at @time_ns. The last such time is
  *	when a live image was taken. May be NULL.
- * @cut_off: is told, after a run's events, that an image of it lacks its end; may be NULL
+ * @image_cut_off: is told, after a run's events, that an image of it lacks its end; may be NULL
  * @close: gives any last output, and frees the sink
  */
 struct sink {
@@ -26,9 +26,9 @@ struct sink {
 	void (*run)(struct sink *sink, const struct tchan_run *run, bool another);
 	void (*channel)(struct sink *sink, const struct tchan_channel_info *channel);
 	void (*event)(struct sink *sink, const struct tchan_event *event);
-	void (*hidden)(struct sink *sink, const struct tchan_event *event);
+	void (*filtered_out)(struct sink *sink, const struct tchan_event *event);
 	void (*watermark)(struct sink *sink, u64 time_ns);
-	void (*cut_off)(struct sink *sink);
+	void (*image_cut_off)(struct sink *sink);
 	void (*close)(struct sink *sink);
 };
 
@@ -54,6 +54,6 @@ struct sink *journal_sink_new(void);
 struct sink *chrome_sink_new(void);
 
 /* Writes an image of the channels that @patterns select. */
-struct sink *copy_sink_new(const struct words *patterns);
+struct sink *image_writer_new(const struct words *patterns);
 
 #endif /* TRACECTL_SINK_H */

@@ -126,13 +126,13 @@ void kernel_put_patterns(struct nl_msg *request, const struct words *patterns)
 /* The status in an acknowledgment or at the end of a dump; libnl would drop the latter. */
 static int take_status(struct nlmsghdr *message)
 {
-	int head = message->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
+	int header_size = message->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
 	struct nlattr *text = NULL;
 
-	if (!nlmsg_valid_hdr(message, head))
+	if (!nlmsg_valid_hdr(message, header_size))
 		return -EBADMSG;
 	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
-		text = nlmsg_find_attr(message, head, NLMSGERR_ATTR_MSG);
+		text = nlmsg_find_attr(message, header_size, NLMSGERR_ATTR_MSG);
 	if (text)
 		nla_strlcpy(reason, text, sizeof(reason));
 	return *(const int *)nlmsg_data(message);

@@ -13,7 +13,7 @@
 #include "blame.h"
 
 /* A wait or a hold. */
-struct span {
+struct period {
 	u64 from_ns;
 	u64 until_ns;
 	u64 sequence;
@@ -21,7 +21,7 @@ struct span {
 	const struct subject *stack;
 };
 
-/* Of struct span. */
+/* Of struct period. */
 struct timeline {
 	const struct subject *lock;
 	struct buffer waits;
@@ -45,7 +45,7 @@ struct contention {
 struct values {
 	struct subject lock;
 	struct subject holder;
-	struct span span;
+	struct period period;
 };
 
 static int compare_timelines(const void *left, const void *right)
@@ -55,22 +55,22 @@ static int compare_timelines(const void *left, const void *right)
 	return order((uintptr_t)a->lock, (uintptr_t)b->lock);
 }
 
-static int compare_spans(const void *left, const void *right)
+static int compare_periods(const void *left, const void *right)
 {
-	const struct span *a = left, *b = right;
+	const struct period *a = left, *b = right;
 
 	return order(a->from_ns, b->from_ns) ?: order(a->sequence, b->sequence);
 }
 
 /* Sorts them and leaves no overlap. Returns how many remain. */
-static size_t tidy_holds(struct span *holds, size_t count)
+static size_t tidy_holds(struct period *holds, size_t count)
 {
 	size_t kept = 0;
 
 	if (count)
-		qsort(holds, count, sizeof(*holds), compare_spans);
+		qsort(holds, count, sizeof(*holds), compare_periods);
 	for (size_t i = 0; i < count; i++) {
-		struct span hold = holds[i];
+		struct period hold = holds[i];
 
 		/* A later record of the same hold knows more. */
 		if (i + 1 < count && holds[i + 1].from_ns == hold.from_ns &&
@@ -84,7 +84,7 @@ static size_t tidy_holds(struct span *holds, size_t count)
 	return kept;
 }
 
-static const struct span *first_hold_after(const struct span *holds, size_t count, u64 time_ns)
+static const struct period *first_hold_after(const struct period *holds, size_t count, u64 time_ns)
 {
 	while (count) {
 		const size_t half = count / 2;
@@ -100,14 +100,14 @@ static const struct span *first_hold_after(const struct span *holds, size_t coun
 }
 
 static void split(struct contention *contention, const struct subject *lock,
-		  const struct span *wait, const struct span *holds, size_t nr_holds)
+		  const struct period *wait, const struct period *holds, size_t nr_holds)
 {
 	const struct subject *subjects[NR_BLAME_KEYS] = {
 		[BLAME_LOCK] = lock,
 		[BLAME_WAITER] = wait->task,
 		[BLAME_WAITER_STACK] = wait->stack,
 	};
-	const struct span *hold = first_hold_after(holds, nr_holds, wait->from_ns);
+	const struct period *hold = first_hold_after(holds, nr_holds, wait->from_ns);
 	const u64 number = ++contention->nr_waits;
 	u64 at = wait->from_ns;
 
@@ -127,8 +127,8 @@ static void split(struct contention *contention, const struct subject *lock,
 
 static void settle(struct contention *contention, struct timeline *timeline)
 {
-	const struct span *waits = (const struct span *)timeline->waits.data;
-	struct span *holds = buffer_reserve(&timeline->holds, 0) - timeline->holds.length;
+	const struct period *waits = (const struct period *)timeline->waits.data;
+	struct period *holds = buffer_reserve(&timeline->holds, 0) - timeline->holds.length;
 	const size_t nr_holds = tidy_holds(holds, timeline->holds.length / sizeof(*holds));
 
 	for (size_t i = 0; i < timeline->waits.length / sizeof(*waits); i++)
@@ -174,23 +174,23 @@ static struct values values_of(const struct tchan_event *event)
 		else if (tchan_word_is(field.name, "id"))
 			values.lock.id = field.magnitude;
 		else if (tchan_word_is(field.name, "seq"))
-			values.span.sequence = field.magnitude;
+			values.period.sequence = field.magnitude;
 		else if (tchan_word_is(field.name, "from"))
-			values.span.from_ns = field.magnitude;
+			values.period.from_ns = field.magnitude;
 		else if (tchan_word_is(field.name, "wait") || tchan_word_is(field.name, "held"))
-			values.span.until_ns = field.magnitude;
+			values.period.until_ns = field.magnitude;
 	}
-	add_up(&values.span.until_ns, values.span.from_ns);
+	add_up(&values.period.until_ns, values.period.from_ns);
 	return values;
 }
 
-static void add_span(struct blame *blame, struct buffer *spans, struct span span,
+static void add_period(struct blame *blame, struct buffer *periods, struct period period,
 		     const struct subject *task, const struct tchan_stack_info *stack)
 {
-	span.task = blame_subject(blame, task);
-	span.stack = blame_stack(blame, stack);
+	period.task = blame_subject(blame, task);
+	period.stack = blame_stack(blame, stack);
 	blame->stackless += stack && stack->table_full;
-	buffer_append(spans, &span, sizeof(span));
+	buffer_append(periods, &period, sizeof(period));
 }
 
 static int compare_waits(const void *left, const void *right)
@@ -204,7 +204,7 @@ static int compare_waits(const void *left, const void *right)
 static void close_wait(struct contention *contention, const struct tchan_event *event)
 {
 	const struct tchan_wait_def key = {
-		.start_ns = values_of(event).span.from_ns,
+		.start_ns = values_of(event).period.from_ns,
 		.pid = event->pid,
 	};
 	void **found = tfind(&key, &contention->open_waits, compare_waits), *wait;
@@ -236,16 +236,16 @@ static void take_record(struct contention *contention, const struct tchan_event 
 	timeline = set_item(&contention->timelines, &key, sizeof(key), compare_timelines);
 
 	if (is_hold) {
-		add_span(blame, &timeline->holds, values.span, &values.holder, event->stack);
+		add_period(blame, &timeline->holds, values.period, &values.holder, event->stack);
 	} else if (!is_wait) {
 		settle(contention, timeline);
-	} else if (values.span.until_ns - values.span.from_ns >= blame->options.min_wait_ns) {
+	} else if (values.period.until_ns - values.period.from_ns >= blame->options.min_wait_ns) {
 		const bool by_task = event->context == TCHAN_CONTEXT_TASK;
 		struct subject waiter = { .id = by_task ? event->pid : 0 };
 
 		snprintf(waiter.name, sizeof(waiter.name), "%s",
 			 by_task ? event->comm : "(interrupt)");
-		add_span(blame, &timeline->waits, values.span, &waiter, event->stack);
+		add_period(blame, &timeline->waits, values.period, &waiter, event->stack);
 	}
 }
 
@@ -272,7 +272,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	take(sink, event, true);
 }
 
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
 	take(sink, event, false);
 }
@@ -351,9 +351,9 @@ struct sink *contention_sink_new(const struct blame_options *options)
 		.chunk = take_chunk,
 		.run = take_run,
 		.event = take_event,
-		.hidden = take_hidden,
+		.filtered_out = take_filtered_out,
 		.watermark = take_watermark,
-		.cut_off = take_cut_off,
+		.image_cut_off = take_cut_off,
 		.close = close_contention,
 	};
 	contention->blame.options = *options;

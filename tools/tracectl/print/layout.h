@@ -5,8 +5,8 @@
 
 #include <argp.h>
 
+#include "filter/instant.h"
 #include "lib/image/event.h"
-#include "util/instant.h"
 
 /* --color and --time. It has no input. */
 extern const struct argp layout_argp;

@@ -3,7 +3,7 @@
 #include <search.h>
 
 #include "util/message.h"
-#include "heading.h"
+#include "run_notes.h"
 #include "scopes.h"
 
 /* A thread's open scopes, outermost first. */
@@ -138,7 +138,7 @@ static void doubt_node(const void *node, VISIT visit, void *loss)
 		doubt(*(struct nest *const *)node, loss);
 }
 
-const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event, bool hidden)
+const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event, bool filtered_out)
 {
 	/* Damage has no time of its own. */
 	if (event->type != TCHAN_EVENT_DAMAGE)
@@ -149,7 +149,7 @@ const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event 
 		scopes->damaged |= event->damage != TCHAN_DAMAGE_ENTRIES;
 	else if (event->type == TCHAN_EVENT_RECORD && !tchan_site_is_real(event->site))
 		doubt(find_nest(scopes, thread_of(event)), event);
-	else if (tchan_event_is(event, TCHAN_SITE_BEGIN) && !hidden)
+	else if (tchan_event_is(event, TCHAN_SITE_BEGIN) && !filtered_out)
 		begin(scopes, scope_of(event));
 	else if (tchan_event_is(event, TCHAN_SITE_END))
 		return end(scopes, scope_of(event));

@@ -60,12 +60,12 @@ struct scopes {
 };
 
 /*
- * Takes every event in order, also those that a filter has @hidden: such a record
+ * Takes every event in order, also those that a filter has @filtered_out: such a record
  * opens no scope, but may end one. Returns the scope that @event ends, valid until
  * the next call, or NULL.
  */
 const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event,
-				bool hidden);
+				bool filtered_out);
 
 /* The run was still going at @time_ns, though it may have recorded nothing for a while. */
 static inline void scopes_advance(struct scopes *scopes, u64 time_ns)

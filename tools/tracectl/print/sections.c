@@ -5,14 +5,13 @@
 #include "input/sink.h"
 #include "util/output.h"
 #include "util/spool.h"
-#include "cut_off.h"
-#include "heading.h"
+#include "run_notes.h"
 #include "scopes.h"
 
 #define NS_PER_SECOND	1000000000
 
 /* The place just after a loss. An @offset of 0 says that there was none. */
-struct mark {
+struct loss_mark {
 	u64 offset;
 	u64 time_ns;
 };
@@ -34,8 +33,8 @@ struct section {
 	bool partly;
 	u64 records;
 	struct spool_text text;
-	struct mark complete;
-	struct mark refusal;
+	struct loss_mark complete;
+	struct loss_mark refusal;
 	u64 thaws;
 };
 
@@ -49,7 +48,7 @@ struct section {
  * @frozen: as of the last event
  * @thaws: how many there have been
  * @damaged: some damage was skipped, which may have been any channel's
- * @cut_off: an image of the run lacks its end, which counts as damage
+ * @image_cut_off: an image of the run lacks its end, which counts as damage
  * @complete: the latest of the sections' marks
  * @gone: how many sections have no mark, since their records did not survive
  */
@@ -62,8 +61,8 @@ struct report {
 	bool frozen;
 	u64 thaws;
 	bool damaged;
-	bool cut_off;
-	struct mark complete;
+	bool image_cut_off;
+	struct loss_mark complete;
 	u64 gone;
 };
 
@@ -117,7 +116,7 @@ static void settle_refusal(const struct report *report, struct section *section)
 static void take_loss(const struct report *report, struct section *section,
 		      const struct tchan_event *event)
 {
-	const struct mark mark = { .offset = section->text.length, .time_ns = event->time_ns };
+	const struct loss_mark mark = { .offset = section->text.length, .time_ns = event->time_ns };
 
 	settle_refusal(report, section);
 	if (report->frozen && event->type == TCHAN_EVENT_LOST &&
@@ -155,7 +154,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	}
 }
 
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
 	scopes_take(&((struct sorter *)sink)->report.scopes, event, true);
 }
@@ -171,7 +170,7 @@ static void take_cut_off(struct sink *sink)
 
 	report->scopes.damaged = true;
 	report->damaged = true;
-	report->cut_off = true;
+	report->image_cut_off = true;
 }
 
 static bool is_gone(const struct report *report, const struct section *section)
@@ -193,7 +192,7 @@ static void sum_up(const void *node, VISIT visit, void *context)
 		report->complete = section->complete;
 }
 
-static void print_since(const struct sorter *sorter, const struct mark *mark)
+static void print_since(const struct sorter *sorter, const struct loss_mark *mark)
 {
 	output_printf("complete on %s from ", sorter->cpus);
 	if (mark->offset)
@@ -204,24 +203,24 @@ static void print_since(const struct sorter *sorter, const struct mark *mark)
 	output_printf("%s\n", sorter->report.damaged ? ", apart from any damage" : "");
 }
 
-static void print_head(struct sorter *sorter)
+static void print_summary(struct sorter *sorter)
 {
 	struct report *report = &sorter->report;
 
 	if (sorter->json) {
-		struct json_object *object = heading_json(&report->run);
+		struct json_object *object = run_summary_json(&report->run);
 
 		jsonl_set_number(object, "complete_from_ns", report->complete.time_ns);
 		jsonl_print_last(object);
 	} else {
-		heading_print(&report->run);
+		run_summary_print(&report->run);
 		output_printf("# all channels shown%s are ",
 			      report->gone ? " that were in reserved RAM" : "");
 		print_since(sorter, &report->complete);
 	}
 	spool_output(&report->spool, &report->notices, 0, report->notices.length);
-	if (report->cut_off)
-		cut_off_print(sorter->json);
+	if (report->image_cut_off)
+		run_print_cut_off_notice(sorter->json);
 }
 
 static void print_title(const struct sorter *sorter, const struct section *section)
@@ -290,7 +289,7 @@ static void finish_report(struct sorter *sorter)
 	struct report *report = &sorter->report;
 
 	twalk_r(report->sections, sum_up, report);
-	print_head(sorter);
+	print_summary(sorter);
 	twalk_r(report->sections, print_section, sorter);
 	scopes_print(&report->scopes, &report->run, sorter->json);
 	scopes_reset(&report->scopes);
@@ -329,9 +328,9 @@ struct sink *sections_sink_new(bool json, bool all_cpus)
 	sorter->sink.run = take_run;
 	sorter->sink.channel = take_channel;
 	sorter->sink.event = take_event;
-	sorter->sink.hidden = take_hidden;
+	sorter->sink.filtered_out = take_filtered_out;
 	sorter->sink.watermark = take_watermark;
-	sorter->sink.cut_off = take_cut_off;
+	sorter->sink.image_cut_off = take_cut_off;
 	sorter->sink.close = close_sorter;
 	sorter->json = json;
 	sorter->cpus = all_cpus ? "all CPUs" : "the chosen CPUs";

@@ -9,34 +9,34 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "input/source.h"
+#include "input/input.h"
 #include "lib/image/summary.h"
+#include "util/numbered_files.h"
 #include "util/output.h"
-#include "util/series.h"
 #include "save.h"
 
 /* A graver incident may have been saved since a file whose incident was not released. */
 #define FILES_TO_COMPARE	3
 
 /* Leaves @run alone if there is none. */
-static void find_run(const void *head, size_t size, struct tchan_run *run)
+static void find_run(const void *start, size_t size, struct tchan_run *run)
 {
 	struct tchan_decoder *decoder = need(tchan_decoder_new());
 	size_t at = 0;
 	long taken;
 
 	while (!tchan_decoder_run(decoder) && !(at % TCHAN_CHUNK_ALIGN) &&
-	       (taken = tchan_decoder_feed(decoder, head + at, size - at, false)) > 0)
+	       (taken = tchan_decoder_feed(decoder, start + at, size - at, false)) > 0)
 		at += taken;
 	if (tchan_decoder_run(decoder))
 		*run = *tchan_decoder_run(decoder);
 	tchan_decoder_free(decoder);
 }
 
-/* Puts the next part of the image in @reader->input, from its start if that is @first. */
+/* Puts the next part of the image in @reader->unread, from its start if that is @first. */
 static void next_part(struct reader *reader, bool first)
 {
-	reader->input.length = 0;
+	reader->unread.length = 0;
 	feed_require(feed_read(reader, first));
 	if (!reader->behind)
 		feed_end(reader);
@@ -62,7 +62,7 @@ static bool file_holds(const char *path, struct reader *reader)
 		return false;
 	do {
 		next_part(reader, first);
-		same = continues_with(file, &reader->input);
+		same = continues_with(file, &reader->unread);
 		first = false;
 	} while (same && reader->behind);
 	same = same && fgetc(file) == EOF;
@@ -71,7 +71,7 @@ static bool file_holds(const char *path, struct reader *reader)
 }
 
 /* If so, @files->path becomes that file's. */
-static bool is_saved(struct file_series *files, struct reader *reader)
+static bool is_saved(struct numbered_files *files, struct reader *reader)
 {
 	for (u64 age = 1; age <= FILES_TO_COMPARE && age < files->number; age++) {
 		char path[sizeof(files->path)];
@@ -105,20 +105,20 @@ static void print_summary(const struct tchan_run *run, const char *path)
 	output_flush();
 }
 
-static void write_file(struct reader *reader, const struct file_series *files)
+static void write_file(struct reader *reader, const struct numbered_files *files)
 {
 	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
 
 	next_part(reader, true);
-	find_run(reader->input.data, reader->input.length, &run);
+	find_run(reader->unread.data, reader->unread.length, &run);
 	output_open(files->path, true);
-	output_write(reader->input.data, reader->input.length);
+	output_write(reader->unread.data, reader->unread.length);
 	while (reader->behind) {
 		next_part(reader, false);
-		output_write(reader->input.data, reader->input.length);
+		output_write(reader->unread.data, reader->unread.length);
 	}
 	output_close();
-	file_series_prune(files);
+	numbered_files_prune(files);
 	print_summary(&run, files->path);
 }
 
@@ -139,17 +139,17 @@ static void release_incident(u32 incident, const char *path)
 		kernel_fail(err, "release the saved incident");
 }
 
-static void save(u32 incident, struct file_series *files, int directory)
+static void save(u32 incident, struct numbered_files *files, int directory)
 {
 	struct reader reader = { .incident = incident };
 
-	source_open(&reader, TCHAN_SOURCE_KEPT, true);
-	file_series_next(files);
+	input_open_run(&reader, TCHAN_SOURCE_KEPT, true);
+	numbered_files_next(files);
 	if (is_saved(files, &reader))
 		files->number--;
 	else
 		write_file(&reader, files);
-	free(reader.input.data);
+	free(reader.unread.data);
 	if (fsync(directory))
 		fail("cannot write the directory of %s: %m", files->path);
 	release_incident(incident, files->path);
@@ -169,7 +169,7 @@ int save_open_directory(const char *directory)
 
 bool save_incidents(const char *directory, u64 keep)
 {
-	struct file_series files = { .keep = keep };
+	struct numbered_files files = { .keep = keep };
 	bool found = false;
 	char *prefix;
 	u32 incident;

@@ -19,12 +19,12 @@
 #define FLOOR		(256 * MIB)
 #define SMALL_FLOOR	(128 * MIB)
 /* What is left free below a ceiling, or a quarter of the RAM there if that is less. */
-#define HEADROOM	(256 * MIB)
+#define CEILING_GAP	(256 * MIB)
 
-#define NR_SLOTS	3
-#define SLOT_TABLES	(2 * MIB)
+#define NR_BANKS	3
+#define BANK_TABLES	(2 * MIB)
 /* Eight channels of the default size. */
-#define SLOT_PER_CPU	(MIB / 2)
+#define BANK_PER_CPU	(MIB / 2)
 
 /* A line of /proc/iomem. @name runs to the end of the line. */
 struct resource {
@@ -130,7 +130,7 @@ static bool is_near_ceiling(const struct memory_map *map, struct span span)
 	static const u64 limits[] = { 896 * MIB, GIB, 2 * GIB, LOW_LIMIT, U64_MAX };
 
 	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
-		u64 top = top_below(map, limits[i]), room = MIN(HEADROOM, top / 4);
+		u64 top = top_below(map, limits[i]), room = MIN(CEILING_GAP, top / 4);
 
 		if (overlap(span, (struct span){ top - room, room }))
 			return true;
@@ -157,7 +157,7 @@ static bool is_occupied(const struct memory_map *map, struct span span)
 
 u64 placement_default_size(unsigned int cpus)
 {
-	return MIN(ALIGN(NR_SLOTS * (SLOT_TABLES + cpus * SLOT_PER_CPU), ALIGNMENT), REGION_MAX);
+	return MIN(ALIGN(NR_BANKS * (BANK_TABLES + cpus * BANK_PER_CPU), ALIGNMENT), REGION_MAX);
 }
 
 struct span placement_choose(const struct memory_map *map, u64 size)

@@ -10,8 +10,8 @@ struct collector {
 	bool json;
 	size_t top;
 	size_t budget;
-	struct set series;
-	struct set tallies;
+	struct set timings;
+	struct set sites;
 	struct tchan_run run;
 	struct scopes scopes;
 	struct stats stats;
@@ -22,9 +22,9 @@ static int compare_strings(const char *a, const char *b)
 	return a == b ? 0 : strverscmp(a, b);
 }
 
-static int compare_series(const void *left, const void *right)
+static int compare_timings(const void *left, const void *right)
 {
-	const struct series *a = left, *b = right;
+	const struct timing *a = left, *b = right;
 	const size_t length_a = tchan_word_length(a->name), length_b = tchan_word_length(b->name);
 
 	return compare_strings(a->channel, b->channel) ?: order(a->is_timer, b->is_timer) ?:
@@ -32,9 +32,9 @@ static int compare_series(const void *left, const void *right)
 	       order(length_a, length_b);
 }
 
-static int compare_tallies(const void *left, const void *right)
+static int compare_sites(const void *left, const void *right)
 {
-	const struct tally *a = left, *b = right;
+	const struct site_count *a = left, *b = right;
 
 	return order(a->site->def->line, b->site->def->line) ?:
 	       order(a->site->def->type, b->site->def->type) ?:
@@ -46,42 +46,42 @@ static int compare_tallies(const void *left, const void *right)
 
 static int by_name(const void *a, const void *b)
 {
-	return compare_series(*(void *const *)a, *(void *const *)b);
+	return compare_timings(*(void *const *)a, *(void *const *)b);
 }
 
 static int by_noise(const void *left, const void *right)
 {
-	const struct tally *a = *(struct tally *const *)left, *b = *(struct tally *const *)right;
+	const struct site_count *a = *(struct site_count *const *)left, *b = *(struct site_count *const *)right;
 
-	return order(b->count, a->count) ?: compare_tallies(a, b);
+	return order(b->count, a->count) ?: compare_sites(a, b);
 }
 
 static void take_duration(struct collector *collector, const struct tchan_event *event)
 {
-	const struct series key = {
+	const struct timing key = {
 		.channel = event->channel->name,
 		.name = tchan_site_name(event->site),
 		.is_timer = tchan_event_is(event, TCHAN_SITE_TIMER),
 	};
-	struct series *series = set_item(&collector->series, &key, sizeof(key), compare_series);
+	struct timing *timing = set_item(&collector->timings, &key, sizeof(key), compare_timings);
 	const struct tchan_arg *args = event->args;
 
 	if (!key.is_timer) {
-		distribution_add(&series->durations, args[TCHAN_SCOPE_DURATION_NS].value,
+		distribution_add(&timing->durations, args[TCHAN_SCOPE_DURATION_NS].value,
 				 &collector->budget);
 		return;
 	}
-	distribution_add(&series->durations, args[TCHAN_TIMER_TOTAL_NS].value, &collector->budget);
-	add_up(&series->intervals, args[TCHAN_TIMER_COUNT].value);
-	series->longest_ns = MAX(series->longest_ns, args[TCHAN_TIMER_MAX_NS].value);
+	distribution_add(&timing->durations, args[TCHAN_TIMER_TOTAL_NS].value, &collector->budget);
+	add_up(&timing->intervals, args[TCHAN_TIMER_COUNT].value);
+	timing->longest_ns = MAX(timing->longest_ns, args[TCHAN_TIMER_MAX_NS].value);
 }
 
 static void take_record(struct collector *collector, const struct tchan_event *event)
 {
-	const struct tally key = { .channel = event->channel->name, .site = event->site };
-	struct tally *tally = set_item(&collector->tallies, &key, sizeof(key), compare_tallies);
+	const struct site_count key = { .channel = event->channel->name, .site = event->site };
+	struct site_count *site_count = set_item(&collector->sites, &key, sizeof(key), compare_sites);
 
-	tally->count++;
+	site_count->count++;
 	collector->stats.records++;
 	if (tchan_event_is(event, TCHAN_SITE_END) || tchan_event_is(event, TCHAN_SITE_TIMER))
 		take_duration(collector, event);
@@ -102,7 +102,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 		collector->stats.damaged = true;
 }
 
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
 	scopes_take(&((struct collector *)sink)->scopes, event, true);
 }
@@ -116,7 +116,7 @@ static void take_cut_off(struct sink *sink)
 {
 	struct collector *collector = (struct collector *)sink;
 
-	collector->stats.cut_off = true;
+	collector->stats.image_cut_off = true;
 	collector->scopes.damaged = true;
 }
 
@@ -151,18 +151,18 @@ static void close_collector(struct sink *sink)
 	struct stats *stats = &collector->stats;
 
 	finish_run(collector);
-	stats->series = set_sorted(&collector->series, by_name, &stats->nr_series);
-	stats->tallies = set_sorted(&collector->tallies, by_noise, &stats->nr_tallies);
-	stats->nr_tallies = MIN(stats->nr_tallies, collector->top);
+	stats->timings = set_sorted(&collector->timings, by_name, &stats->nr_timings);
+	stats->sites = set_sorted(&collector->sites, by_noise, &stats->nr_sites);
+	stats->nr_sites = MIN(stats->nr_sites, collector->top);
 	if (collector->json)
 		stats_print_json(stats);
 	else
 		stats_print_text(stats);
 
-	for (size_t i = 0; i < stats->nr_series; i++)
-		distribution_free(&stats->series[i]->durations);
-	set_free(&collector->series);
-	set_free(&collector->tallies);
+	for (size_t i = 0; i < stats->nr_timings; i++)
+		distribution_free(&stats->timings[i]->durations);
+	set_free(&collector->timings);
+	set_free(&collector->sites);
 	free(collector);
 }
 
@@ -172,9 +172,9 @@ struct sink *stats_sink_new(bool json, size_t top)
 
 	collector->sink.run = take_run;
 	collector->sink.event = take_event;
-	collector->sink.hidden = take_hidden;
+	collector->sink.filtered_out = take_filtered_out;
 	collector->sink.watermark = take_watermark;
-	collector->sink.cut_off = take_cut_off;
+	collector->sink.image_cut_off = take_cut_off;
 	collector->sink.close = close_collector;
 	collector->json = json;
 	collector->top = top;

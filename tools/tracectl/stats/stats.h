@@ -7,7 +7,7 @@
 #include "distribution.h"
 
 /**
- * struct series - the scopes, or the timers, of one name in one channel
+ * struct timing - the scopes, or the timers, of one name in one channel
  * @channel: its name
  * @name: theirs
  * @is_timer: or else a scope
@@ -15,7 +15,7 @@
  * @intervals: that the timer records sum up
  * @longest_ns: of those intervals
  */
-struct series {
+struct timing {
 	const char *channel;
 	struct tchan_word name;
 	bool is_timer;
@@ -25,7 +25,7 @@ struct series {
 };
 
 /* The records of one call site in one channel. */
-struct tally {
+struct site_count {
 	const char *channel;
 	const struct tchan_site_info *site;
 	u64 count;
@@ -33,26 +33,26 @@ struct tally {
 
 /**
  * struct stats - the result
- * @series: by channel and name
- * @nr_series: how many
- * @tallies: the noisiest first
- * @nr_tallies: how many are to be shown
+ * @timings: by channel and name
+ * @nr_timings: how many
+ * @sites: the noisiest first
+ * @nr_sites: how many are to be shown
  * @records: that the figures cover
  * @lost: records that they do not, with those whose call site is unknown
  * @damaged: more may be missing, uncounted
- * @cut_off: an image lacks its end, so more may be missing there
+ * @image_cut_off: an image lacks its end, so more may be missing there
  * @open_scopes: those that had certainly not ended, and so are in no figure
  * @oldest_open_ns: the age of the oldest of them
  */
 struct stats {
-	struct series **series;
-	size_t nr_series;
-	struct tally **tallies;
-	size_t nr_tallies;
+	struct timing **timings;
+	size_t nr_timings;
+	struct site_count **sites;
+	size_t nr_sites;
 	u64 records;
 	u64 lost;
 	bool damaged;
-	bool cut_off;
+	bool image_cut_off;
 	u64 open_scopes;
 	u64 oldest_open_ns;
 };

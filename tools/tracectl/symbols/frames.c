@@ -6,7 +6,7 @@
 #include "debugfile.h"
 #include "debuginfo.h"
 #include "frames.h"
-#include "plumbing.h"
+#include "hidden_frames.h"
 
 enum { OPTION_DEBUG_DIR = 0x100, OPTION_PLUMBING };
 
@@ -26,14 +26,14 @@ struct expansion {
 	struct frame frames[];
 };
 
-static bool show_plumbing;
+static bool show_hidden;
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	if (key == OPTION_DEBUG_DIR)
 		debugfile_add_path(arg);
 	else if (key == OPTION_PLUMBING)
-		show_plumbing = true;
+		show_hidden = true;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -94,7 +94,7 @@ static struct expansion *expand(const struct expansion *key, const struct tchan_
 		.module = bracket ? copy_until(bracket + 1, " ]") : NULL,
 	};
 
-	own.plumbing = is_plumbing(own.function, own.module);
+	own.hidden = is_hidden_function(own.function, own.module);
 	*expansion = *key;
 	expansion->symbol = own.symbol;
 	expansion->count = count;
@@ -109,8 +109,8 @@ static struct expansion *expand(const struct expansion *key, const struct tchan_
 		frame->inlined = true;
 		frame->function = places[i].function;
 		/* What plumbing inlines is plumbing. */
-		frame->plumbing = frame[1].plumbing ||
-				  (is_the_kernels(frame) && is_plumbing(frame->function, NULL));
+		frame->hidden = frame[1].hidden ||
+				  (is_the_kernels(frame) && is_hidden_function(frame->function, NULL));
 	}
 	return expansion;
 }
@@ -162,7 +162,7 @@ static struct frames collect(const struct tchan_stack_info *stack, bool exact, b
 	if (!frames.count)
 		return frames;
 
-	while (first < frames.count && frames.items[first]->plumbing)
+	while (first < frames.count && frames.items[first]->hidden)
 		first++;
 	if (first == frames.count)
 		first = 0;
@@ -176,7 +176,7 @@ static struct frames collect(const struct tchan_stack_info *stack, bool exact, b
 
 struct frames frames_of(const struct tchan_stack_info *stack)
 {
-	return collect(stack, false, !show_plumbing);
+	return collect(stack, false, !show_hidden);
 }
 
 /* Whether its stack starts at an instruction that trapped. */

@@ -16,7 +16,7 @@
  * @file: NULL without a debug file
  * @line: in @file
  * @inlined: into the next frame
- * @plumbing: it is the scheduler's, a lock's or the tracer's
+ * @hidden: it is the scheduler's, a lock's or the tracer's
  *
  * The strings may hold anything: print them escaped.
  */
@@ -27,7 +27,7 @@ struct frame {
 	const char *file;
 	unsigned int line;
 	bool inlined;
-	bool plumbing;
+	bool hidden;
 };
 
 /**

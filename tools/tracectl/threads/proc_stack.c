@@ -12,7 +12,7 @@
 static void read_build_id(const char *path, u8 *build_id)
 {
 	static const struct {
-		Elf64_Nhdr head;
+		Elf64_Nhdr header;
 		char owner[sizeof(ELF_NOTE_GNU)];
 	} start = { { sizeof(ELF_NOTE_GNU), TCHAN_BUILD_ID_SIZE, NT_GNU_BUILD_ID }, ELF_NOTE_GNU };
 	FILE *file = fopen(path, "re");

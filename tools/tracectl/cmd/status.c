@@ -23,13 +23,13 @@ static bool has_groups(const struct channel *channel)
 	return false;
 }
 
-enum quirk { LEVEL_OFF, GROUPS_OFF, NO_DRIVER, NO_MEMORY, ORDINARY_MEMORY, NR_QUIRKS };
+enum problem { LEVEL_OFF, GROUPS_OFF, NO_DRIVER, NO_MEMORY, ORDINARY_MEMORY, NR_PROBLEMS };
 
 static const struct {
 	const char *key;
 	const char *label;
 	const char *remedy;
-} quirks[NR_QUIRKS] = {
+} problems[NR_PROBLEMS] = {
 	[LEVEL_OFF] = { "level_off", "level off", "tracectl set CHANNEL --level info" },
 	[GROUPS_OFF] = { "groups_off", "every group off", "tracectl set CHANNEL GROUPS" },
 	[NO_DRIVER] = { "no_driver", "no driver", NULL },
@@ -38,10 +38,10 @@ static const struct {
 			      "tracectl setup --size SIZE" },
 };
 
-static bool has_quirk(const struct recorder *recorder, const struct channel *channel,
-		      enum quirk quirk)
+static bool has_problem(const struct recorder *recorder, const struct channel *channel,
+		      enum problem problem)
 {
-	switch (quirk) {
+	switch (problem) {
 	case LEVEL_OFF:
 		return channel->level < TCHAN_ERR;
 	case GROUPS_OFF:
@@ -56,12 +56,12 @@ static bool has_quirk(const struct recorder *recorder, const struct channel *cha
 }
 
 static struct json_object *names_with(const struct recorder *recorder,
-				      const struct channels *channels, enum quirk quirk)
+				      const struct channels *channels, enum problem problem)
 {
 	struct json_object *names = need(json_object_new_array());
 
 	for (size_t i = 0; i < channels->count; i++)
-		if (has_quirk(recorder, &channels->items[i], quirk))
+		if (has_problem(recorder, &channels->items[i], problem))
 			jsonl_append(names, json_object_new_string(channels->items[i].name));
 	return names;
 }
@@ -160,8 +160,8 @@ static struct json_object *status_json(const struct recorder *recorder)
 	jsonl_set_number(status, "dictionary_misses", recorder->dictionary_misses);
 	jsonl_set_bool(status, "stacks_full", STACKS_FULL(recorder));
 	jsonl_set_number(status, "channels", channels.count);
-	for (enum quirk quirk = 0; quirk < NR_QUIRKS; quirk++)
-		jsonl_set(status, quirks[quirk].key, names_with(recorder, &channels, quirk));
+	for (enum problem problem = 0; problem < NR_PROBLEMS; problem++)
+		jsonl_set(status, problems[problem].key, names_with(recorder, &channels, problem));
 	kernel_call(kernel_request(TCHAN_CMD_PENDING_GET, true), take_pending, pending,
 		    "list the pending settings");
 	jsonl_set(status, "pending", pending);
@@ -242,17 +242,17 @@ static void print_troubles(struct json_object *lines)
 	}
 }
 
-static void print_quirk(enum quirk quirk, struct json_object *names)
+static void print_problem(enum problem problem, struct json_object *names)
 {
 	if (!json_object_array_length(names))
 		return;
-	output_printf("%s:", quirks[quirk].label);
+	output_printf("%s:", problems[problem].label);
 	for (size_t i = 0; i < json_object_array_length(names); i++) {
 		output_printf(" ");
 		output_escaped(json_object_get_string(json_object_array_get_idx(names, i)));
 	}
-	if (quirks[quirk].remedy)
-		output_printf(" (%s)", quirks[quirk].remedy);
+	if (problems[problem].remedy)
+		output_printf(" (%s)", problems[problem].remedy);
 	output_printf("\n");
 }
 
@@ -312,8 +312,8 @@ void cmd_status(int argc, char **argv)
 		print_saved_runs(&recorder);
 		print_room(&recorder);
 		print_troubles(json_object_object_get(status, "troubles"));
-		for (enum quirk quirk = 0; quirk < NR_QUIRKS; quirk++)
-			print_quirk(quirk, json_object_object_get(status, quirks[quirk].key));
+		for (enum problem problem = 0; problem < NR_PROBLEMS; problem++)
+			print_problem(problem, json_object_object_get(status, problems[problem].key));
 		for (size_t i = 0; i < json_object_array_length(pending); i++)
 			print_pending(json_object_array_get_idx(pending, i));
 	}

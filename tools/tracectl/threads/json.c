@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/message.h"
-#include "threads_print.h"
+#include "print.h"
 
 static struct json_object *add_array(struct json_object *object, const char *key)
 {

@@ -3,7 +3,7 @@
 #ifndef TRACECTL_COMPRESSION_H
 #define TRACECTL_COMPRESSION_H
 
-#include "buffer.h"
+#include "util/buffer.h"
 
 /* Fails, naming the compressor, if @start is the beginning of a compressed file. */
 void compression_refuse(const struct buffer *start, const char *origin);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl report */
-#include "input/source.h"
+#include "input/input.h"
 
 struct report {
 	struct reader reader;
@@ -35,5 +35,5 @@ void cmd_report(int argc, char **argv)
 	command_parse(&argp, argc, argv, 0, &report);
 	if (!report.path)
 		fail_usage("report needs a FILE; 'tracectl dump' reads the running recorder");
-	source_run_file(&report.reader, report.path);
+	input_read_file(&report.reader, report.path);
 }

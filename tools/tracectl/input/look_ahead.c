@@ -5,13 +5,13 @@
 #include "util/container.h"
 #include "util/spool.h"
 #include "feed.h"
-#include "survey.h"
+#include "look_ahead.h"
 
 /* A coarse clock gives many records one time. So many before a tail are told apart from it. */
 #define MAX_TIES	65536
 
 /* @times has those of the last @nr_times records that passed, as a circle; often none. */
-struct tally {
+struct findings {
 	struct sink sink;
 	u64 passed;
 	u64 nr_times;
@@ -22,93 +22,93 @@ struct tally {
 };
 
 /* Files can be joined in any order, and the history ends with the latest record of all. */
-static void finish_run(struct tally *tally)
+static void finish_run(struct findings *findings)
 {
-	if (tally->last_ns &&
-	    (!tally->end.is_set || tally->last_ns > instant_in(&tally->end, &tally->run)))
-		tally->end = instant_of(&tally->run, tally->last_ns);
-	tally->last_ns = 0;
+	if (findings->last_ns &&
+	    (!findings->end.is_set || findings->last_ns > instant_in(&findings->end, &findings->run)))
+		findings->end = instant_of(&findings->run, findings->last_ns);
+	findings->last_ns = 0;
 }
 
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
-	struct tally *tally = (struct tally *)sink;
+	struct findings *findings = (struct findings *)sink;
 
 	if (another)
-		finish_run(tally);
-	tally->run = *run;
+		finish_run(findings);
+	findings->run = *run;
 }
 
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
-	struct tally *tally = (struct tally *)sink;
+	struct findings *findings = (struct findings *)sink;
 
 	if (event->type == TCHAN_EVENT_RECORD)
-		tally->last_ns = event->time_ns;
+		findings->last_ns = event->time_ns;
 }
 
 static void take_event(struct sink *sink, const struct tchan_event *event)
 {
-	struct tally *tally = (struct tally *)sink;
+	struct findings *findings = (struct findings *)sink;
 
-	take_hidden(sink, event);
+	take_filtered_out(sink, event);
 	if (event->type != TCHAN_EVENT_RECORD)
 		return;
-	if (tally->passed < tally->nr_times)
-		buffer_append(&tally->times, &event->time_ns, sizeof(u64));
-	else if (tally->nr_times)
-		((u64 *)tally->times.data)[tally->passed % tally->nr_times] = event->time_ns;
-	tally->passed++;
+	if (findings->passed < findings->nr_times)
+		buffer_append(&findings->times, &event->time_ns, sizeof(u64));
+	else if (findings->nr_times)
+		((u64 *)findings->times.data)[findings->passed % findings->nr_times] = event->time_ns;
+	findings->passed++;
 }
 
 static void scout_file(struct reader *scout, int fd, off_t offset)
 {
 	ssize_t size;
 
-	while ((size = pread(fd, buffer_reserve(&scout->input, TCHAN_FEED_MIN), TCHAN_FEED_MIN,
+	while ((size = pread(fd, buffer_reserve(&scout->unread, TCHAN_FEED_MIN), TCHAN_FEED_MIN,
 			     offset)) > 0) {
-		scout->input.length += size;
+		scout->unread.length += size;
 		offset += size;
 		reader_drain(scout);
 	}
 	if (size < 0)
-		fail("cannot read %s: %m", scout->origin);
+		fail("cannot read %s: %m", scout->input_name);
 }
 
 /* A history that is not all in memory is read twice. */
 static void scout_kernel(struct reader *scout, struct reader *reader)
 {
 	if (!reader->behind) {
-		buffer_append(&scout->input, reader->input.data, reader->input.length);
+		buffer_append(&scout->unread, reader->unread.data, reader->unread.length);
 		return;
 	}
-	scout->input = reader->input;
+	scout->unread = reader->unread;
 	scout->behind = true;
-	reader->input = (struct buffer){};
+	reader->unread = (struct buffer){};
 	feed_require(feed_finish_pass(scout));
 }
 
 /* Reads @fd from @offset, or if that is -1 from the kernel. */
-static struct tally look_ahead(struct reader *reader, int fd, off_t offset, u64 nr_times)
+static struct findings run_scout(struct reader *reader, int fd, off_t offset, u64 nr_times)
 {
-	struct tally tally = {
+	struct findings findings = {
 		.sink = { .keeps_no_stacks = true, .run = take_run, .event = take_event,
-			  .hidden = take_hidden },
+			  .filtered_out = take_filtered_out },
 		.nr_times = nr_times,
 	};
-	struct reader scout = { .filter = reader->filter, .origin = reader->origin };
+	struct reader scout = { .filter = reader->filter, .input_name = reader->input_name };
 
-	scout.sink = &tally.sink;
+	scout.sink = &findings.sink;
 	reader_start(&scout);
 	if (fd < 0)
 		scout_kernel(&scout, reader);
 	else
 		scout_file(&scout, fd, offset);
 	reader_abandon(&scout);
-	finish_run(&tally);
+	finish_run(&findings);
 	if (reader->behind)
 		feed_rewind(reader);
-	return tally;
+	return findings;
 }
 
 /* The oldest records may be gone at the second reading, so the tail is found by its time. */
@@ -116,12 +116,12 @@ static void find_moving_tail(struct reader *reader)
 {
 	struct window *window = &reader->filter.window;
 	const u64 nr_times = MIN(window->tail, U64_MAX - MAX_TIES) + MAX_TIES;
-	struct tally tally = look_ahead(reader, -1, 0, nr_times);
-	const u64 *times = (const u64 *)tally.times.data;
+	struct findings findings = run_scout(reader, -1, 0, nr_times);
+	const u64 *times = (const u64 *)findings.times.data;
 
-	if (tally.passed > window->tail) {
-		u64 before = tally.passed - window->tail;
-		const u64 oldest = tally.passed - MIN(tally.passed, nr_times);
+	if (findings.passed > window->tail) {
+		u64 before = findings.passed - window->tail;
+		const u64 oldest = findings.passed - MIN(findings.passed, nr_times);
 
 		window->skip_until_ns = times[(before - 1) % nr_times];
 		while (before-- > oldest && times[before % nr_times] == window->skip_until_ns)
@@ -129,29 +129,29 @@ static void find_moving_tail(struct reader *reader)
 	}
 	window->has_limit = !reader->follow;
 	window->limit = window->tail;
-	free(tally.times.data);
+	free(findings.times.data);
 }
 
-static void survey(struct reader *reader, int fd, off_t offset)
+static void place_window(struct reader *reader, int fd, off_t offset)
 {
 	struct window *window = &reader->filter.window;
 
 	if (reader->live)
 		window->now_ns = container_host_now_ns();
 	else if (window_needs_end(window))
-		window->end = look_ahead(reader, fd, offset, 0).end;
+		window->end = run_scout(reader, fd, offset, 0).end;
 	if (window->has_tail && reader->live && reader->behind) {
 		find_moving_tail(reader);
 	} else if (window->has_tail) {
-		const u64 passed = look_ahead(reader, fd, offset, 0).passed;
+		const u64 passed = run_scout(reader, fd, offset, 0).passed;
 
 		window->skip = passed - MIN(passed, window->tail);
 	}
 }
 
-void survey_kernel(struct reader *reader)
+void look_ahead_in_kernel(struct reader *reader)
 {
-	survey(reader, -1, 0);
+	place_window(reader, -1, 0);
 }
 
 static int copy_of(const struct reader *reader, int fd)
@@ -165,11 +165,11 @@ static int copy_of(const struct reader *reader, int fd)
 			break;
 	fd = dup(fileno(file));
 	if (size || fd < 0 || fseek(file, 0, SEEK_SET) || fclose(file))
-		fail("cannot make a temporary copy of %s: %m", reader->origin);
+		fail("cannot make a temporary copy of %s: %m", reader->input_name);
 	return fd;
 }
 
-int survey_file(struct reader *reader, int fd)
+int look_ahead_in_file(struct reader *reader, int fd)
 {
 	const struct window *window = &reader->filter.window;
 	struct stat status;
@@ -183,6 +183,6 @@ int survey_file(struct reader *reader, int fd)
 		fd = copy_of(reader, fd);
 	/* An empty file is for the reader itself to refuse. */
 	if (pread(fd, &(char){ 0 }, 1, MAX(start, 0)) > 0)
-		survey(reader, fd, MAX(start, 0));
+		place_window(reader, fd, MAX(start, 0));
 	return fd;
 }

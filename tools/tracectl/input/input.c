@@ -7,21 +7,21 @@
 #include "util/container.h"
 #include "util/output.h"
 #include "util/progress.h"
-#include "source.h"
-#include "survey.h"
+#include "input.h"
+#include "look_ahead.h"
 
 enum { OPTION_PREVIOUS = 0x100, OPTION_KEPT };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	enum tchan_source *source = state->input;
+	enum tchan_source *which_run = state->input;
 	enum tchan_source chosen = key == OPTION_KEPT ? TCHAN_SOURCE_KEPT : TCHAN_SOURCE_PREVIOUS;
 
 	if (key != OPTION_PREVIOUS && key != OPTION_KEPT)
 		return ARGP_ERR_UNKNOWN;
-	if (*source != TCHAN_SOURCE_LIVE && *source != chosen)
+	if (*which_run != TCHAN_SOURCE_LIVE && *which_run != chosen)
 		fail_usage("choose one of --previous and --kept");
-	*source = chosen;
+	*which_run = chosen;
 	return 0;
 }
 
@@ -31,7 +31,7 @@ static const struct argp_option options[] = {
 	{}
 };
 
-const struct argp source_argp = { .options = options, .parser = parse_option };
+const struct argp run_argp = { .options = options, .parser = parse_option };
 
 static void check_live_names(const struct reader *reader)
 {
@@ -48,12 +48,12 @@ static void check_live_names(const struct reader *reader)
 	channels_free(&channels);
 }
 
-void source_open(struct reader *reader, enum tchan_source source, bool history)
+void input_open_run(struct reader *reader, enum tchan_source which_run, bool history)
 {
 	container_require_host_user();
-	reader->origin = "the recorder";
-	reader->source = source;
-	reader->live = source == TCHAN_SOURCE_LIVE;
+	reader->input_name = "the recorder";
+	reader->which_run = which_run;
+	reader->live = which_run == TCHAN_SOURCE_LIVE;
 	if (reader->live) {
 		check_live_names(reader);
 		filter_require_host_pids(&reader->filter);
@@ -61,11 +61,11 @@ void source_open(struct reader *reader, enum tchan_source source, bool history)
 	feed_open(reader, history);
 }
 
-void source_run_snapshot(struct reader *reader, enum tchan_source source)
+void input_read_run(struct reader *reader, enum tchan_source which_run)
 {
-	source_open(reader, source, true);
+	input_open_run(reader, which_run, true);
 	feed_prefetch(reader);
-	survey_kernel(reader);
+	look_ahead_in_kernel(reader);
 	reader_start(reader);
 	feed_require(feed_finish_pass(reader));
 	feed_end(reader);
@@ -74,11 +74,11 @@ void source_run_snapshot(struct reader *reader, enum tchan_source source)
 
 static size_t read_more(struct reader *reader, int fd)
 {
-	ssize_t size = read(fd, buffer_reserve(&reader->input, TCHAN_FEED_MIN), TCHAN_FEED_MIN);
+	ssize_t size = read(fd, buffer_reserve(&reader->unread, TCHAN_FEED_MIN), TCHAN_FEED_MIN);
 
 	if (size < 0)
-		fail("cannot read %s: %m", reader->origin);
-	reader->input.length += size;
+		fail("cannot read %s: %m", reader->input_name);
+	reader->unread.length += size;
 	return size;
 }
 
@@ -95,7 +95,7 @@ static void read_to_end(struct reader *reader, int fd)
 	const bool quiet = output_is_pipe();
 	struct stat status = {};
 	u64 done = 0;
-	size_t size = reader->input.length;
+	size_t size = reader->unread.length;
 
 	fstat(fd, &status);
 	do {
@@ -106,21 +106,21 @@ static void read_to_end(struct reader *reader, int fd)
 	} while ((size = read_more(reader, fd)));
 }
 
-void source_run_file(struct reader *reader, const char *path)
+void input_read_file(struct reader *reader, const char *path)
 {
 	bool from_stdin = !strcmp(path, "-");
 	int fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 
-	reader->origin = from_stdin ? "standard input" : path;
+	reader->input_name = from_stdin ? "standard input" : path;
 	if (fd < 0)
 		fail("cannot open %s: %m", path);
 	if (isatty(fd))
-		fail_usage("%s is a terminal; name a file or use a pipe", reader->origin);
+		fail_usage("%s is a terminal; name a file or use a pipe", reader->input_name);
 	if (reader->output && is_same_file(fd, reader->output))
 		fail_usage("-o names the file that is being read; choose another");
-	fd = survey_file(reader, fd);
+	fd = look_ahead_in_file(reader, fd);
 	if (!read_more(reader, fd))
-		fail("%s is empty, not a tracechan image", reader->origin);
+		fail("%s is empty, not a tracechan image", reader->input_name);
 
 	reader_start(reader);
 	read_to_end(reader, fd);

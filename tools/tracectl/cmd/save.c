@@ -2,7 +2,7 @@
 /* tracectl save */
 #include "kernel/kernel.h"
 #include "save/save.h"
-#include "save/save_watch.h"
+#include "save/watch.h"
 
 #define DEFAULT_DIRECTORY	"/var/lib/tracechan"
 #define DEFAULT_KEEP		10

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl threads */
-#include "input/source.h"
-#include "print/cut_off.h"
-#include "print/heading.h"
+#include "input/input.h"
+#include "print/run_notes.h"
+#include "threads/image.h"
+#include "threads/print.h"
 #include "threads/proc.h"
-#include "threads/threads_image.h"
-#include "threads/threads_print.h"
 #include "util/output.h"
 #include "analysis.h"
 
@@ -32,12 +31,12 @@ static void take_run(struct sink *sink, const struct tchan_run *run, bool anothe
 {
 	if (another)
 		fail("%s holds more than one run; give one image at a time",
-		     ((struct request *)sink)->analysis.reader.origin);
+		     ((struct request *)sink)->analysis.reader.input_name);
 }
 
 static void take_cut_off(struct sink *sink)
 {
-	((struct request *)sink)->image.cut_off = true;
+	((struct request *)sink)->image.image_cut_off = true;
 }
 
 static void warn_if_locks_is_off(void)
@@ -64,18 +63,18 @@ static void report(struct sink *sink)
 	if (reader->live)
 		proc_add_tasks(threads, &request->view.pids);
 	else if (reader->has_run && request->view.json)
-		jsonl_print_last(heading_json(&reader->run));
+		jsonl_print_last(run_summary_json(&reader->run));
 	else if (reader->has_run)
-		heading_print(&reader->run);
-	if (request->image.cut_off)
-		cut_off_print(request->view.json);
+		run_summary_print(&reader->run);
+	if (request->image.image_cut_off)
+		run_print_cut_off_notice(request->view.json);
 	threads_print(threads, &request->view);
 	output_flush();
 
 	if (reader->live)
 		warn_if_locks_is_off();
 	if (request->image.damaged)
-		note("warning: %s is damaged, so waits may be missing", reader->origin);
+		note("warning: %s is damaged, so waits may be missing", reader->input_name);
 	if (threads->untracked)
 		note("warning: the recorder could not track %llu waits, which may still be open",
 		     threads->untracked);
@@ -88,7 +87,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct analysis *analysis = &request->analysis;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &analysis->source;
+		state->child_inputs[0] = &analysis->which_run;
 	else if (key == OPTION_JSON)
 		request->view.json = true;
 	else if (key == OPTION_BLOCKED)
@@ -97,7 +96,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		ranges_parse(&request->view.pids, "--pid", arg);
 	else if (key == ARGP_KEY_ARG && !analysis->path)
 		analysis->path = arg;
-	else if (key == ARGP_KEY_END && analysis->path && analysis->source != TCHAN_SOURCE_LIVE)
+	else if (key == ARGP_KEY_END && analysis->path && analysis->which_run != TCHAN_SOURCE_LIVE)
 		fail_usage("choose one of a FILE, --previous and --kept");
 	else
 		return ARGP_ERR_UNKNOWN;
@@ -114,7 +113,7 @@ void cmd_threads(int argc, char **argv)
 		{}
 	};
 	static const struct argp_child children[] = {
-		{ .argp = &source_argp },
+		{ .argp = &run_argp },
 		{ .argp = &frames_argp },
 		{}
 	};
@@ -131,12 +130,12 @@ void cmd_threads(int argc, char **argv)
 		.sink.chunk = take_chunk,
 		.sink.run = take_run,
 		.sink.event = take_event,
-		.sink.cut_off = take_cut_off,
+		.sink.image_cut_off = take_cut_off,
 		.sink.close = report,
 	};
 
 	command_parse(&argp, argc, argv, 0, &request);
-	if (!request.analysis.path && request.analysis.source == TCHAN_SOURCE_LIVE)
+	if (!request.analysis.path && request.analysis.which_run == TCHAN_SOURCE_LIVE)
 		proc_require_host();
 	analysis_run(&request.analysis, &request.sink);
 	free(request.view.pids.items);

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 
 #include "lib/text/platform.h"
-#include "plumbing.h"
+#include "hidden_frames.h"
 
 /* Without their leading underscores. */
 static const char *const patterns[] = {
@@ -31,7 +31,7 @@ static const char *const patterns[] = {
 	"pv_queued_spin_*",
 };
 
-bool is_plumbing(const char *function, const char *module)
+bool is_hidden_function(const char *function, const char *module)
 {
 	if (module)
 		return !strcmp(module, "tracechan");

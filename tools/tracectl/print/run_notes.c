@@ -3,9 +3,9 @@
 #include "lib/image/summary.h"
 #include "util/message.h"
 #include "util/output.h"
-#include "heading.h"
+#include "run_notes.h"
 
-void heading_print(const struct tchan_run *run)
+void run_summary_print(const struct tchan_run *run)
 {
 	char room[TCHAN_SUMMARY_MAX];
 	struct tchan_text summary = TCHAN_TEXT(room);
@@ -18,7 +18,7 @@ void heading_print(const struct tchan_run *run)
 	}
 }
 
-struct json_object *heading_json(const struct tchan_run *run)
+struct json_object *run_summary_json(const struct tchan_run *run)
 {
 	struct json_object *object = jsonl_new("run");
 
@@ -42,4 +42,12 @@ struct json_object *heading_json(const struct tchan_run *run)
 	if (run->untraced_channels)
 		jsonl_set_number(object, "untraced_channels", run->untraced_channels);
 	return object;
+}
+
+void run_print_cut_off_notice(bool json)
+{
+	if (json)
+		jsonl_print_last(jsonl_new("cut_off"));
+	else
+		output_printf("# the image is cut off, so later records are missing\n");
 }

@@ -10,17 +10,17 @@
 /**
  * struct threads_image - starts as all zeros
  * @threads: complete after threads_image_finish()
- * @board: the waits and locks, which come before the stacks that they name
+ * @lock_chunks: the waits and locks, which come before the stacks that they name
  * @damaged: some of the image was skipped
- * @cut_off: it lacks its end; to be set before threads_image_finish()
+ * @image_cut_off: it lacks its end; to be set before threads_image_finish()
  * @has_wakes: it shows that wake-ups were being recorded
  * @complete_ns: from this time on, the channel sched has lost no record on any CPU
  */
 struct threads_image {
 	struct threads threads;
-	struct buffer board;
+	struct buffer lock_chunks;
 	bool damaged;
-	bool cut_off;
+	bool image_cut_off;
 	bool has_wakes;
 	u64 complete_ns;
 };

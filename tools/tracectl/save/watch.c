@@ -17,7 +17,7 @@
 #include "kernel/module.h"
 #include "util/container.h"
 #include "save.h"
-#include "save_watch.h"
+#include "watch.h"
 
 /* The kernel sends no news when it has no memory for it. */
 #define IDLE_MS		60000

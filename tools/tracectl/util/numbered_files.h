@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Numbered files, PREFIX.1, PREFIX.2 and so on, of which only the newest are kept. */
-#ifndef TRACECTL_SERIES_H
-#define TRACECTL_SERIES_H
+#ifndef TRACECTL_NUMBERED_FILES_H
+#define TRACECTL_NUMBERED_FILES_H
 
 #include <limits.h>
 
 #include "lib/text/platform.h"
 
 /**
- * struct file_series - set @prefix and @keep; the rest starts as zeros
+ * struct numbered_files - set @prefix and @keep; the rest starts as zeros
  * @prefix: a path
  * @keep: how many; 0 for all
  * @number: of the newest
  * @path: of the newest
  */
-struct file_series {
+struct numbered_files {
 	const char *prefix;
 	u64 keep;
 	u64 number;
@@ -22,9 +22,9 @@ struct file_series {
 };
 
 /* Moves on to a file that does not exist yet, after any that do, and returns its path. */
-const char *file_series_next(struct file_series *series);
+const char *numbered_files_next(struct numbered_files *files);
 
-/* Removes those that are older than the last @series->keep. */
-void file_series_prune(const struct file_series *series);
+/* Removes those that are older than the last @files->keep. */
+void numbered_files_prune(const struct numbered_files *files);
 
-#endif /* TRACECTL_SERIES_H */
+#endif /* TRACECTL_NUMBERED_FILES_H */

@@ -10,9 +10,9 @@
 
 static const char full_bar[] = "########################################";
 
-static const char *series_type(const struct series *series)
+static const char *timing_type(const struct timing *timing)
 {
-	return series->is_timer ? "timer" : "scope";
+	return timing->is_timer ? "timer" : "scope";
 }
 
 /* What tells a site's records from others. The caller frees it. */
@@ -58,13 +58,13 @@ static void print_figures(const struct stats *stats)
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
 	bool estimated = false;
 
-	for (size_t i = 0; i < stats->nr_series; i++) {
-		struct series *series = stats->series[i];
-		struct distribution *durations = &series->durations;
+	for (size_t i = 0; i < stats->nr_timings; i++) {
+		struct timing *timing = stats->timings[i];
+		struct distribution *durations = &timing->durations;
 
-		table_add(&table, "%s", series->channel);
-		table_add(&table, "%s", series_type(series));
-		table_add(&table, "%.*s", (int)tchan_word_length(series->name), series->name.start);
+		table_add(&table, "%s", timing->channel);
+		table_add(&table, "%s", timing_type(timing));
+		table_add(&table, "%.*s", (int)tchan_word_length(timing->name), timing->name.start);
 		table_add(&table, "%llu", durations->count);
 		table_add(&table, "%s", human_duration(distribution_total(durations)).text);
 		table_add(&table, "%s", human_duration(distribution_mean(durations)).text);
@@ -80,20 +80,20 @@ static void print_figures(const struct stats *stats)
 			      DISTRIBUTION_ERROR);
 }
 
-static void print_histogram(const struct series *series)
+static void print_histogram(const struct timing *timing)
 {
-	const struct distribution *durations = &series->durations;
-	char *name = need(strndup(series->name.start, tchan_word_length(series->name)));
+	const struct distribution *durations = &timing->durations;
+	char *name = need(strndup(timing->name.start, tchan_word_length(timing->name)));
 	u64 most = 1, shown = 0;
 
 	output_printf("\n");
-	output_escaped(series->channel);
-	output_printf(", %s ", series_type(series));
+	output_escaped(timing->channel);
+	output_printf(", %s ", timing_type(timing));
 	output_escaped(name);
 	free(name);
-	if (series->is_timer)
+	if (timing->is_timer)
 		output_printf(" (each record's total; %llu intervals in all, the longest %s)",
-			      series->intervals, human_duration(series->longest_ns).text);
+			      timing->intervals, human_duration(timing->longest_ns).text);
 	output_printf(":\n");
 
 	for (unsigned int i = 0; i < NR_OCTAVES; i++)
@@ -122,14 +122,14 @@ static void print_sites(const struct stats *stats)
 	};
 	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
 
-	for (size_t i = 0; i < stats->nr_tallies; i++) {
-		const struct tally *tally = stats->tallies[i];
-		char *text = site_text(tally->site);
+	for (size_t i = 0; i < stats->nr_sites; i++) {
+		const struct site_count *site_count = stats->sites[i];
+		char *text = site_text(site_count->site);
 
-		table_add(&table, "%llu", tally->count);
-		table_add(&table, "%s", human_share(tally->count, stats->records).text);
-		table_add(&table, "%s", tally->channel);
-		table_add(&table, "%s:%u", tally->site->file, tally->site->def->line);
+		table_add(&table, "%llu", site_count->count);
+		table_add(&table, "%s", human_share(site_count->count, stats->records).text);
+		table_add(&table, "%s", site_count->channel);
+		table_add(&table, "%s:%u", site_count->site->file, site_count->site->def->line);
 		table_add(&table, "%s", text);
 		free(text);
 	}
@@ -142,20 +142,20 @@ void stats_print_text(const struct stats *stats)
 	output_printf("%llu record%s, %llu lost%s%s%s.\n", stats->records,
 		      stats->records == 1 ? "" : "s", stats->lost,
 		      stats->damaged ? ", and damage was skipped" : "",
-		      stats->cut_off ? ", and the input is cut off" : "",
-		      stats->lost || stats->damaged || stats->cut_off ?
+		      stats->image_cut_off ? ", and the input is cut off" : "",
+		      stats->lost || stats->damaged || stats->image_cut_off ?
 		      ": the figures cover only what is there" : "");
 	if (stats->open_scopes)
 		output_printf("%llu scope%s still open, the oldest for %s, and not counted.\n",
 			      stats->open_scopes, stats->open_scopes == 1 ? "" : "s",
 			      human_duration(stats->oldest_open_ns).text);
-	if (stats->nr_series)
+	if (stats->nr_timings)
 		print_figures(stats);
 	else
 		output_printf("No scope ended among them, and no timer was logged.\n");
-	for (size_t i = 0; i < stats->nr_series; i++)
-		print_histogram(stats->series[i]);
-	if (stats->nr_tallies)
+	for (size_t i = 0; i < stats->nr_timings; i++)
+		print_histogram(stats->timings[i]);
+	if (stats->nr_sites)
 		print_sites(stats);
 }
 
@@ -177,13 +177,13 @@ static struct json_object *histogram_json(const struct distribution *durations)
 	return array;
 }
 
-static void print_series_json(struct series *series)
+static void print_timing_json(struct timing *timing)
 {
-	struct json_object *object = jsonl_new(series_type(series));
-	struct distribution *durations = &series->durations;
+	struct json_object *object = jsonl_new(timing_type(timing));
+	struct distribution *durations = &timing->durations;
 
-	jsonl_set_string(object, "channel", series->channel);
-	jsonl_set_bytes(object, "name", series->name.start, tchan_word_length(series->name));
+	jsonl_set_string(object, "channel", timing->channel);
+	jsonl_set_bytes(object, "name", timing->name.start, tchan_word_length(timing->name));
 	jsonl_set_number(object, "count", durations->count);
 	jsonl_set_number(object, "total_ns", distribution_total(durations));
 	jsonl_set_number(object, "mean_ns", distribution_mean(durations));
@@ -191,25 +191,25 @@ static void print_series_json(struct series *series)
 	jsonl_set_number(object, "p99_ns", distribution_percentile(durations, 99));
 	jsonl_set_number(object, "max_ns", durations->max);
 	jsonl_set_bool(object, "exact", !durations->bins);
-	if (series->is_timer) {
-		jsonl_set_number(object, "intervals", series->intervals);
-		jsonl_set_number(object, "max_interval_ns", series->longest_ns);
+	if (timing->is_timer) {
+		jsonl_set_number(object, "intervals", timing->intervals);
+		jsonl_set_number(object, "max_interval_ns", timing->longest_ns);
 	}
 	jsonl_set(object, "histogram", histogram_json(durations));
 	jsonl_print_last(object);
 }
 
-static void print_tally_json(const struct tally *tally)
+static void print_site_json(const struct site_count *site_count)
 {
 	struct json_object *object = jsonl_new("site");
-	char *text = site_text(tally->site);
+	char *text = site_text(site_count->site);
 
-	jsonl_set_string(object, "channel", tally->channel);
-	jsonl_set_string(object, "file", tally->site->file);
-	jsonl_set_number(object, "line", tally->site->def->line);
-	jsonl_set_string(object, "function", tally->site->function);
+	jsonl_set_string(object, "channel", site_count->channel);
+	jsonl_set_string(object, "file", site_count->site->file);
+	jsonl_set_number(object, "line", site_count->site->def->line);
+	jsonl_set_string(object, "function", site_count->site->function);
 	jsonl_set_string(object, "text", text);
-	jsonl_set_number(object, "count", tally->count);
+	jsonl_set_number(object, "count", site_count->count);
 	jsonl_print_last(object);
 	free(text);
 }
@@ -220,13 +220,13 @@ void stats_print_json(const struct stats *stats)
 
 	jsonl_set_number(object, "records", stats->records);
 	jsonl_set_number(object, "lost", stats->lost);
-	jsonl_set_bool(object, "damaged", stats->damaged || stats->cut_off);
-	jsonl_set_bool(object, "cut_off", stats->cut_off);
+	jsonl_set_bool(object, "damaged", stats->damaged || stats->image_cut_off);
+	jsonl_set_bool(object, "cut_off", stats->image_cut_off);
 	jsonl_set_number(object, "open_scopes", stats->open_scopes);
 	jsonl_set_number(object, "oldest_open_ns", stats->oldest_open_ns);
 	jsonl_print_last(object);
-	for (size_t i = 0; i < stats->nr_series; i++)
-		print_series_json(stats->series[i]);
-	for (size_t i = 0; i < stats->nr_tallies; i++)
-		print_tally_json(stats->tallies[i]);
+	for (size_t i = 0; i < stats->nr_timings; i++)
+		print_timing_json(stats->timings[i]);
+	for (size_t i = 0; i < stats->nr_sites; i++)
+		print_site_json(stats->sites[i]);
 }

@@ -5,13 +5,13 @@
 #include "lib/image/chunk.h"
 #include "lib/image/fields.h"
 #include "print/scopes.h"
-#include "threads_image.h"
+#include "image.h"
 
 /* Many times what a recorder has room for. */
-#define MAX_POSTINGS	16384
+#define MAX_LOCK_CHUNKS	16384
 
 /* A TCHAN_CHUNK_LOCK or a TCHAN_CHUNK_WAIT. A wait whose end was recorded has no @type. */
-struct posting {
+struct lock_chunk {
 	enum tchan_chunk_type type;
 	u32 id;
 	union {
@@ -20,23 +20,23 @@ struct posting {
 	};
 };
 
-#define for_each_posting(posting, image)						\
-	for (struct posting *(posting) = (void *)(image)->board.data;			\
-	     (posting) && (u8 *)(posting) < (image)->board.data + (image)->board.length;	\
-	     (posting)++)
+#define for_each_lock_chunk(saved, image)						\
+	for (struct lock_chunk *(saved) = (void *)(image)->lock_chunks.data;			\
+	     (saved) && (u8 *)(saved) < (image)->lock_chunks.data + (image)->lock_chunks.length;	\
+	     (saved)++)
 
-static void add_posting(struct threads_image *image, const struct tchan_chunk *chunk, size_t size)
+static void keep_chunk(struct threads_image *image, const struct tchan_chunk *chunk, size_t size)
 {
-	struct posting posting = { .type = chunk->type, .id = chunk->id };
+	struct lock_chunk saved = { .type = chunk->type, .id = chunk->id };
 
 	if (tchan_chunk_body_size(chunk) < size) {
 		image->damaged = true;
 		return;
 	}
-	if (image->board.length >= MAX_POSTINGS * sizeof(posting))
+	if (image->lock_chunks.length >= MAX_LOCK_CHUNKS * sizeof(saved))
 		fail("the image has more open waits than a recorder could, and cannot be read");
-	memcpy(&posting.lock, chunk + 1, size);
-	buffer_append(&image->board, &posting, sizeof(posting));
+	memcpy(&saved.lock, chunk + 1, size);
+	buffer_append(&image->lock_chunks, &saved, sizeof(saved));
 }
 
 static void advance(struct threads_image *image, u64 time_ns)
@@ -49,11 +49,11 @@ static void advance(struct threads_image *image, u64 time_ns)
 void threads_image_chunk(struct threads_image *image, const struct tchan_chunk *chunk)
 {
 	if (chunk->type == TCHAN_CHUNK_START)
-		image->board.length = 0;
+		image->lock_chunks.length = 0;
 	else if (chunk->type == TCHAN_CHUNK_LOCK)
-		add_posting(image, chunk, sizeof(struct tchan_lock_def));
+		keep_chunk(image, chunk, sizeof(struct tchan_lock_def));
 	else if (chunk->type == TCHAN_CHUNK_WAIT)
-		add_posting(image, chunk, sizeof(struct tchan_wait_def));
+		keep_chunk(image, chunk, sizeof(struct tchan_wait_def));
 	else if (chunk->type == TCHAN_CHUNK_WATERMARK && tchan_chunk_body_size(chunk))
 		advance(image, *(const u64 *)(chunk + 1));
 }
@@ -85,10 +85,10 @@ static void take_lock_event(struct threads_image *image, const struct tchan_even
 	/* An untracked wait has this only if it was its end that could not be tracked. */
 	start_ns = field_of(event, "from").magnitude;
 	image->threads.untracked += untracked && !start_ns;
-	for_each_posting(posting, image)
-		if (posting->type == TCHAN_CHUNK_WAIT && posting->wait.start_ns == start_ns &&
-		    posting->wait.pid == event->pid)
-			posting->type = 0;
+	for_each_lock_chunk(saved, image)
+		if (saved->type == TCHAN_CHUNK_WAIT && saved->wait.start_ns == start_ns &&
+		    saved->wait.pid == event->pid)
+			saved->type = 0;
 }
 
 static void begin_sleep(struct threads *threads, const struct tchan_event *event)
@@ -150,7 +150,7 @@ void threads_image_event(struct threads_image *image, const struct tchan_event *
 /* The time from which a sleep without a wake-up is known to have gone on. */
 static u64 sleeps_certain_from(const struct threads_image *image, const struct tchan_run *run)
 {
-	if (image->damaged || image->cut_off || !image->has_wakes)
+	if (image->damaged || image->image_cut_off || !image->has_wakes)
 		return U64_MAX;
 	if (run && freeze_may_hide(run, image->complete_ns))
 		return run->frozen_ns;
@@ -172,21 +172,21 @@ void threads_image_finish(struct threads_image *image, const struct tchan_decode
 	const struct tchan_run *run = tchan_decoder_run(decoder);
 	struct threads *threads = &image->threads;
 
-	for_each_posting(posting, image) {
-		const struct tchan_wait_def *wait = &posting->wait;
+	for_each_lock_chunk(saved, image) {
+		const struct tchan_wait_def *wait = &saved->wait;
 
-		if (posting->type == TCHAN_CHUNK_WAIT)
+		if (saved->type == TCHAN_CHUNK_WAIT)
 			threads_add_wait(threads, wait, tchan_decoder_stack(decoder, wait->stack));
 	}
-	for_each_posting(posting, image) {
-		const struct tchan_lock_def *lock = &posting->lock;
+	for_each_lock_chunk(saved, image) {
+		const struct tchan_lock_def *lock = &saved->lock;
 
-		if (posting->type == TCHAN_CHUNK_LOCK)
-			threads_add_lock(threads, posting->id, lock,
+		if (saved->type == TCHAN_CHUNK_LOCK)
+			threads_add_lock(threads, saved->id, lock,
 					 tchan_decoder_stack(decoder, lock->holder_stack));
 	}
-	free(image->board.data);
-	image->board = (struct buffer){};
+	free(image->lock_chunks.data);
+	image->lock_chunks = (struct buffer){};
 	if (run)
 		advance(image, run->end_ns);
 	threads_for_each(threads, settle_sleep, &(u64){ sleeps_certain_from(image, run) });

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sink that writes an image. It counts loss from the heads of blocks, and reads no record. */
+/* The sink that writes an image. It counts loss from the headers of blocks, and reads no record. */
 #include <search.h>
 #include <sys/param.h>
 
@@ -29,7 +29,7 @@ struct ring {
 	u64 next;
 };
 
-struct copier {
+struct writer {
 	struct sink sink;
 	const struct words *patterns;
 	void *selections;
@@ -58,40 +58,40 @@ static void *node_of(void **tree, u64 key, size_t size)
 	return node;
 }
 
-static struct selection *selection_of(struct copier *copier, const struct tchan_chunk *chunk)
+static struct selection *selection_of(struct writer *writer, const struct tchan_chunk *chunk)
 {
-	return node_of(&copier->selections, chunk->id, sizeof(struct selection));
+	return node_of(&writer->selections, chunk->id, sizeof(struct selection));
 }
 
-static struct ring *ring_of(struct copier *copier, const struct tchan_chunk *chunk, u32 cpu)
+static struct ring *ring_of(struct writer *writer, const struct tchan_chunk *chunk, u32 cpu)
 {
-	return node_of(&copier->rings, (u64)chunk->id << 32 | cpu, sizeof(struct ring));
+	return node_of(&writer->rings, (u64)chunk->id << 32 | cpu, sizeof(struct ring));
 }
 
-static void forget_image(struct copier *copier)
+static void forget_image(struct writer *writer)
 {
-	tdestroy(copier->selections, free);
-	tdestroy(copier->rings, free);
-	copier->selections = NULL;
-	copier->rings = NULL;
+	tdestroy(writer->selections, free);
+	tdestroy(writer->rings, free);
+	writer->selections = NULL;
+	writer->rings = NULL;
 }
 
-static bool define_channel(struct copier *copier, const struct tchan_chunk *chunk)
+static bool define_channel(struct writer *writer, const struct tchan_chunk *chunk)
 {
 	const struct tchan_channel_def *def = (const void *)(chunk + 1);
 	size_t size = chunk->size - sizeof(*chunk);
-	struct selection *selection = selection_of(copier, chunk);
+	struct selection *selection = selection_of(writer, chunk);
 
 	selection->selected = size > sizeof(*def) && memchr(def->names, 0, size - sizeof(*def)) &&
-			      patterns_select(copier->patterns, def->names);
+			      patterns_select(writer->patterns, def->names);
 	return selection->selected;
 }
 
-static void skip_to(struct copier *copier, struct ring *ring, u64 from, u64 number)
+static void skip_to(struct writer *writer, struct ring *ring, u64 from, u64 number)
 {
 	ring->next = MAX(ring->next, from);
 	if (number > ring->next) {
-		copier->lost += number - ring->next;
+		writer->lost += number - ring->next;
 		ring->next = number;
 	}
 }
@@ -101,7 +101,7 @@ static void copied_up_to(struct ring *ring, u64 commit)
 	ring->next = MAX(ring->next, ring->first + TCHAN_COMMIT_RECORDS(commit));
 }
 
-static void count_loss(struct copier *copier, const struct tchan_chunk *chunk)
+static void count_loss(struct writer *writer, const struct tchan_chunk *chunk)
 {
 	const struct tchan_block_start *start = (const void *)(chunk + 1);
 	const struct tchan_block_more *more = (const void *)(chunk + 1);
@@ -110,79 +110,79 @@ static void count_loss(struct copier *copier, const struct tchan_chunk *chunk)
 	struct ring *ring;
 
 	if (chunk->type == TCHAN_CHUNK_BLOCK && size >= sizeof(*start)) {
-		ring = ring_of(copier, chunk, start->block.cpu);
+		ring = ring_of(writer, chunk, start->block.cpu);
 		ring->first = start->block.first;
-		skip_to(copier, ring, start->from, ring->first);
+		skip_to(writer, ring, start->from, ring->first);
 		copied_up_to(ring, start->block.commit);
 	} else if (chunk->type == TCHAN_CHUNK_MORE && size >= sizeof(*more)) {
-		ring = ring_of(copier, chunk, more->cpu);
+		ring = ring_of(writer, chunk, more->cpu);
 		copied_up_to(ring, more->commit);
 	} else if (chunk->type == TCHAN_CHUNK_TOTAL && size >= sizeof(*total)) {
-		skip_to(copier, ring_of(copier, chunk, total->cpu), total->from, total->next);
+		skip_to(writer, ring_of(writer, chunk, total->cpu), total->from, total->next);
 	}
 }
 
-static void copy_chunk(struct sink *sink, const struct tchan_chunk *chunk)
+static void write_chunk(struct sink *sink, const struct tchan_chunk *chunk)
 {
-	struct copier *copier = (struct copier *)sink;
+	struct writer *writer = (struct writer *)sink;
 
 	switch (chunk->type) {
 	case TCHAN_CHUNK_START:
-		forget_image(copier);
+		forget_image(writer);
 		break;
 	case TCHAN_CHUNK_CHANNEL:
-		if (!define_channel(copier, chunk))
+		if (!define_channel(writer, chunk))
 			return;
 		break;
 	case TCHAN_CHUNK_BLOCK:
 	case TCHAN_CHUNK_MORE:
 	case TCHAN_CHUNK_TOTAL:
-		if (copier->patterns->count && !selection_of(copier, chunk)->selected)
+		if (writer->patterns->count && !selection_of(writer, chunk)->selected)
 			return;
-		count_loss(copier, chunk);
+		count_loss(writer, chunk);
 		break;
 	case TCHAN_CHUNK_WATERMARK:
-		copier->skipped_watermark.length = 0;
-		if (copier->idle_watermarks++ < IDLE_WATERMARKS)
+		writer->skipped_watermark.length = 0;
+		if (writer->idle_watermarks++ < IDLE_WATERMARKS)
 			output_write(chunk, chunk->size);
 		else
-			buffer_append(&copier->skipped_watermark, chunk, chunk->size);
+			buffer_append(&writer->skipped_watermark, chunk, chunk->size);
 		return;
 	case TCHAN_CHUNK_END:
 		/* The last one says when the image was taken. */
-		if (copier->skipped_watermark.length)
-			output_write(copier->skipped_watermark.data,
-				     copier->skipped_watermark.length);
+		if (writer->skipped_watermark.length)
+			output_write(writer->skipped_watermark.data,
+				     writer->skipped_watermark.length);
 		break;
 	default:
 		break;
 	}
-	copier->idle_watermarks = 0;
-	copier->skipped_watermark.length = 0;
+	writer->idle_watermarks = 0;
+	writer->skipped_watermark.length = 0;
 	output_write(chunk, chunk->size);
 }
 
-static void copy_close(struct sink *sink)
+static void close_writer(struct sink *sink)
 {
-	struct copier *copier = (struct copier *)sink;
+	struct writer *writer = (struct writer *)sink;
 
 	output_flush();
-	if (copier->lost)
-		note("%llu %s lost; 'tracectl report' shows where", copier->lost,
-		     copier->lost == 1 ? "record was" : "records were");
-	forget_image(copier);
-	free(copier->skipped_watermark.data);
-	free(copier);
+	if (writer->lost)
+		note("%llu %s lost; 'tracectl report' shows where", writer->lost,
+		     writer->lost == 1 ? "record was" : "records were");
+	forget_image(writer);
+	free(writer->skipped_watermark.data);
+	free(writer);
 }
 
-struct sink *copy_sink_new(const struct words *patterns)
+struct sink *image_writer_new(const struct words *patterns)
 {
-	struct copier *copier = need(calloc(1, sizeof(*copier)));
+	struct writer *writer = need(calloc(1, sizeof(*writer)));
 
 	output_refuse_terminal();
-	copier->sink.keeps_no_stacks = true;
-	copier->sink.chunk = copy_chunk;
-	copier->sink.close = copy_close;
-	copier->patterns = patterns;
-	return &copier->sink;
+	writer->sink.keeps_no_stacks = true;
+	writer->sink.chunk = write_chunk;
+	writer->sink.close = close_writer;
+	writer->patterns = patterns;
+	return &writer->sink;
 }

@@ -9,9 +9,8 @@
 #include "symbols/frames.h"
 #include "util/message.h"
 #include "util/output.h"
-#include "cut_off.h"
-#include "heading.h"
 #include "layout.h"
+#include "run_notes.h"
 #include "scopes.h"
 #include "typed_json.h"
 
@@ -230,7 +229,7 @@ static void print_event(struct sink *sink, const struct tchan_event *event)
 		print_text(printer, event);
 }
 
-static void take_hidden(struct sink *sink, const struct tchan_event *event)
+static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
 {
 	struct printer *printer = (struct printer *)sink;
 
@@ -245,7 +244,7 @@ static void take_cut_off(struct sink *sink)
 	printer->scopes.damaged = true;
 	/* Lines of text claim nothing about the end, and a person sees the warning. */
 	if (printer->log)
-		cut_off_print(true);
+		run_print_cut_off_notice(true);
 }
 
 static void finish_run(struct printer *printer)
@@ -284,9 +283,9 @@ static void print_run(struct sink *sink, const struct tchan_run *run, bool anoth
 		return;
 	printer->ended = run_has_ended(run);
 	if (printer->ended && printer->log)
-		jsonl_print_last(heading_json(run));
+		jsonl_print_last(run_summary_json(run));
 	else if (printer->ended)
-		heading_print(run);
+		run_summary_print(run);
 }
 
 static void print_channel(struct sink *sink, const struct tchan_channel_info *channel)
@@ -340,7 +339,7 @@ struct sink *print_sink_new(bool json)
 
 	sink->run = print_run;
 	sink->channel = print_channel;
-	sink->hidden = take_hidden;
-	sink->cut_off = take_cut_off;
+	sink->filtered_out = take_filtered_out;
+	sink->image_cut_off = take_cut_off;
 	return sink;
 }

@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "input/source.h"
+#include "input/input.h"
 #include "blame.h"
-#include "locks_watch.h"
+#include "watch.h"
 
 /* The command competes with the reader for the CPUs, and contention comes in bursts. */
 #define RING_SIZE	(1ULL << 20)
@@ -129,7 +129,7 @@ void locks_watch_run(const struct locks_watch *watch, struct reader *reader)
 	struct channels channels;
 	int status;
 
-	source_open(reader, TCHAN_SOURCE_LIVE, false);
+	input_open_run(reader, TCHAN_SOURCE_LIVE, false);
 	reader->follow = true;
 	feed_prefetch(reader);
 	reader_start(reader);

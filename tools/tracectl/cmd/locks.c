@@ -2,7 +2,7 @@
 /* tracectl locks */
 #include "lib/text/setting.h"
 #include "locks/blame.h"
-#include "locks/locks_watch.h"
+#include "locks/watch.h"
 #include "analysis.h"
 
 #define KEY_NAMES	"lock, waiter, waiter-stack, holder and holder-stack"
@@ -84,7 +84,7 @@ static void complete(struct request *request)
 	*words = (struct words){ .items = &channel, .count = 1 };
 	if (command && !*command)
 		fail_usage("-- needs a COMMAND to run");
-	if (command && (analysis->path || analysis->source != TCHAN_SOURCE_LIVE))
+	if (command && (analysis->path || analysis->which_run != TCHAN_SOURCE_LIVE))
 		fail_usage("choose one of a COMMAND, a FILE, --previous and --kept");
 
 	if (analysis->reader.json && request->options.format == BLAME_FOLDED)

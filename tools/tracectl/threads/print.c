@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/human.h"
 #include "util/output.h"
-#include "threads_print.h"
+#include "print.h"
 
 struct printing {
 	const struct threads *threads;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "message.h"
-#include "series.h"
+#include "numbered_files.h"
 
 /* 0 unless @name is @stem, a dot, and a number as it would have been written here. */
 static u64 number_of(const char *name, const char *stem)
@@ -21,16 +21,16 @@ static u64 number_of(const char *name, const char *stem)
 }
 
 /* Removes those up to number @doomed, and returns the highest number. */
-static u64 sweep(const struct file_series *series, u64 doomed)
+static u64 sweep(const struct numbered_files *files, u64 doomed)
 {
-	const char *stem = basename(series->prefix);
-	char *parent = need(strndup(series->prefix, stem - series->prefix));
+	const char *stem = basename(files->prefix);
+	char *parent = need(strndup(files->prefix, stem - files->prefix));
 	DIR *directory = opendir(*parent ? parent : ".");
 	const struct dirent *entry;
 	u64 highest = 0;
 
 	if (!directory)
-		fail("cannot open the directory of %s: %m", series->prefix);
+		fail("cannot open the directory of %s: %m", files->prefix);
 	while ((entry = readdir(directory))) {
 		const u64 number = number_of(entry->d_name, stem);
 
@@ -43,17 +43,17 @@ static u64 sweep(const struct file_series *series, u64 doomed)
 	return highest;
 }
 
-const char *file_series_next(struct file_series *series)
+const char *numbered_files_next(struct numbered_files *files)
 {
-	series->number = tchan_max(series->number, sweep(series, 0)) + 1;
-	if (snprintf(series->path, sizeof(series->path), "%s.%llu", series->prefix,
-		     series->number) >= (int)sizeof(series->path))
-		fail("the path %s is too long", series->prefix);
-	return series->path;
+	files->number = tchan_max(files->number, sweep(files, 0)) + 1;
+	if (snprintf(files->path, sizeof(files->path), "%s.%llu", files->prefix,
+		     files->number) >= (int)sizeof(files->path))
+		fail("the path %s is too long", files->prefix);
+	return files->path;
 }
 
-void file_series_prune(const struct file_series *series)
+void numbered_files_prune(const struct numbered_files *files)
 {
-	if (series->keep && series->number > series->keep)
-		sweep(series, series->number - series->keep);
+	if (files->keep && files->number > files->keep)
+		sweep(files, files->number - files->keep);
 }

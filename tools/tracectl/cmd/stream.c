@@ -3,13 +3,13 @@
 #include <signal.h>
 #include <time.h>
 
+#include "input/input.h"
+#include "input/look_ahead.h"
 #include "input/silence.h"
-#include "input/source.h"
-#include "input/survey.h"
 #include "print/layout.h"
 #include "util/container.h"
+#include "util/numbered_files.h"
 #include "util/output.h"
-#include "util/series.h"
 
 #define MIN_FILE_SIZE	(64 << 10)
 
@@ -21,7 +21,7 @@ struct stream {
 	bool all;
 	bool journal;
 	u64 file_size;
-	struct file_series files;
+	struct numbered_files files;
 	struct silence silence;
 };
 
@@ -71,13 +71,13 @@ static int restart(struct stream *stream, bool in_new_file)
 		reader_drain(reader);
 		if (in_new_file) {
 			output_close();
-			output_open(file_series_next(&stream->files), false);
-			file_series_prune(&stream->files);
+			output_open(numbered_files_next(&stream->files), false);
+			numbered_files_prune(&stream->files);
 		}
-		buffer_append(&reader->input, next.input.data, next.input.length);
+		buffer_append(&reader->unread, next.unread.data, next.unread.length);
 		reader->behind = next.behind;
 	}
-	free(next.input.data);
+	free(next.unread.data);
 	return err;
 }
 
@@ -172,18 +172,18 @@ void cmd_stream(int argc, char **argv)
 	if (stream.journal)
 		reader->sink = journal_sink_new();
 	catch_signals();
-	source_open(reader, TCHAN_SOURCE_LIVE, stream.all || window->since.kind ||
+	input_open_run(reader, TCHAN_SOURCE_LIVE, stream.all || window->since.kind ||
 		    window->has_tail);
 	silence_explain(&stream.silence, &reader->filter, true);
 	/* The start of the image, without which no output would be valid. */
 	feed_prefetch(reader);
-	survey_kernel(reader);
+	look_ahead_in_kernel(reader);
 	if (stream.file_size) {
 		stream.files.prefix = reader->output;
-		reader->output = file_series_next(&stream.files);
+		reader->output = numbered_files_next(&stream.files);
 	}
 	reader_start(reader);
-	file_series_prune(&stream.files);
+	numbered_files_prune(&stream.files);
 	reader_drain(reader);
 	window_require_open(window);
 

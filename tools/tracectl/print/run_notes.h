@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What is said about a run, before its events. */
+#ifndef TRACECTL_RUN_NOTES_H
+#define TRACECTL_RUN_NOTES_H
+
+#include "util/jsonl.h"
+
+/* Outputs the run's summary, with "# " before each line. */
+void run_summary_print(const struct tchan_run *run);
+
+/* The "run" object; the caller puts it. */
+struct json_object *run_summary_json(const struct tchan_run *run);
+
+/* Says in the output that the image lacks its end, for a reader who does not see stderr. */
+void run_print_cut_off_notice(bool json);
+
+static inline bool run_has_ended(const struct tchan_run *run)
+{
+	return run->ending != TCHAN_ENDING_RUNNING;
+}
+
+#endif /* TRACECTL_RUN_NOTES_H */
