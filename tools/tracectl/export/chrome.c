@@ -10,8 +10,10 @@
 #include "print/scopes.h"
 #include "print/typed_json.h"
 #include "symbols/frames.h"
+#include "util/arith.h"
+#include "util/map.h"
+#include "util/message.h"
 #include "util/output.h"
-#include "util/set.h"
 
 /* Each run is two processes. In the second, a CPU has a thread for each context. */
 enum { PROCESS_TASKS = 1, PROCESS_CPUS, PROCESSES_PER_RUN = 2, NR_CONTEXTS = 4 };
@@ -44,8 +46,8 @@ struct exporter {
 	u64 arrows;
 	struct tchan_run run;
 	struct scopes scopes;
-	struct set tracks;
-	void *open_scopes;
+	struct map tracks;
+	struct map open_scopes;
 	char message[TCHAN_MESSAGE_MAX];
 };
 
@@ -99,8 +101,13 @@ static int compare_tracks(const void *left, const void *right)
 {
 	const struct track *a = left, *b = right;
 
-	return order(a->pid, b->pid) ?: order(a->tid, b->tid);
+	return compare_u64(a->pid, b->pid) ?: compare_u64(a->tid, b->tid);
 }
+
+static const struct map_type track_map = {
+	.item_size = sizeof(struct track),
+	.compare = compare_tracks,
+};
 
 /* Every CPU's idle task has the id 0, and an interrupt's records are not its victim's. */
 static struct track track_key(const struct exporter *exporter, u32 pid, u32 cpu,
@@ -118,7 +125,7 @@ static const struct track *track_of(struct exporter *exporter, u32 pid, const ch
 				    enum tchan_context context)
 {
 	struct track key = track_key(exporter, pid, cpu, context);
-	struct track *track = set_item(&exporter->tracks, &key, sizeof(key), compare_tracks);
+	struct track *track = map_find_or_add(&exporter->tracks, &track_map, &key);
 
 	if (key.pid == exporter->first_pid + PROCESS_TASKS)
 		snprintf(key.name, sizeof(key.name), "%s", comm);
@@ -183,10 +190,15 @@ static int compare_scopes(const void *left, const void *right)
 	const struct open_scope *a = left, *b = right;
 	const size_t length = tchan_word_length(a->name);
 
-	return compare_tracks(a->track, b->track) ?: order(a->start_ns, b->start_ns) ?:
-	       order(length, tchan_word_length(b->name)) ?:
+	return compare_tracks(a->track, b->track) ?: compare_u64(a->start_ns, b->start_ns) ?:
+	       compare_u64(length, tchan_word_length(b->name)) ?:
 	       memcmp(a->name.start, b->name.start, length);
 }
+
+static const struct map_type scope_map = {
+	.item_size = sizeof(struct open_scope),
+	.compare = compare_scopes,
+};
 
 static void take_scope(struct exporter *exporter, const struct track *track,
 		       const struct tchan_event *event)
@@ -196,20 +208,18 @@ static void take_scope(struct exporter *exporter, const struct track *track,
 		.start_ns = event->args[TCHAN_SCOPE_START_NS].value,
 		.name = tchan_site_name(event->site),
 	};
-	struct open_scope **found = tfind(&key, &exporter->open_scopes, compare_scopes);
-	struct open_scope *open = found ? *found : NULL;
+	struct open_scope *open = map_find(&exporter->open_scopes, &scope_map, &key);
 
 	/* A recursion within one tick of the clock, whose inner end will then stand alone. */
 	if (open && tchan_event_is(event, TCHAN_SITE_BEGIN))
 		return;
 	key.slice = open ? open->slice : describe(exporter, "X", track, key.start_ns, event);
 	if (tchan_event_is(event, TCHAN_SITE_BEGIN)) {
-		need(tsearch(memcpy(need(malloc(sizeof(key))), &key, sizeof(key)),
-			     &exporter->open_scopes, compare_scopes));
+		map_add(&exporter->open_scopes, &scope_map, &key);
 		return;
 	}
-	tdelete(&key, &exporter->open_scopes, compare_scopes);
-	free(open);
+	if (open)
+		map_remove(&exporter->open_scopes, &scope_map, open);
 	emit_slice(exporter, key.slice, event->args[TCHAN_SCOPE_DURATION_NS].value);
 }
 
@@ -223,9 +233,8 @@ static struct open_scope *slice_of(const struct exporter *exporter, const struct
 		.start_ns = scope->start_ns,
 		.name = tchan_site_name(scope->site),
 	};
-	struct open_scope **found = tfind(&key, &exporter->open_scopes, compare_scopes);
 
-	return found ? *found : NULL;
+	return map_find(&exporter->open_scopes, &scope_map, &key);
 }
 
 /* A slice has its true length even if the filters leave out its end. */
@@ -247,13 +256,11 @@ static void take_certainty(const struct scope *scope, void *exporter)
 		open->certain = scope->certain;
 }
 
-static void emit_unfinished(const void *node, VISIT visit, void *context)
+static void emit_unfinished(void *item, void *context)
 {
-	const struct open_scope *open = *(const struct open_scope *const *)node;
+	const struct open_scope *open = item;
 	struct exporter *exporter = context;
 
-	if (visit != postorder && visit != leaf)
-		return;
 	jsonl_set_bool(args_of(open->slice), "unfinished", true);
 	jsonl_set_bool(args_of(open->slice), "certain", open->certain);
 	emit_slice(exporter, open->slice,
@@ -389,9 +396,8 @@ static void take_cut_off(struct sink *sink)
 static void finish_run(struct exporter *exporter)
 {
 	scopes_visit_open(&exporter->scopes, &exporter->run, take_certainty, exporter);
-	twalk_r(exporter->open_scopes, emit_unfinished, exporter);
-	tdestroy(exporter->open_scopes, free);
-	exporter->open_scopes = NULL;
+	map_for_each(&exporter->open_scopes, emit_unfinished, exporter);
+	map_clear(&exporter->open_scopes, &scope_map);
 	scopes_reset(&exporter->scopes);
 }
 
@@ -419,7 +425,7 @@ static void close_exporter(struct sink *sink)
 	finish_run(exporter);
 	output_set_epilogue(NULL);
 	output_printf("%s" EPILOGUE, exporter->written ? "" : PROLOGUE);
-	set_free(&exporter->tracks);
+	map_clear(&exporter->tracks, &track_map);
 	free(exporter);
 }
 

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink that writes an image. It counts loss from the headers of blocks, and reads no record. */
-#include <search.h>
 #include <sys/param.h>
 
 #include "input/sink.h"
 #include "kernel/channels.h"
+#include "util/arith.h"
+#include "util/map.h"
 #include "util/message.h"
 #include "util/output.h"
 
 /* A watermark may trail the last records by a round or two; later ones only fill the disk. */
 #define IDLE_WATERMARKS 25
 
-/* The key comes first, for compare_keys(). */
+/* Whether the channel with the id @channel is to be written. */
 struct selection {
 	u64 channel;
 	bool selected;
@@ -32,48 +33,41 @@ struct ring {
 struct writer {
 	struct sink sink;
 	const struct words *patterns;
-	void *selections;
-	void *rings;
+	struct map selections;
+	struct map rings;
 	u64 lost;
 	u64 idle_watermarks;
 	struct buffer skipped_watermark;
 };
 
-static int compare_keys(const void *a, const void *b)
-{
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
-}
+static const struct map_type selection_map = {
+	.item_size = sizeof(struct selection),
+	.compare = compare_leading_u64,
+};
 
-/* The node of @tree with @key; a new one is otherwise zero. */
-static void *node_of(void **tree, u64 key, size_t size)
-{
-	void **found = tfind(&key, tree, compare_keys);
-	u64 *node;
-
-	if (found)
-		return *found;
-	node = need(calloc(1, size));
-	*node = key;
-	need(tsearch(node, tree, compare_keys));
-	return node;
-}
+static const struct map_type ring_map = {
+	.item_size = sizeof(struct ring),
+	.compare = compare_leading_u64,
+};
 
 static struct selection *selection_of(struct writer *writer, const struct tchan_chunk *chunk)
 {
-	return node_of(&writer->selections, chunk->id, sizeof(struct selection));
+	const struct selection key = { .channel = chunk->id };
+
+	return map_find_or_add(&writer->selections, &selection_map, &key);
 }
 
 static struct ring *ring_of(struct writer *writer, const struct tchan_chunk *chunk, u32 cpu)
 {
-	return node_of(&writer->rings, (u64)chunk->id << 32 | cpu, sizeof(struct ring));
+	const struct ring key = { .key = (u64)chunk->id << 32 | cpu };
+
+	return map_find_or_add(&writer->rings, &ring_map, &key);
 }
 
 static void forget_image(struct writer *writer)
 {
-	tdestroy(writer->selections, free);
-	tdestroy(writer->rings, free);
-	writer->selections = NULL;
-	writer->rings = NULL;
+	map_clear(&writer->selections, &selection_map);
+	map_clear(&writer->rings, &ring_map);
 }
 
 static bool define_channel(struct writer *writer, const struct tchan_chunk *chunk)

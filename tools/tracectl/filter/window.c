@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/decode/decoder.h"
 #include "print/layout.h"
+#include "util/arith.h"
 #include "util/command.h"
-#include "util/set.h"
+#include "util/message.h"
 #include "window.h"
+
+static const struct map_type ring_map = {
+	.item_size = sizeof(u64),
+	.compare = compare_leading_u64,
+};
 
 enum { OPTION_SINCE = 0x100, OPTION_UNTIL, OPTION_TAIL };
 
@@ -112,19 +118,13 @@ static void set_time_zero(struct window *window, u64 time_ns)
 	set_bounds(window);
 }
 
-static int compare_rings(const void *a, const void *b)
-{
-	return order(*(const u64 *)a, *(const u64 *)b);
-}
-
 static bool is_first_past(struct window *window, const struct tchan_event *event)
 {
 	const u64 ring = (u64)event->channel->id << 32 | event->cpu;
 
-	if (tfind(&ring, &window->rings_past, compare_rings))
+	if (map_find(&window->rings_past, &ring_map, &ring))
 		return false;
-	need(tsearch(memcpy(need(malloc(sizeof(ring))), &ring, sizeof(ring)), &window->rings_past,
-		     compare_rings));
+	map_add(&window->rings_past, &ring_map, &ring);
 	return true;
 }
 
@@ -182,6 +182,5 @@ bool window_holds(struct window *window, const struct tchan_event *event, bool p
 
 void window_free(struct window *window)
 {
-	tdestroy(window->rings_past, free);
-	window->rings_past = NULL;
+	map_clear(&window->rings_past, &ring_map);
 }

@@ -6,6 +6,7 @@
 #include <argp.h>
 
 #include "lib/image/event.h"
+#include "util/map.h"
 #include "instant.h"
 #include "moment.h"
 
@@ -44,7 +45,7 @@ struct window {
 	struct instant time_zero;
 	__int128 since_ns;
 	__int128 until_ns;
-	void *rings_past;
+	struct map rings_past;
 };
 
 /* Its input is a struct window. */

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "util/arith.h"
 #include "blame.h"
 
 const char *const blame_key_names[NR_BLAME_KEYS] = {
@@ -21,7 +22,7 @@ struct known_stack {
 static int compare_frames(const struct frame *a, const struct frame *b)
 {
 	return strcmp(a->function, b->function) ?: strcmp(a->module ?: "", b->module ?: "") ?:
-	       order(a->line, b->line);
+	       compare_u64(a->line, b->line);
 }
 
 static int compare_subjects(const void *left, const void *right)
@@ -30,37 +31,66 @@ static int compare_subjects(const void *left, const void *right)
 	int result;
 
 	if (!a || !b)
-		return order(!a, !b);
-	result = order(a->id, b->id) ?: strcmp(a->name, b->name) ?: strcmp(a->kind, b->kind);
+		return compare_u64(!a, !b);
+	result = compare_u64(a->id, b->id) ?: strcmp(a->name, b->name) ?: strcmp(a->kind, b->kind);
 	for (size_t i = 0; !result && i < MIN(a->frames.count, b->frames.count); i++)
 		result = compare_frames(a->frames.items[i], b->frames.items[i]);
-	return result ?: order(a->frames.count, b->frames.count);
+	return result ?: compare_u64(a->frames.count, b->frames.count);
 }
 
 static int compare_known_stacks(const void *left, const void *right)
 {
 	const struct known_stack *a = left, *b = right;
 
-	return order((uintptr_t)a->stack, (uintptr_t)b->stack);
+	return compare_u64((uintptr_t)a->stack, (uintptr_t)b->stack);
 }
 
 static int compare_nodes(const void *left, const void *right)
 {
 	const struct blame_node *a = left, *b = right;
 
-	return order((uintptr_t)a->subject, (uintptr_t)b->subject);
+	return compare_u64((uintptr_t)a->subject, (uintptr_t)b->subject);
+}
+
+static void release_subject(void *subject)
+{
+	frames_free(&((struct subject *)subject)->frames);
+}
+
+static void release_node(void *node);
+
+static const struct map_type subject_map = {
+	.item_size = sizeof(struct subject),
+	.compare = compare_subjects,
+	.release = release_subject,
+};
+
+static const struct map_type stack_map = {
+	.item_size = sizeof(struct known_stack),
+	.compare = compare_known_stacks,
+};
+
+static const struct map_type node_map = {
+	.item_size = sizeof(struct blame_node),
+	.compare = compare_nodes,
+	.release = release_node,
+};
+
+static void release_node(void *node)
+{
+	map_clear(&((struct blame_node *)node)->children, &node_map);
 }
 
 static int by_total(const void *left, const void *right)
 {
-	const struct blame_node *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct blame_node *a = left, *b = right;
 
-	return order(b->total_ns, a->total_ns) ?: compare_subjects(a->subject, b->subject);
+	return compare_u64(b->total_ns, a->total_ns) ?: compare_subjects(a->subject, b->subject);
 }
 
 const struct subject *blame_subject(struct blame *blame, const struct subject *key)
 {
-	return set_item(&blame->subjects, key, sizeof(*key), compare_subjects);
+	return map_find_or_add(&blame->subjects, &subject_map, key);
 }
 
 const struct subject *blame_stack(struct blame *blame, const struct tchan_stack_info *stack)
@@ -70,8 +100,8 @@ const struct subject *blame_stack(struct blame *blame, const struct tchan_stack_
 
 	if (!stack)
 		return NULL;
-	known = set_item(&blame->stacks, &(struct known_stack){ .stack = stack }, sizeof(*known),
-			 compare_known_stacks);
+	known = map_find_or_add(&blame->stacks, &stack_map,
+				&(struct known_stack){ .stack = stack });
 	if (known->subject)
 		return known->subject;
 
@@ -92,8 +122,8 @@ static void add_to_node(struct blame_node *node, u64 wait, u64 ns)
 		node->last_ns = 0;
 		node->count++;
 	}
-	add_up(&node->last_ns, ns);
-	add_up(&node->total_ns, ns);
+	add_saturating(&node->last_ns, ns);
+	add_saturating(&node->total_ns, ns);
 	node->max_ns = MAX(node->max_ns, node->last_ns);
 }
 
@@ -103,39 +133,24 @@ void blame_add(struct blame *blame, u64 wait, const struct subject *const subjec
 	struct blame_node *node = &blame->root;
 
 	if (!subjects[BLAME_HOLDER])
-		add_up(&blame->unknown_ns, ns);
+		add_saturating(&blame->unknown_ns, ns);
 	add_to_node(node, wait, ns);
 	for (size_t i = 0; i < blame->options.nr_keys; i++) {
 		const struct blame_node key = { .subject = subjects[blame->options.keys[i]] };
 
-		node = set_item(&node->children, &key, sizeof(key), compare_nodes);
+		node = map_find_or_add(&node->children, &node_map, &key);
 		add_to_node(node, wait, ns);
 	}
 }
 
-struct blame_node **blame_children(struct blame_node *node, size_t *count)
+struct blame_node **blame_children(const struct blame_node *node)
 {
-	return set_sorted(&node->children, by_total, count);
-}
-
-/* No deeper than there are keys. */
-static void free_children(struct blame_node *node) /* NOLINT(misc-no-recursion) */
-{
-	size_t count;
-	struct blame_node **children = blame_children(node, &count);
-
-	while (count--)
-		free_children(children[count]);
-	set_free(&node->children);
+	return map_sorted(&node->children, by_total);
 }
 
 void blame_free(struct blame *blame)
 {
-	struct subject **subjects = (struct subject **)blame->subjects.pointers.data;
-
-	free_children(&blame->root);
-	for (size_t i = 0; i < blame->subjects.pointers.length / sizeof(void *); i++)
-		frames_free(&subjects[i]->frames);
-	set_free(&blame->subjects);
-	set_free(&blame->stacks);
+	release_node(&blame->root);
+	map_clear(&blame->subjects, &subject_map);
+	map_clear(&blame->stacks, &stack_map);
 }

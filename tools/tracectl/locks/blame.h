@@ -4,7 +4,8 @@
 #define TRACECTL_BLAME_H
 
 #include "symbols/frames.h"
-#include "util/set.h"
+#include "util/buffer.h"
+#include "util/map.h"
 
 #define LOCKS_CHANNEL	"locks"
 
@@ -55,7 +56,7 @@ struct subject {
  */
 struct blame_node {
 	const struct subject *subject;
-	struct set children;
+	struct map children;
 	u64 count;
 	u64 total_ns;
 	u64 max_ns;
@@ -80,8 +81,8 @@ struct blame_node {
 struct blame {
 	struct blame_options options;
 	struct blame_node root;
-	struct set subjects;
-	struct set stacks;
+	struct map subjects;
+	struct map stacks;
 	u64 unknown_ns;
 	u64 lost;
 	u64 untracked;
@@ -99,8 +100,8 @@ const struct subject *blame_stack(struct blame *blame, const struct tchan_stack_
 void blame_add(struct blame *blame, u64 wait, const struct subject *const subjects[NR_BLAME_KEYS],
 	       u64 ns);
 
-/* The longest total first. */
-struct blame_node **blame_children(struct blame_node *node, size_t *count);
+/* Returns an array of the node's children, the longest total first. The caller frees it. */
+struct blame_node **blame_children(const struct blame_node *node);
 
 void blame_print(struct blame *blame);
 void blame_free(struct blame *blame);

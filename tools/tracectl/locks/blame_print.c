@@ -62,15 +62,15 @@ static struct label subject_label(enum blame_key key, const struct subject *subj
 static void walk(struct blame_node *node, struct path path, /* NOLINT(misc-no-recursion) */
 		 void (*visit)(const struct path *path, void *context), void *context)
 {
-	size_t count;
-	struct blame_node **children = blame_children(node, &count);
+	struct blame_node **children = blame_children(node);
 
 	path.depth++;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < node->children.count; i++) {
 		path.nodes[path.depth - 1] = children[i];
 		visit(&path, context);
 		walk(children[i], path, visit, context);
 	}
+	free(children);
 }
 
 static void add_rows(const struct path *path, void *context)

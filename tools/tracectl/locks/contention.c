@@ -10,6 +10,7 @@
 #include "input/sink.h"
 #include "lib/image/chunk.h"
 #include "lib/image/fields.h"
+#include "util/arith.h"
 #include "blame.h"
 
 /* A wait or a hold. */
@@ -35,9 +36,9 @@ struct timeline {
 struct contention {
 	struct sink sink;
 	struct blame blame;
-	struct set timelines;
+	struct map timelines;
 	u64 nr_waits;
-	void *open_waits;
+	struct map open_waits;
 	u64 end_ns;
 };
 
@@ -52,14 +53,19 @@ static int compare_timelines(const void *left, const void *right)
 {
 	const struct timeline *a = left, *b = right;
 
-	return order((uintptr_t)a->lock, (uintptr_t)b->lock);
+	return compare_u64((uintptr_t)a->lock, (uintptr_t)b->lock);
 }
+
+static const struct map_type timeline_map = {
+	.item_size = sizeof(struct timeline),
+	.compare = compare_timelines,
+};
 
 static int compare_periods(const void *left, const void *right)
 {
 	const struct period *a = left, *b = right;
 
-	return order(a->from_ns, b->from_ns) ?: order(a->sequence, b->sequence);
+	return compare_u64(a->from_ns, b->from_ns) ?: compare_u64(a->sequence, b->sequence);
 }
 
 /* Sorts them and leaves no overlap. Returns how many remain. */
@@ -138,12 +144,9 @@ static void settle(struct contention *contention, struct timeline *timeline)
 	*timeline = (struct timeline){ .lock = timeline->lock };
 }
 
-static void settle_all(struct contention *contention)
+static void settle_each(void *timeline, void *contention)
 {
-	const struct buffer *pointers = &contention->timelines.pointers;
-
-	for (size_t i = 0; i < pointers->length / sizeof(void *); i++)
-		settle(contention, ((struct timeline **)pointers->data)[i]);
+	settle(contention, timeline);
 }
 
 static void copy_name(struct subject *subject, struct tchan_word name)
@@ -180,7 +183,7 @@ static struct values values_of(const struct tchan_event *event)
 		else if (tchan_word_is(field.name, "wait") || tchan_word_is(field.name, "held"))
 			values.period.until_ns = field.magnitude;
 	}
-	add_up(&values.period.until_ns, values.period.from_ns);
+	add_saturating(&values.period.until_ns, values.period.from_ns);
 	return values;
 }
 
@@ -197,8 +200,13 @@ static int compare_waits(const void *left, const void *right)
 {
 	const struct tchan_wait_def *a = left, *b = right;
 
-	return order(a->start_ns, b->start_ns) ?: order(a->pid, b->pid);
+	return compare_u64(a->start_ns, b->start_ns) ?: compare_u64(a->pid, b->pid);
 }
+
+static const struct map_type wait_map = {
+	.item_size = sizeof(struct tchan_wait_def),
+	.compare = compare_waits,
+};
 
 /* A stream's file goes on after it has listed the open waits. */
 static void close_wait(struct contention *contention, const struct tchan_event *event)
@@ -207,13 +215,10 @@ static void close_wait(struct contention *contention, const struct tchan_event *
 		.start_ns = values_of(event).period.from_ns,
 		.pid = event->pid,
 	};
-	void **found = tfind(&key, &contention->open_waits, compare_waits), *wait;
+	struct tchan_wait_def *wait = map_find(&contention->open_waits, &wait_map, &key);
 
-	if (!found)
-		return;
-	wait = *found;
-	tdelete(&key, &contention->open_waits, compare_waits);
-	free(wait);
+	if (wait)
+		map_remove(&contention->open_waits, &wait_map, wait);
 }
 
 /* The filters choose among waits. A hold counts whoever recorded it. */
@@ -226,14 +231,14 @@ static void take_record(struct contention *contention, const struct tchan_event 
 	struct timeline *timeline, key = {};
 	struct values values;
 
-	if (contention->open_waits && tchan_word_is(name, "wait end"))
+	if (contention->open_waits.count && tchan_word_is(name, "wait end"))
 		close_wait(contention, event);
 	blame->untracked += chosen && tchan_word_is(name, "wait untracked");
 	if (!is_wait && !is_hold && !tchan_word_is(name, "uncontended"))
 		return;
 	values = values_of(event);
 	key.lock = blame_subject(blame, &values.lock);
-	timeline = set_item(&contention->timelines, &key, sizeof(key), compare_timelines);
+	timeline = map_find_or_add(&contention->timelines, &timeline_map, &key);
 
 	if (is_hold) {
 		add_period(blame, &timeline->holds, values.period, &values.holder, event->stack);
@@ -260,11 +265,11 @@ static void take(struct sink *sink, const struct tchan_event *event, bool chosen
 	if (!event->channel || strcmp(event->channel->name, LOCKS_CHANNEL))
 		return;
 	if (event->type == TCHAN_EVENT_LOST)
-		add_up(&contention->blame.lost, event->count);
+		add_saturating(&contention->blame.lost, event->count);
 	else if (tchan_site_is_real(event->site))
 		take_record(contention, event, chosen);
 	else
-		add_up(&contention->blame.lost, 1);
+		add_saturating(&contention->blame.lost, 1);
 }
 
 static void take_event(struct sink *sink, const struct tchan_event *event)
@@ -282,11 +287,8 @@ static void take_chunk(struct sink *sink, const struct tchan_chunk *chunk)
 	struct contention *contention = (struct contention *)sink;
 	const struct tchan_wait_def *wait = (const void *)(chunk + 1);
 
-	if (chunk->type != TCHAN_CHUNK_WAIT || tchan_chunk_body_size(chunk) < sizeof(*wait) ||
-	    tfind(wait, &contention->open_waits, compare_waits))
-		return;
-	need(tsearch(memcpy(need(malloc(sizeof(*wait))), wait, sizeof(*wait)),
-		     &contention->open_waits, compare_waits));
+	if (chunk->type == TCHAN_CHUNK_WAIT && tchan_chunk_body_size(chunk) >= sizeof(*wait))
+		map_find_or_add(&contention->open_waits, &wait_map, wait);
 }
 
 static void take_watermark(struct sink *sink, u64 time_ns)
@@ -296,14 +298,12 @@ static void take_watermark(struct sink *sink, u64 time_ns)
 	contention->end_ns = MAX(contention->end_ns, time_ns);
 }
 
-static void count_open_wait(const void *node, VISIT visit, void *context)
+static void count_open_wait(void *item, void *context)
 {
-	const struct tchan_wait_def *wait = *(const struct tchan_wait_def *const *)node;
+	const struct tchan_wait_def *wait = item;
 	struct contention *contention = context;
 	struct blame *blame = &contention->blame;
 
-	if (visit != postorder && visit != leaf)
-		return;
 	blame->open++;
 	if (contention->end_ns > wait->start_ns)
 		blame->oldest_open_ns = MAX(blame->oldest_open_ns,
@@ -312,10 +312,9 @@ static void count_open_wait(const void *node, VISIT visit, void *context)
 
 static void finish_run(struct contention *contention)
 {
-	settle_all(contention);
-	twalk_r(contention->open_waits, count_open_wait, contention);
-	tdestroy(contention->open_waits, free);
-	contention->open_waits = NULL;
+	map_for_each(&contention->timelines, settle_each, contention);
+	map_for_each(&contention->open_waits, count_open_wait, contention);
+	map_clear(&contention->open_waits, &wait_map);
 	contention->end_ns = 0;
 }
 
@@ -338,7 +337,7 @@ static void close_contention(struct sink *sink)
 
 	finish_run(contention);
 	blame_print(&contention->blame);
-	set_free(&contention->timelines);
+	map_clear(&contention->timelines, &timeline_map);
 	blame_free(&contention->blame);
 	free(contention);
 }

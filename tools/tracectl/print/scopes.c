@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pairs the beginnings and ends of one run's scopes, and knows which are open. */
-#include <search.h>
-
 #include "util/message.h"
 #include "run_notes.h"
 #include "scopes.h"
@@ -59,17 +57,20 @@ static bool same_scope(const struct scope *a, const struct scope *b)
 	       !memcmp(name_a.start, name_b.start, tchan_word_length(name_a));
 }
 
-static struct nest *find_nest(const struct scopes *scopes, struct scope_thread thread)
-{
-	void **found = tfind(&thread, &scopes->threads, compare_threads);
-
-	return found ? *found : NULL;
-}
-
-static void free_nest(void *nest)
+static void release_nest(void *nest)
 {
 	free(((struct nest *)nest)->open);
-	free(nest);
+}
+
+static const struct map_type nest_map = {
+	.item_size = sizeof(struct nest),
+	.compare = compare_threads,
+	.release = release_nest,
+};
+
+static struct nest *find_nest(const struct scopes *scopes, struct scope_thread thread)
+{
+	return map_find(&scopes->threads, &nest_map, &(struct nest){ .thread = thread });
 }
 
 static bool take_stray(struct scopes *scopes, const struct scope *scope)
@@ -85,15 +86,12 @@ static bool take_stray(struct scopes *scopes, const struct scope *scope)
 
 static void begin(struct scopes *scopes, struct scope scope)
 {
-	struct nest *nest = find_nest(scopes, scope.thread);
+	struct nest *nest;
 
 	if (take_stray(scopes, &scope))
 		return;
-	if (!nest) {
-		nest = need(calloc(1, sizeof(*nest)));
-		nest->thread = scope.thread;
-		need(tsearch(nest, &scopes->threads, compare_threads));
-	}
+	nest = map_find_or_add(&scopes->threads, &nest_map,
+			       &(struct nest){ .thread = scope.thread });
 	if (nest->depth == SCOPES_MAX_DEPTH) {
 		memmove(nest->open, nest->open + 1, --nest->depth * sizeof(scope));
 		scopes->forgotten++;
@@ -113,10 +111,8 @@ static const struct scope *end(struct scopes *scopes, struct scope scope)
 		scopes->closed.depth = depth;
 		/* Scopes are C blocks: those inside have ended too, whatever was lost. */
 		nest->depth = depth;
-		if (!depth) {
-			tdelete(nest, &scopes->threads, compare_threads);
-			free_nest(nest);
-		}
+		if (!depth)
+			map_remove(&scopes->threads, &nest_map, nest);
 		return &scopes->closed;
 	}
 	scopes->strays[scopes->nr_strays++ % ARRAY_SIZE(scopes->strays)] = scope;
@@ -132,10 +128,9 @@ static void doubt(struct nest *nest, const struct tchan_event *loss)
 			nest->open[i].certain = false;
 }
 
-static void doubt_node(const void *node, VISIT visit, void *loss)
+static void doubt_each(void *nest, void *loss)
 {
-	if (visit == postorder || visit == leaf)
-		doubt(*(struct nest *const *)node, loss);
+	doubt(nest, loss);
 }
 
 const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event, bool filtered_out)
@@ -144,7 +139,7 @@ const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event 
 	if (event->type != TCHAN_EVENT_DAMAGE)
 		scopes_advance(scopes, event->time_ns);
 	if (event->type == TCHAN_EVENT_LOST)
-		twalk_r(scopes->threads, doubt_node, (void *)event);
+		map_for_each(&scopes->threads, doubt_each, (void *)event);
 	else if (event->type == TCHAN_EVENT_DAMAGE)
 		scopes->damaged |= event->damage != TCHAN_DAMAGE_ENTRIES;
 	else if (event->type == TCHAN_EVENT_RECORD && !tchan_site_is_real(event->site))
@@ -174,13 +169,11 @@ struct walk {
 	void *context;
 };
 
-static void visit_node(const void *node, VISIT visit, void *context)
+static void visit_nest(void *item, void *context)
 {
-	const struct nest *nest = *(const struct nest *const *)node;
+	const struct nest *nest = item;
 	const struct walk *walk = context;
 
-	if (visit != postorder && visit != leaf)
-		return;
 	for (size_t depth = 0; depth < nest->depth; depth++) {
 		struct scope scope = nest->open[depth];
 
@@ -195,11 +188,11 @@ static void visit_node(const void *node, VISIT visit, void *context)
 void scopes_visit_open(const struct scopes *scopes, const struct tchan_run *run,
 		       scope_fn *visit, void *context)
 {
-	twalk_r(scopes->threads, visit_node, &(struct walk){ scopes, run, visit, context });
+	map_for_each(&scopes->threads, visit_nest, &(struct walk){ scopes, run, visit, context });
 }
 
 void scopes_reset(struct scopes *scopes)
 {
-	tdestroy(scopes->threads, free_nest);
+	map_clear(&scopes->threads, &nest_map);
 	*scopes = (struct scopes){};
 }

@@ -4,6 +4,7 @@
 #define TRACECTL_SCOPES_H
 
 #include "lib/image/fields.h"
+#include "util/map.h"
 
 /* Beyond this depth, a thread's outermost scope is forgotten. */
 #define SCOPES_MAX_DEPTH	256
@@ -50,7 +51,7 @@ struct scope {
  * @nr_strays: how many there have been
  */
 struct scopes {
-	void *threads;
+	struct map threads;
 	u64 last_ns;
 	bool damaged;
 	u64 forgotten;

@@ -53,7 +53,7 @@ static void print_text(const struct scope *scope, void *unused)
 
 void scopes_print(const struct scopes *scopes, const struct tchan_run *run, bool json)
 {
-	if (!scopes->threads)
+	if (!scopes->threads.count)
 		return;
 	if (!json)
 		output_printf("\n== scopes still open, as far as the history reaches ==\n");

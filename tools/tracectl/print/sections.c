@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink of --by-channel: a run's ending, then each channel's events in a section of its own. */
-#include <search.h>
-
 #include "input/sink.h"
+#include "util/map.h"
 #include "util/output.h"
 #include "util/spool.h"
 #include "run_notes.h"
@@ -54,7 +53,7 @@ struct section {
  */
 struct report {
 	struct tchan_run run;
-	void *sections;
+	struct map sections;
 	struct spool_text notices;
 	struct spool spool;
 	struct scopes scopes;
@@ -82,18 +81,16 @@ static int compare_sections(const void *a, const void *b)
 	return strverscmp(((const struct section *)a)->name, ((const struct section *)b)->name);
 }
 
+static const struct map_type section_map = {
+	.item_size = sizeof(struct section),
+	.compare = compare_sections,
+};
+
 static struct section *section_of(struct report *report, const struct tchan_channel_info *channel)
 {
 	const struct section key = { .name = channel->name, .persistent = true };
-	void **found = tfind(&key, &report->sections, compare_sections);
-	struct section *section;
 
-	if (found)
-		return *found;
-	section = need(malloc(sizeof(*section)));
-	*section = key;
-	need(tsearch(section, &report->sections, compare_sections));
-	return section;
+	return map_find_or_add(&report->sections, &section_map, &key);
 }
 
 static void take_channel(struct sink *sink, const struct tchan_channel_info *channel)
@@ -178,13 +175,11 @@ static bool is_gone(const struct report *report, const struct section *section)
 	return !section->persistent && run_has_ended(&report->run);
 }
 
-static void sum_up(const void *node, VISIT visit, void *context)
+static void sum_up(void *item, void *context)
 {
-	struct section *section = *(struct section *const *)node;
+	struct section *section = item;
 	struct report *report = context;
 
-	if (visit != postorder && visit != leaf)
-		return;
 	settle_refusal(report, section);
 	if (is_gone(report, section))
 		report->gone++;
@@ -269,14 +264,12 @@ static void print_mark(const struct sorter *sorter, const struct section *sectio
 	jsonl_print_last(object);
 }
 
-static void print_section(const void *node, VISIT visit, void *context)
+static void print_section(void *item, void *context)
 {
-	const struct section *section = *(const struct section *const *)node;
+	const struct section *section = item;
 	struct sorter *sorter = context;
 	struct spool *spool = &sorter->report.spool;
 
-	if (visit != postorder && visit != leaf)
-		return;
 	print_title(sorter, section);
 	spool_output(spool, &section->text, 0, section->complete.offset);
 	if (!is_gone(&sorter->report, section))
@@ -288,13 +281,13 @@ static void finish_report(struct sorter *sorter)
 {
 	struct report *report = &sorter->report;
 
-	twalk_r(report->sections, sum_up, report);
+	map_for_each(&report->sections, sum_up, report);
 	print_summary(sorter);
-	twalk_r(report->sections, print_section, sorter);
+	map_for_each(&report->sections, print_section, sorter);
 	scopes_print(&report->scopes, &report->run, sorter->json);
 	scopes_reset(&report->scopes);
 	spool_free(&report->spool);
-	tdestroy(report->sections, free);
+	map_clear(&report->sections, &section_map);
 	*report = empty_report;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Durations, for their percentiles and a histogram. */
+#include "util/arith.h"
 #include "distribution.h"
 
 /* A bin holds the values that share their highest BIN_BITS bits. */
@@ -57,11 +58,6 @@ void distribution_add(struct distribution *distribution, u64 value, size_t *budg
 	distribution->octaves[octave_of(value)]++;
 }
 
-static int compare_values(const void *a, const void *b)
-{
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
-}
-
 u64 distribution_percentile(struct distribution *distribution, unsigned int percent)
 {
 	u64 rank = MAX(((u128)distribution->count * percent + 99) / 100, 1);
@@ -70,7 +66,7 @@ u64 distribution_percentile(struct distribution *distribution, unsigned int perc
 
 	if (!distribution->bins) {
 		if (!distribution->sorted)
-			qsort(values, distribution->count, sizeof(*values), compare_values);
+			qsort(values, distribution->count, sizeof(*values), compare_leading_u64);
 		distribution->sorted = true;
 		return values[rank - 1];
 	}

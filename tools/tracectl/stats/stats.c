@@ -2,7 +2,8 @@
 /* The sink of "tracectl stats". It goes by names, so that a reloaded driver or another run adds. */
 #include "input/sink.h"
 #include "print/scopes.h"
-#include "util/set.h"
+#include "util/arith.h"
+#include "util/map.h"
 #include "stats.h"
 
 struct collector {
@@ -10,8 +11,8 @@ struct collector {
 	bool json;
 	size_t top;
 	size_t budget;
-	struct set timings;
-	struct set sites;
+	struct map timings;
+	struct map sites;
 	struct tchan_run run;
 	struct scopes scopes;
 	struct stats stats;
@@ -27,33 +28,44 @@ static int compare_timings(const void *left, const void *right)
 	const struct timing *a = left, *b = right;
 	const size_t length_a = tchan_word_length(a->name), length_b = tchan_word_length(b->name);
 
-	return compare_strings(a->channel, b->channel) ?: order(a->is_timer, b->is_timer) ?:
+	return compare_strings(a->channel, b->channel) ?: compare_u64(a->is_timer, b->is_timer) ?:
 	       memcmp(a->name.start, b->name.start, MIN(length_a, length_b)) ?:
-	       order(length_a, length_b);
+	       compare_u64(length_a, length_b);
 }
 
 static int compare_sites(const void *left, const void *right)
 {
 	const struct site_count *a = left, *b = right;
 
-	return order(a->site->def->line, b->site->def->line) ?:
-	       order(a->site->def->type, b->site->def->type) ?:
+	return compare_u64(a->site->def->line, b->site->def->line) ?:
+	       compare_u64(a->site->def->type, b->site->def->type) ?:
 	       compare_strings(a->channel, b->channel) ?:
 	       compare_strings(a->site->file, b->site->file) ?:
 	       compare_strings(a->site->function, b->site->function) ?:
 	       compare_strings(a->site->text, b->site->text);
 }
 
-static int by_name(const void *a, const void *b)
+static void release_timing(void *timing)
 {
-	return compare_timings(*(void *const *)a, *(void *const *)b);
+	distribution_free(&((struct timing *)timing)->durations);
 }
+
+static const struct map_type timing_map = {
+	.item_size = sizeof(struct timing),
+	.compare = compare_timings,
+	.release = release_timing,
+};
+
+static const struct map_type site_map = {
+	.item_size = sizeof(struct site_count),
+	.compare = compare_sites,
+};
 
 static int by_noise(const void *left, const void *right)
 {
-	const struct site_count *a = *(struct site_count *const *)left, *b = *(struct site_count *const *)right;
+	const struct site_count *a = left, *b = right;
 
-	return order(b->count, a->count) ?: compare_sites(a, b);
+	return compare_u64(b->count, a->count) ?: compare_sites(a, b);
 }
 
 static void take_duration(struct collector *collector, const struct tchan_event *event)
@@ -63,7 +75,7 @@ static void take_duration(struct collector *collector, const struct tchan_event 
 		.name = tchan_site_name(event->site),
 		.is_timer = tchan_event_is(event, TCHAN_SITE_TIMER),
 	};
-	struct timing *timing = set_item(&collector->timings, &key, sizeof(key), compare_timings);
+	struct timing *timing = map_find_or_add(&collector->timings, &timing_map, &key);
 	const struct tchan_arg *args = event->args;
 
 	if (!key.is_timer) {
@@ -72,16 +84,16 @@ static void take_duration(struct collector *collector, const struct tchan_event 
 		return;
 	}
 	distribution_add(&timing->durations, args[TCHAN_TIMER_TOTAL_NS].value, &collector->budget);
-	add_up(&timing->intervals, args[TCHAN_TIMER_COUNT].value);
+	add_saturating(&timing->intervals, args[TCHAN_TIMER_COUNT].value);
 	timing->longest_ns = MAX(timing->longest_ns, args[TCHAN_TIMER_MAX_NS].value);
 }
 
 static void take_record(struct collector *collector, const struct tchan_event *event)
 {
 	const struct site_count key = { .channel = event->channel->name, .site = event->site };
-	struct site_count *site_count = set_item(&collector->sites, &key, sizeof(key), compare_sites);
+	struct site_count *site = map_find_or_add(&collector->sites, &site_map, &key);
 
-	site_count->count++;
+	site->count++;
 	collector->stats.records++;
 	if (tchan_event_is(event, TCHAN_SITE_END) || tchan_event_is(event, TCHAN_SITE_TIMER))
 		take_duration(collector, event);
@@ -95,9 +107,9 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	if (event->site)
 		take_record(collector, event);
 	else if (event->type == TCHAN_EVENT_RECORD)
-		add_up(&collector->stats.lost, 1);
+		add_saturating(&collector->stats.lost, 1);
 	else if (event->type == TCHAN_EVENT_LOST || event->type == TCHAN_EVENT_EVICTED)
-		add_up(&collector->stats.lost, event->count);
+		add_saturating(&collector->stats.lost, event->count);
 	else if (event->type == TCHAN_EVENT_DAMAGE)
 		collector->stats.damaged = true;
 }
@@ -151,18 +163,19 @@ static void close_collector(struct sink *sink)
 	struct stats *stats = &collector->stats;
 
 	finish_run(collector);
-	stats->timings = set_sorted(&collector->timings, by_name, &stats->nr_timings);
-	stats->sites = set_sorted(&collector->sites, by_noise, &stats->nr_sites);
-	stats->nr_sites = MIN(stats->nr_sites, collector->top);
+	stats->timings = map_sorted(&collector->timings, compare_timings);
+	stats->nr_timings = collector->timings.count;
+	stats->sites = map_sorted(&collector->sites, by_noise);
+	stats->nr_sites = MIN(collector->sites.count, collector->top);
 	if (collector->json)
 		stats_print_json(stats);
 	else
 		stats_print_text(stats);
 
-	for (size_t i = 0; i < stats->nr_timings; i++)
-		distribution_free(&stats->timings[i]->durations);
-	set_free(&collector->timings);
-	set_free(&collector->sites);
+	free(stats->timings);
+	free(stats->sites);
+	map_clear(&collector->timings, &timing_map);
+	map_clear(&collector->sites, &site_map);
 	free(collector);
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An image holds no addresses, so a place is found again through the file's symbols. */
 #include <dwarf.h>
-#include <search.h>
 
+#include "util/map.h"
 #include "util/message.h"
 #include "debugfile.h"
 #include "debuginfo.h"
@@ -52,27 +52,32 @@ static void read_symbols(struct object *object)
 	qsort(object->symbols, object->nr_symbols, sizeof(*object->symbols), compare_symbols);
 }
 
-/* Either may be just a build id, with which an object starts. */
-static int compare_build_ids(const void *a, const void *b)
+static int compare_objects(const void *left, const void *right)
 {
-	return memcmp(a, b, TCHAN_BUILD_ID_SIZE);
+	const struct object *a = left, *b = right;
+
+	return memcmp(a->build_id, b->build_id, sizeof(a->build_id));
 }
+
+static const struct map_type object_map = {
+	.item_size = sizeof(struct object),
+	.compare = compare_objects,
+};
 
 static const struct object *object_of(const struct tchan_object_info *info)
 {
-	static void *objects;
-	void **found = tfind(info->build_id, &objects, compare_build_ids);
-	struct object *object;
+	static struct map objects;
+	const struct object *known;
+	struct object object = {};
 
-	if (found)
-		return *found;
-	object = need(calloc(1, sizeof(*object)));
-	memcpy(object->build_id, info->build_id, sizeof(object->build_id));
-	object->module = debugfile_open(info);
-	if (object->module)
-		read_symbols(object);
-	need(tsearch(object, &objects, compare_build_ids));
-	return object;
+	memcpy(object.build_id, info->build_id, sizeof(object.build_id));
+	known = map_find(&objects, &object_map, &object);
+	if (known)
+		return known;
+	object.module = debugfile_open(info);
+	if (object.module)
+		read_symbols(&object);
+	return map_add(&objects, &object_map, &object);
 }
 
 /* Static functions may share a name. Then only their sizes tell them apart, if anything does. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 
 #include "util/buffer.h"
+#include "util/map.h"
 #include "util/output.h"
 #include "debugfile.h"
 #include "debuginfo.h"
@@ -23,7 +23,7 @@ struct expansion {
 	u8 build_id[TCHAN_BUILD_ID_SIZE];
 	bool exact;
 	size_t count;
-	struct frame frames[];
+	struct frame *frames;
 };
 
 static bool show_hidden;
@@ -82,20 +82,20 @@ static bool is_the_kernels(const struct frame *frame)
 	return !frame->module || (frame->file && strstr(frame->file, "include/linux/"));
 }
 
-static struct expansion *expand(const struct expansion *key, const struct tchan_frame_info *info)
+/* Fills in @expansion, of which only the key is set. */
+static void expand(struct expansion *expansion, const struct tchan_frame_info *info)
 {
 	struct source_place places[DEBUGINFO_MAX_PLACES] = {};
-	const size_t count = find_places(info, key->exact, places) ?: 1;
-	struct expansion *expansion = need(malloc(sizeof(*key) + count * sizeof(struct frame)));
-	const char *bracket = strchr(key->symbol, '[');
+	const size_t count = find_places(info, expansion->exact, places) ?: 1;
+	const char *bracket = strchr(expansion->symbol, '[');
 	struct frame own = {
-		.function = copy_until(key->symbol, "+."),
-		.symbol = need(strdup(key->symbol)),
+		.function = copy_until(expansion->symbol, "+."),
+		.symbol = need(strdup(expansion->symbol)),
 		.module = bracket ? copy_until(bracket + 1, " ]") : NULL,
 	};
 
 	own.hidden = is_hidden_function(own.function, own.module);
-	*expansion = *key;
+	expansion->frames = need(calloc(count, sizeof(*expansion->frames)));
 	expansion->symbol = own.symbol;
 	expansion->count = count;
 	for (size_t i = count; i--;) {
@@ -112,7 +112,6 @@ static struct expansion *expand(const struct expansion *key, const struct tchan_
 		frame->hidden = frame[1].hidden ||
 				  (is_the_kernels(frame) && is_hidden_function(frame->function, NULL));
 	}
-	return expansion;
 }
 
 static int compare_expansions(const void *left, const void *right)
@@ -123,17 +122,23 @@ static int compare_expansions(const void *left, const void *right)
 	       memcmp(a->build_id, b->build_id, sizeof(a->build_id));
 }
 
+static const struct map_type expansion_map = {
+	.item_size = sizeof(struct expansion),
+	.compare = compare_expansions,
+};
+
 static const struct expansion *expansion_of(const struct tchan_frame_info *info, bool exact)
 {
-	static void *cache;
+	static struct map cache;
 	struct expansion key = { .symbol = tchan_frame_symbol(info), .exact = exact };
-	void **found;
+	struct expansion *expansion;
 
 	if (info->object)
 		memcpy(key.build_id, info->object->build_id, sizeof(key.build_id));
-	found = tfind(&key, &cache, compare_expansions) ?:
-		need(tsearch(expand(&key, info), &cache, compare_expansions));
-	return *found;
+	expansion = map_find_or_add(&cache, &expansion_map, &key);
+	if (!expansion->count)
+		expand(expansion, info);
+	return expansion;
 }
 
 /* Whether the frame after this one is where x86 took an interrupt or an exception. */

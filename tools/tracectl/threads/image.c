@@ -157,8 +157,9 @@ static u64 sleeps_certain_from(const struct threads_image *image, const struct t
 	return image->complete_ns;
 }
 
-static void settle_sleep(struct thread *thread, void *certain_from_ns)
+static void settle_sleep(void *item, void *certain_from_ns)
 {
+	struct thread *thread = item;
 	struct sleep *sleep = &thread->sleep;
 
 	if (thread->wait)
@@ -189,6 +190,6 @@ void threads_image_finish(struct threads_image *image, const struct tchan_decode
 	image->lock_chunks = (struct buffer){};
 	if (run)
 		advance(image, run->end_ns);
-	threads_for_each(threads, settle_sleep, &(u64){ sleeps_certain_from(image, run) });
+	map_for_each(&threads->tasks, settle_sleep, &(u64){ sleeps_certain_from(image, run) });
 	threads_find_deadlocks(threads);
 }

@@ -129,8 +129,9 @@ static bool is_chosen(const struct threads_view *view, const struct thread *thre
 	return view->blocked ? is_blocked(thread) : *thread->state || thread->sleep.start_ns;
 }
 
-static void print_if_free(struct thread *thread, void *context)
+static void print_if_free(void *item, void *context)
 {
+	const struct thread *thread = item;
 	struct printing *printing = context;
 
 	if (!thread->deadlocked && is_chosen(printing->view, thread))
@@ -155,10 +156,10 @@ static void print_cycle(const struct threads *threads, const struct thread *lead
 	output_printf(" ==\n");
 }
 
-static void print_if_leader(struct thread *leader, void *context)
+static void print_if_leader(void *item, void *context)
 {
 	struct printing *printing = context;
-	const struct thread *thread = leader;
+	const struct thread *leader = item, *thread = leader;
 
 	if (!leader->leads)
 		return;
@@ -183,8 +184,8 @@ void threads_print(const struct threads *threads, const struct threads_view *vie
 {
 	struct printing printing = { .threads = threads, .view = view };
 
-	threads_for_each(threads, print_if_free, &printing);
-	threads_for_each(threads, print_if_leader, &printing);
+	map_for_each(&threads->tasks, print_if_free, &printing);
+	map_for_each(&threads->tasks, print_if_leader, &printing);
 	if (view->json)
 		return;
 	output_printf("\n# tasks: %zu", printing.tasks);

@@ -161,8 +161,10 @@ static void add_process(struct scan *scan, u32 pid, int process)
 		visit_ids(scan, process, "task", add_task);
 }
 
-static void mark_exited(struct thread *thread, void *unused)
+static void mark_exited(void *item, void *unused)
 {
+	struct thread *thread = item;
+
 	if (thread->process || !thread->pid)
 		return;
 	thread->sleep = (struct sleep){};
@@ -176,5 +178,5 @@ void proc_add_tasks(struct threads *threads, const struct ranges *pids)
 {
 	visit_ids(&(struct scan){ .threads = threads, .pids = pids }, AT_FDCWD, "/proc",
 		  add_process);
-	threads_for_each(threads, mark_exited, NULL);
+	map_for_each(&threads->tasks, mark_exited, NULL);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
 #include <limits.h>
-#include <search.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "util/map.h"
 #include "util/message.h"
 #include "proc_stack.h"
 
@@ -36,23 +36,26 @@ static int compare_objects(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
+static const struct map_type object_map = {
+	.item_size = sizeof(struct tchan_object_info),
+	.compare = compare_objects,
+};
+
 static const struct tchan_object_info *object_of(const char *symbol)
 {
-	static void *objects;
+	static struct map objects;
 	char name[TCHAN_NAME_SIZE] = "vmlinux", path[PATH_MAX] = "/sys/kernel/notes";
 	const struct tchan_object_info key = { .name = name };
 	struct tchan_object_info *object;
-	void **found;
 
 	if (sscanf(symbol, "%*s [%63[^] ]", name) == 1)
 		snprintf(path, sizeof(path), "/sys/module/%s/notes/.note.gnu.build-id", name);
-	found = tfind(&key, &objects, compare_objects);
-	if (found)
-		return *found;
-	object = need(calloc(1, sizeof(*object)));
+	object = map_find(&objects, &object_map, &key);
+	if (object)
+		return object;
+	object = map_add(&objects, &object_map, &key);
 	object->name = need(strdup(name));
 	read_build_id(path, object->build_id);
-	need(tsearch(object, &objects, compare_objects));
 	return object;
 }
 

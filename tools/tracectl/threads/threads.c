@@ -1,57 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 
+#include "util/arith.h"
 #include "util/message.h"
 #include "threads.h"
 
 static const char unknown[] = "unknown";
 
-static int compare_ids(u32 a, u32 b)
-{
-	return (a > b) - (a < b);
-}
-
 static int compare_tasks(const void *left, const void *right)
 {
 	const struct thread *a = left, *b = right;
 
-	return a->pid || b->pid ? compare_ids(a->pid, b->pid) : strcmp(a->comm, b->comm);
+	return a->pid || b->pid ? compare_u64(a->pid, b->pid) : strcmp(a->comm, b->comm);
 }
 
 static int compare_locks(const void *a, const void *b)
 {
-	return compare_ids(((const struct lock *)a)->id, ((const struct lock *)b)->id);
+	return compare_u64(((const struct lock *)a)->id, ((const struct lock *)b)->id);
 }
 
-static void *find_or_copy(void **tree, const void *key, size_t size,
-			  int (*compare)(const void *, const void *))
+static void release_task(void *item)
 {
-	void **found = tfind(key, tree, compare) ?:
-		       need(tsearch(memcpy(need(malloc(size)), key, size), tree, compare));
+	struct thread *thread = item;
 
-	return *found;
+	for (struct wait *wait = thread->wait, *outer; wait; wait = outer) {
+		outer = wait->outer;
+		frames_free(&wait->frames);
+		free(wait);
+	}
+	frames_free(&thread->frames);
+	free(thread->sleeps_on);
 }
+
+static void release_lock(void *item)
+{
+	frames_free(&((struct lock *)item)->taken);
+}
+
+static const struct map_type task_map = {
+	.item_size = sizeof(struct thread),
+	.compare = compare_tasks,
+	.release = release_task,
+};
+
+static const struct map_type lock_map = {
+	.item_size = sizeof(struct lock),
+	.compare = compare_locks,
+	.release = release_lock,
+};
 
 struct thread *threads_task(struct threads *threads, u32 pid, const char comm[TCHAN_COMM_SIZE])
 {
 	struct thread key = { .pid = pid };
 
 	memcpy(key.comm, comm, TCHAN_COMM_SIZE);
-	return find_or_copy(&threads->tasks, &key, sizeof(key), compare_tasks);
+	return map_find_or_add(&threads->tasks, &task_map, &key);
 }
 
 struct thread *threads_find(const struct threads *threads, u32 pid)
 {
-	void **found = tfind(&(struct thread){ .pid = pid }, &threads->tasks, compare_tasks);
-
-	return found ? *found : NULL;
+	return map_find(&threads->tasks, &task_map, &(struct thread){ .pid = pid });
 }
 
 static struct lock *lock_of(struct threads *threads, u32 id)
 {
 	const struct lock key = { .id = id, .kind = unknown, .name = "?" };
 
-	return find_or_copy(&threads->locks, &key, sizeof(key), compare_locks);
+	return map_find_or_add(&threads->locks, &lock_map, &key);
 }
 
 void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
@@ -99,27 +113,8 @@ void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
 	*link = wait;
 }
 
-struct walk {
-	void (*visit)(struct thread *thread, void *context);
-	void *context;
-};
-
-static void visit_node(const void *node, VISIT order, void *context)
-{
-	const struct walk *walk = context;
-
-	if (order == postorder || order == leaf)
-		walk->visit(*(struct thread *const *)node, walk->context);
-}
-
-void threads_for_each(const struct threads *threads, void (*visit)(struct thread *, void *),
-		      void *context)
-{
-	twalk_r(threads->tasks, visit_node, &(struct walk){ visit, context });
-}
-
 /* A task waits for one other at the most, so a walk that meets its own trail has found a cycle. */
-static void follow_blockers(struct thread *start, void *unused)
+static void follow_blockers(void *start, void *unused)
 {
 	struct thread *thread = start, *leader;
 
@@ -137,7 +132,7 @@ static void follow_blockers(struct thread *start, void *unused)
 
 void threads_find_deadlocks(struct threads *threads)
 {
-	threads_for_each(threads, follow_blockers, NULL);
+	map_for_each(&threads->tasks, follow_blockers, NULL);
 }
 
 u64 threads_deadlock_age(const struct threads *threads, const struct thread *member)
@@ -158,29 +153,9 @@ const struct frames *thread_frames(const struct thread *thread)
 	return thread->wait && thread->wait->frames.count ? &thread->wait->frames : &thread->frames;
 }
 
-static void free_task(void *node)
-{
-	struct thread *thread = node;
-
-	for (struct wait *wait = thread->wait, *outer; wait; wait = outer) {
-		outer = wait->outer;
-		frames_free(&wait->frames);
-		free(wait);
-	}
-	frames_free(&thread->frames);
-	free(thread->sleeps_on);
-	free(thread);
-}
-
-static void free_lock(void *node)
-{
-	frames_free(&((struct lock *)node)->taken);
-	free(node);
-}
-
 void threads_free(struct threads *threads)
 {
-	tdestroy(threads->tasks, free_task);
-	tdestroy(threads->locks, free_lock);
+	map_clear(&threads->tasks, &task_map);
+	map_clear(&threads->locks, &lock_map);
 	*threads = (struct threads){};
 }

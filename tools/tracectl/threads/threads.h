@@ -4,6 +4,7 @@
 #define TRACECTL_THREADS_H
 
 #include "symbols/frames.h"
+#include "util/map.h"
 
 /* /proc gives a kernel thread's whole name. */
 #define THREAD_NAME_SIZE	64
@@ -99,8 +100,8 @@ struct thread {
  * @untracked: waits that the recorder reported having no room for
  */
 struct threads {
-	void *tasks;
-	void *locks;
+	struct map tasks;
+	struct map locks;
 	u64 now_ns;
 	u64 untracked;
 };
@@ -116,10 +117,6 @@ void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
 		      const struct tchan_stack_info *stack);
 void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
 		      const struct tchan_stack_info *stack);
-
-/* In order of pid. */
-void threads_for_each(const struct threads *threads, void (*visit)(struct thread *, void *),
-		      void *context);
 
 /* Sets each thread's @deadlocked and @leads. Once only. */
 void threads_find_deadlocks(struct threads *threads);
