@@ -1,58 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoder, and every analysis of what it gives. The input's last byte picks one. */
-#include "locks/blame.h"
-#include "lib/image/chunk.h"
-#include "fuzz.h"
-#include "util/output.h"
+#include "export/chrome.h"
 #include "input/reader.h"
-#include "threads/image.h"
-#include "threads/print.h"
-
-struct dump {
-	struct sink sink;
-	const struct reader *reader;
-	struct threads_image image;
-	struct threads_view view;
-};
-
-static void dump_chunk(struct sink *sink, const struct tchan_chunk *chunk)
-{
-	threads_image_chunk(&((struct dump *)sink)->image, chunk);
-}
-
-static void dump_event(struct sink *sink, const struct tchan_event *event)
-{
-	threads_image_event(&((struct dump *)sink)->image, event);
-}
-
-static void dump_run(struct sink *sink, const struct tchan_run *run, bool another)
-{
-	if (another)
-		fail("more than one run");
-}
-
-static void dump_close(struct sink *sink)
-{
-	struct dump *dump = (struct dump *)sink;
-
-	threads_image_finish(&dump->image, dump->reader->decoder);
-	threads_print(&dump->image.threads, &dump->view);
-	threads_free(&dump->image.threads);
-}
+#include "lib/image/chunk.h"
+#include "locks/contention.h"
+#include "print/printer.h"
+#include "print/sections.h"
+#include "stats/collector.h"
+#include "threads/sink.h"
+#include "util/output.h"
+#include "fuzz.h"
 
 static struct sink *choose_sink(const struct reader *reader, u8 choice)
 {
 	static struct blame_options blame = {
 		.keys = { BLAME_LOCK, BLAME_WAITER_STACK, BLAME_HOLDER }, .nr_keys = 3,
 	};
-	static struct dump dump;
+	static const struct layout_options layout;
+	static struct threads_view view;
 	const bool json = choice & 1;
 
 	switch (choice / 2 % 6) {
 	case 0:
-		return print_sink_new(json);
+		return print_sink_new(json, &layout);
 	case 1:
-		return sections_sink_new(json, true);
+		return sections_sink_new(json, &layout, true);
 	case 2:
 		return stats_sink_new(json, 10);
 	case 3:
@@ -61,13 +33,8 @@ static struct sink *choose_sink(const struct reader *reader, u8 choice)
 		blame.format = json ? BLAME_JSON : choice & 0x80 ? BLAME_FOLDED : BLAME_TEXT;
 		return contention_sink_new(&blame);
 	default:
-		dump = (struct dump){
-			.sink = { .chunk = dump_chunk, .run = dump_run, .event = dump_event,
-				  .close = dump_close },
-			.reader = reader,
-			.view.json = json,
-		};
-		return &dump.sink;
+		view.json = json;
+		return threads_sink_new(reader, &view);
 	}
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How "tracectl locks" splits waits among holders. */
-#include "locks/blame.h"
+#include "locks/contention.h"
 #include "util/output.h"
-#include "input/sink.h"
 #include "unit.h"
 
 #define SUMMARY_JSON \

@@ -3,7 +3,7 @@
 #ifndef _TCHAN_UNIT_INVOKE_H
 #define _TCHAN_UNIT_INVOKE_H
 
-#include "util/command.h"
+#include "cmd/commands.h"
 #include "unit.h"
 
 #define SECOND	1000000000ULL

@@ -2,7 +2,7 @@
 /* The report of --by-channel, and the spool under it. */
 #include "lib/image/clocks.h"
 #include "util/output.h"
-#include "input/sink.h"
+#include "print/sections.h"
 #include "util/spool.h"
 #include "unit.h"
 
@@ -11,7 +11,7 @@ static const struct tchan_channel_info late = { .name = "late\n", .flags = TCHAN
 
 static struct sink *begin(bool json, enum tchan_ending ending)
 {
-	struct sink *sink = sections_sink_new(json, true);
+	struct sink *sink = sections_sink_new(json, &(struct layout_options){}, true);
 
 	sink->run(sink, &(struct tchan_run){ .ending = ending, .wall_offset_ns = -1 }, false);
 	sink->channel(sink, &nic);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "util/command.h"
+#include "cmd/commands.h"
 #include "util/message.h"
 #include "util/suggest.h"
 

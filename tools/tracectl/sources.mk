@@ -4,10 +4,13 @@
 
 PKG_CONFIG ?= pkg-config
 
-packages := libnl-genl-3.0 libkmod json-c libisal libdw libsystemd
+packages := libkmod json-c libisal libdw libsystemd
 includes = -I../../include/uapi -I../../kmod -I../../tools/tracectl \
 	   $(shell $(PKG_CONFIG) --cflags $(packages))
-libraries = $(shell $(PKG_CONFIG) --libs $(packages))
+libraries = $(shell $(PKG_CONFIG) --libs $(packages) libnl-genl-3.0)
+
+# Only kernel/ speaks netlink, so only its files can find the headers of libnl.
+obj/tools/tracectl/kernel/%.o: packages += libnl-genl-3.0
 
 # All but main.c. The objects go under obj/, since those beside kmod/lib's sources are kbuild's.
 shared_objects := $(patsubst ../../%.c,obj/%.o, \

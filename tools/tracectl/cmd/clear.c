@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl clear */
 #include "kernel/channels.h"
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
+#include "util/message.h"
+#include "commands.h"
+#include "options.h"
 
 enum { OPTION_KEPT = 0x100, OPTION_STACKS, OPTION_PENDING };
 
-struct clear {
-	struct words patterns;
-	bool kept;
-	bool stacks;
-	bool pending;
-};
-
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct clear *clear = state->input;
+	struct clear_request *clear = state->input;
 
 	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &clear->patterns;
@@ -55,24 +51,12 @@ void cmd_clear(int argc, char **argv)
 			    "CHANNEL may be a glob. Masks and levels stay as they are."),
 		.children = children,
 	};
-	struct clear clear = {};
+	struct clear_request clear = {};
 	struct channels channels;
-	struct nl_msg *request;
 
-	command_parse(&argp, argc, argv, 0, &clear);
+	options_parse(&argp, argc, argv, 0, &clear);
 	channels = channels_of_kernel();
 	channels_require(&channels, &clear.patterns);
 	channels_free(&channels);
-
-	request = kernel_request(TCHAN_CMD_CLEAR, false);
-	if (clear.stacks || clear.pending) {
-		kernel_put(request, clear.stacks ? TCHAN_A_STACKS : TCHAN_A_PENDING, NULL, 0);
-		kernel_call(request, NULL, NULL, clear.stacks ? "clear the table of stacks" :
-								"clear the pending settings");
-		return;
-	}
-	kernel_put_patterns(request, &clear.patterns);
-	if (clear.kept)
-		kernel_put(request, TCHAN_A_SOURCE, &(u32){ TCHAN_SOURCE_KEPT }, sizeof(u32));
-	kernel_call(request, NULL, NULL, clear.kept ? "clear the kept run" : "clear the history");
+	kernel_clear(&clear);
 }

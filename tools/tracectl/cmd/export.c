@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl export */
-#include "analysis.h"
+#include "export/chrome.h"
+#include "commands.h"
+#include "options.h"
+#include "options_input.h"
 
 enum { OPTION_FORMAT = 0x100 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	static const char *const formats[] = { "chrome", NULL };
-	struct analysis *analysis = state->input;
+	struct input_options *input = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = analysis;
+		state->child_inputs[0] = input;
 	else if (key == OPTION_FORMAT)
-		command_choose("--format", arg, formats);
+		option_choose("--format", arg, formats);
 	else if (key == 'o' && !*arg)
 		fail_usage("-o needs the name of a file");
 	else if (key == 'o')
-		analysis->reader.output = arg;
+		input->reader.output = arg;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -37,8 +40,8 @@ void cmd_export(int argc, char **argv)
 		.doc = HELP("Write the records for a timeline viewer.", ANALYSIS_HELP),
 		.children = analysis_children,
 	};
-	struct analysis analysis = {};
+	struct input_options input = {};
 
-	command_parse(&argp, argc, argv, 0, &analysis);
-	analysis_run(&analysis, chrome_sink_new());
+	options_parse(&argp, argc, argv, 0, &input);
+	input_options_read(&input, chrome_sink_new());
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl freeze */
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
+#include "commands.h"
+#include "options.h"
 
 void cmd_freeze(int argc, char **argv)
 {
@@ -8,6 +10,6 @@ void cmd_freeze(int argc, char **argv)
 		.doc = "Stop recording and keep the history. Records are counted as refused.",
 	};
 
-	command_parse(&argp, argc, argv, 0, NULL);
-	kernel_call(kernel_request(TCHAN_CMD_FREEZE, false), NULL, NULL, "freeze the recorder");
+	options_parse(&argp, argc, argv, 0, NULL);
+	kernel_freeze();
 }

@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include "kernel/channels.h"
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
 #include "lib/text/setting.h"
 #include "util/jsonl.h"
 #include "util/output.h"
 #include "util/table.h"
+#include "commands.h"
+#include "options.h"
 
 enum { OPTION_JSON = 0x100 };
 
@@ -163,7 +165,7 @@ void cmd_list(int argc, char **argv)
 	struct recorder recorder;
 	struct channels channels;
 
-	command_parse(&argp, argc, argv, 0, &list);
+	options_parse(&argp, argc, argv, 0, &list);
 	channels = channels_of_kernel();
 	channels_require(&channels, &list.patterns);
 	recorder = kernel_recorder();

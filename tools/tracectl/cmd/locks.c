@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl locks */
 #include "lib/text/setting.h"
-#include "locks/blame.h"
+#include "locks/contention.h"
 #include "locks/watch.h"
-#include "analysis.h"
+#include "commands.h"
+#include "options.h"
+#include "options_input.h"
 
 #define KEY_NAMES	"lock, waiter, waiter-stack, holder and holder-stack"
 
 enum { OPTION_BY = 0x100, OPTION_FOLDED, OPTION_MIN_WAIT };
 
 struct request {
-	struct analysis analysis;
+	struct input_options input;
 	struct blame_options options;
 	bool has_min_wait;
 	struct locks_watch watch;
@@ -59,7 +61,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct request *request = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &request->analysis;
+		state->child_inputs[0] = &request->input;
 	else if (key == OPTION_BY)
 		parse_keys(&request->options, arg);
 	else if (key == OPTION_FOLDED)
@@ -74,8 +76,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static void complete(struct request *request)
 {
 	static char *channel = LOCKS_CHANNEL;
-	struct analysis *analysis = &request->analysis;
-	struct words *words = &analysis->reader.filter.channels;
+	struct input_options *input = &request->input;
+	struct words *words = &input->reader.filter.channels;
 	char **command = request->watch.command;
 
 	if (words->count)
@@ -84,12 +86,12 @@ static void complete(struct request *request)
 	*words = (struct words){ .items = &channel, .count = 1 };
 	if (command && !*command)
 		fail_usage("-- needs a COMMAND to run");
-	if (command && (analysis->path || analysis->which_run != TCHAN_SOURCE_LIVE))
+	if (command && (input->path || input->which_run != TCHAN_SOURCE_LIVE))
 		fail_usage("choose one of a COMMAND, a FILE, --previous and --kept");
 
-	if (analysis->reader.json && request->options.format == BLAME_FOLDED)
+	if (input->json && request->options.format == BLAME_FOLDED)
 		fail_usage("choose one of --json and --folded");
-	if (analysis->reader.json)
+	if (input->json)
 		request->options.format = BLAME_JSON;
 	request->watch.keep_stdout = request->options.format != BLAME_TEXT;
 	if (!request->options.nr_keys)
@@ -116,14 +118,14 @@ void cmd_locks(int argc, char **argv)
 		.children = analysis_children,
 	};
 	struct request request = {};
-	struct reader *reader = &request.analysis.reader;
+	struct reader *reader = &request.input.reader;
 	int own = 1;
 
 	while (own < argc && strcmp(argv[own], "--"))
 		own++;
 	if (own < argc)
 		request.watch.command = argv + own + 1;
-	command_parse(&argp, own, argv, 0, &request);
+	options_parse(&argp, own, argv, 0, &request);
 	complete(&request);
 	if (request.watch.command && !request.has_min_wait)
 		request.options.min_wait_ns = locks_watch_default_min_wait();
@@ -133,5 +135,5 @@ void cmd_locks(int argc, char **argv)
 	if (request.watch.command)
 		locks_watch_run(&request.watch, reader);
 	else
-		analysis_run(&request.analysis, reader->sink);
+		input_options_read(&request.input, reader->sink);
 }

@@ -1,20 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl report */
-#include "input/input.h"
-
-struct report {
-	struct reader reader;
-	const char *path;
-};
+#include "commands.h"
+#include "options.h"
+#include "options_output.h"
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct report *report = state->input;
+	struct output_options *report = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &report->reader;
-	else if (key == ARGP_KEY_ARG && !report->path)
-		report->path = arg;
+		state->child_inputs[0] = report;
+	else if (key == ARGP_KEY_ARG && !report->input.path)
+		report->input.path = arg;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -22,7 +19,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 void cmd_report(int argc, char **argv)
 {
-	static const struct argp_child children[] = { { .argp = &reader_report_argp }, {} };
+	static const struct argp_child children[] = { { .argp = &report_argp }, {} };
 	static const struct argp argp = {
 		.parser = parse_option,
 		.args_doc = "FILE [CHANNEL...]",
@@ -30,10 +27,10 @@ void cmd_report(int argc, char **argv)
 			    "FILE may be - for stdin, and CHANNEL a glob. Needs no root."),
 		.children = children,
 	};
-	struct report report = {};
+	struct output_options report = {};
 
-	command_parse(&argp, argc, argv, 0, &report);
-	if (!report.path)
+	options_parse(&argp, argc, argv, 0, &report);
+	if (!report.input.path)
 		fail_usage("report needs a FILE; 'tracectl dump' reads the running recorder");
-	input_read_file(&report.reader, report.path);
+	input_options_read(&report.input, output_options_sink(&report));
 }

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl save */
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
 #include "save/save.h"
 #include "save/watch.h"
+#include "util/message.h"
+#include "commands.h"
+#include "options.h"
 
 #define DEFAULT_DIRECTORY	"/var/lib/tracechan"
 #define DEFAULT_KEEP		10
@@ -20,7 +23,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct request *request = state->input;
 
 	if (key == OPTION_KEEP)
-		request->keep = command_count("--keep", arg);
+		request->keep = option_count("--keep", arg);
 	else if (key == OPTION_WATCH)
 		request->watch = true;
 	else if (key == ARGP_KEY_ARG && !state->arg_num)
@@ -59,7 +62,7 @@ void cmd_save(int argc, char **argv)
 	};
 	struct request request = { .directory = DEFAULT_DIRECTORY, .keep = DEFAULT_KEEP };
 
-	command_parse(&argp, argc, argv, 0, &request);
+	options_parse(&argp, argc, argv, 0, &request);
 	if (request.watch)
 		save_watch(request.directory, request.keep);
 	if (!save_incidents(request.directory, request.keep))

@@ -2,14 +2,17 @@
 /* tracectl stats */
 #include <stdint.h>
 
-#include "analysis.h"
+#include "stats/collector.h"
+#include "commands.h"
+#include "options.h"
+#include "options_input.h"
 
 #define DEFAULT_TOP	10
 
 enum { OPTION_TOP = 0x100 };
 
 struct request {
-	struct analysis analysis;
+	struct input_options input;
 	size_t top;
 };
 
@@ -18,9 +21,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct request *request = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &request->analysis;
+		state->child_inputs[0] = &request->input;
 	else if (key == OPTION_TOP)
-		request->top = tchan_min(command_count("--top", arg), SIZE_MAX);
+		request->top = tchan_min(option_count("--top", arg), SIZE_MAX);
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -42,6 +45,6 @@ void cmd_stats(int argc, char **argv)
 	};
 	struct request request = { .top = DEFAULT_TOP };
 
-	command_parse(&argp, argc, argv, 0, &request);
-	analysis_run(&request.analysis, stats_sink_new(request.analysis.reader.json, request.top));
+	options_parse(&argp, argc, argv, 0, &request);
+	input_options_read(&request.input, stats_sink_new(request.input.json, request.top));
 }

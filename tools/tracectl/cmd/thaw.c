@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl thaw */
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
+#include "commands.h"
+#include "options.h"
 
 void cmd_thaw(int argc, char **argv)
 {
@@ -8,6 +10,6 @@ void cmd_thaw(int argc, char **argv)
 		.doc = "Resume recording after a freeze.",
 	};
 
-	command_parse(&argp, argc, argv, 0, NULL);
-	kernel_call(kernel_request(TCHAN_CMD_THAW, false), NULL, NULL, "thaw the recorder");
+	options_parse(&argp, argc, argv, 0, NULL);
+	kernel_thaw();
 }

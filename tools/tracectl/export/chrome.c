@@ -5,7 +5,6 @@
  */
 #include <stdio.h>
 
-#include "input/sink.h"
 #include "lib/text/setting.h"
 #include "print/scopes.h"
 #include "print/typed_json.h"
@@ -14,6 +13,7 @@
 #include "util/map.h"
 #include "util/message.h"
 #include "util/output.h"
+#include "chrome.h"
 
 /* Each run is two processes. In the second, a CPU has a thread for each context. */
 enum { PROCESS_TASKS = 1, PROCESS_CPUS, PROCESSES_PER_RUN = 2, NR_CONTEXTS = 4 };

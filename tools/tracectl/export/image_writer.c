@@ -2,12 +2,12 @@
 /* The sink that writes an image. It counts loss from the headers of blocks, and reads no record. */
 #include <sys/param.h>
 
-#include "input/sink.h"
 #include "kernel/channels.h"
 #include "util/arith.h"
 #include "util/map.h"
 #include "util/message.h"
 #include "util/output.h"
+#include "image_writer.h"
 
 /* A watermark may trail the last records by a round or two; later ones only fill the disk. */
 #define IDLE_WATERMARKS 25
@@ -173,7 +173,7 @@ struct sink *image_writer_new(const struct words *patterns)
 {
 	struct writer *writer = need(calloc(1, sizeof(*writer)));
 
-	output_refuse_terminal();
+	writer->sink.is_binary = true;
 	writer->sink.keeps_no_stacks = true;
 	writer->sink.chunk = write_chunk;
 	writer->sink.close = close_writer;

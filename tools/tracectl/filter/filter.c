@@ -4,7 +4,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "lib/text/setting.h"
 #include "util/container.h"
 #include "util/message.h"
 #include "filter.h"
@@ -12,8 +11,6 @@
 #define SEPARATORS ", \t\r\n"
 /* No thread id reaches this. */
 #define PID_MAX_LIMIT (4U << 20)
-
-enum { OPTION_GROUP = 0x100, OPTION_LEVEL, OPTION_CPU, OPTION_PID, OPTION_WHERE, OPTION_GREP };
 
 static bool parse_number(const char **cursor, u32 *number)
 {
@@ -63,19 +60,8 @@ bool ranges_hold(const struct ranges *ranges, u32 number)
 	return !ranges->count;
 }
 
-enum tchan_level level_from_option(const char *option, const char *arg)
-{
-	char room[TCHAN_WHY_SIZE];
-	struct tchan_text why = TCHAN_TEXT(room);
-	enum tchan_level level;
-
-	if (tchan_parse_level(arg, &level, &why))
-		fail_usage("%s: %.*s", option, (int)why.length, room);
-	return level;
-}
-
 /* As in journalctl, letter case matters only once the pattern has a capital. */
-static regex_t *compile_grep(const char *pattern)
+void filter_set_grep(struct filter *filter, const char *pattern)
 {
 	regex_t *regex = need(malloc(sizeof(*regex)));
 	int flags = REG_EXTENDED | REG_NOSUB | REG_ICASE, err;
@@ -89,58 +75,8 @@ static regex_t *compile_grep(const char *pattern)
 		regerror(err, regex, why, sizeof(why));
 		fail_usage("--grep '%s': %s", pattern, why);
 	}
-	return regex;
+	filter->grep = regex;
 }
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	struct filter *filter = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &filter->window;
-		return 0;
-	case OPTION_GREP:
-		if (filter->grep)
-			fail_usage("--grep is given twice; join the patterns with |");
-		filter->grep = compile_grep(arg);
-		return 0;
-	case OPTION_GROUP:
-		group_choice_add(&filter->groups, arg);
-		return 0;
-	case OPTION_LEVEL:
-		filter->level = level_from_option("--level", arg);
-		return 0;
-	case OPTION_CPU:
-		ranges_parse(&filter->cpus, "--cpu", arg);
-		return 0;
-	case OPTION_PID:
-		ranges_parse(&filter->pids, "--pid", arg);
-		return 0;
-	case OPTION_WHERE:
-		where_add(&filter->where, arg);
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp_option options[] = {
-	{ "group", OPTION_GROUP, "GROUPS", .doc = "Only these groups: rx,tx or 0x3 or all,-rx" },
-	{ "level", OPTION_LEVEL, "LEVEL",
-	  .doc = "Only up to this level: err, warn, notice, info, debug or verbose" },
-	{ "cpu", OPTION_CPU, "LIST", .doc = "Only these CPUs: 0,2-5" },
-	{ "pid", OPTION_PID, "LIST", .doc = "Only records by or about these thread ids" },
-	{ "where", OPTION_WHERE, "EXPR",
-	  .doc = "Only records with such a field: 'used>1M', 'duration>=2ms', 'action=shrink*'" },
-	{ "grep", OPTION_GREP, "REGEX", .doc = "Only records whose message matches" },
-	{}
-};
-
-static const struct argp_child children[] = { { .argp = &window_argp }, {} };
-
-const struct argp filter_argp = { .options = options, .parser = parse_option,
-				  .children = children };
 
 bool filter_needs_records(const struct filter *filter)
 {

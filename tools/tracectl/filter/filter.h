@@ -57,11 +57,8 @@ struct filter {
 	struct verdict verdicts[256];
 };
 
-/* The options that those members name. Its input is a struct filter. */
-extern const struct argp filter_argp;
-
-/* The value of @option; a bad one is a usage error. */
-enum tchan_level level_from_option(const char *option, const char *arg);
+/* Compiles @pattern as @filter->grep. A bad pattern is a usage error. */
+void filter_set_grep(struct filter *filter, const char *pattern);
 
 /* Whether it looks at more than a record's channel. */
 bool filter_needs_records(const struct filter *filter);

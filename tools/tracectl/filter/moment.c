@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/text/amount.h"
-#include "print/layout.h"
 #include "util/message.h"
 #include "moment.h"
 
@@ -161,7 +160,5 @@ __int128 moment_resolve(const struct moment *moment, const struct tchan_run *run
 	else if (moment->kind == MOMENT_TIME_OF_DAY)
 		ns = last_time_of_day(moment,
 				      (s64)(end_ns + run->wall_offset_ns)) - run->wall_offset_ns;
-	else if (layout_shows_dmesg_time())
-		ns -= run->dmesg_offset_ns;
 	return ns;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/decode/decoder.h"
-#include "print/layout.h"
 #include "util/arith.h"
-#include "util/command.h"
 #include "util/message.h"
 #include "window.h"
 
@@ -11,8 +9,6 @@ static const struct map_type ring_map = {
 	.compare = compare_leading_u64,
 };
 
-enum { OPTION_SINCE = 0x100, OPTION_UNTIL, OPTION_TAIL };
-
 static _Noreturn void refuse_order(const struct window *window)
 {
 	fail_usage("--since '%s' is after --until '%s', so no record lies between them",
@@ -20,7 +16,7 @@ static _Noreturn void refuse_order(const struct window *window)
 }
 
 /* Two moments of one kind have the same order in any history, unless they are times of day. */
-static void check_order(const struct window *window)
+void window_check_order(const struct window *window)
 {
 	static const struct tchan_run any;
 	const struct moment *since = &window->since, *until = &window->until;
@@ -30,48 +26,26 @@ static void check_order(const struct window *window)
 		refuse_order(window);
 }
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static bool is_relative(const struct window *window, const struct moment *moment)
 {
-	struct window *window = state->input;
-
-	if (key == OPTION_SINCE)
-		window->since = moment_parse("--since", arg);
-	else if (key == OPTION_UNTIL)
-		window->until = moment_parse("--until", arg);
-	else if (key == OPTION_TAIL)
-		window->tail = command_count("--tail", arg);
-	else if (key == ARGP_KEY_END)
-		check_order(window);
-	else
-		return ARGP_ERR_UNKNOWN;
-	window->has_tail |= key == OPTION_TAIL;
-	window->until_ns = U64_MAX;
-	return 0;
+	return moment->kind == MOMENT_SHOWN && window->shown_clock == SHOWN_RELATIVE;
 }
 
-static const struct argp_option options[] = {
-	{ "since", OPTION_SINCE, "TIME",
-	  .doc = "Only from then on: 8.5 as shown, -10s before the end, 13:05, 2031-04-05 13:05" },
-	{ "until", OPTION_UNTIL, "TIME", .doc = "Only up to then, or up to \"now\"" },
-	{ "tail", OPTION_TAIL, "N", .doc = "Only the last N of the records that pass the filters" },
-	{}
-};
-
-const struct argp window_argp = { .options = options, .parser = parse_option };
-
-static bool is_relative(const struct moment *moment)
+static bool is_on_dmesg_clock(const struct window *window, const struct moment *moment)
 {
-	return moment->kind == MOMENT_SHOWN && layout_shows_relative_time();
+	return moment->kind == MOMENT_SHOWN && window->shown_clock == SHOWN_DMESG;
 }
 
 static __int128 resolve(const struct window *window, const struct moment *moment, u64 otherwise)
 {
 	const struct tchan_run *run = &window->run;
 
-	if (is_relative(moment) && window->time_zero.is_set)
+	if (is_relative(window, moment) && window->time_zero.is_set)
 		return instant_in(&window->time_zero, run) + moment->ns;
-	if (is_relative(moment) || !moment->kind)
+	if (is_relative(window, moment) || !moment->kind)
 		return otherwise;
+	if (is_on_dmesg_clock(window, moment))
+		return (__int128)moment->ns - run->dmesg_offset_ns;
 	return moment_resolve(moment, run,
 			      window->end.is_set ? instant_in(&window->end, run) : window->now_ns);
 }
@@ -79,7 +53,7 @@ static __int128 resolve(const struct window *window, const struct moment *moment
 static bool awaits_time_zero(const struct window *window)
 {
 	return !window->time_zero.is_set &&
-	       (is_relative(&window->since) || is_relative(&window->until));
+	       (is_relative(window, &window->since) || is_relative(window, &window->until));
 }
 
 static void set_bounds(struct window *window)
@@ -114,7 +88,6 @@ void window_require_open(const struct window *window)
 static void set_time_zero(struct window *window, u64 time_ns)
 {
 	window->time_zero = instant_of(&window->run, time_ns);
-	layout_set_origin(&window->time_zero);
 	set_bounds(window);
 }
 
@@ -138,7 +111,7 @@ static __int128 time_for(const struct window *window, const struct moment *momen
 	const bool on_wall = moment->kind == MOMENT_DATE || moment->kind == MOMENT_TIME_OF_DAY;
 	u64 shown;
 
-	if (!on_wall && !(moment->kind == MOMENT_SHOWN && layout_shows_dmesg_time()))
+	if (!on_wall && !is_on_dmesg_clock(window, moment))
 		return event->time_ns;
 	if (!tchan_clocks_convert(event->clocks, on_wall ? TCHAN_CLOCK_WALL : TCHAN_CLOCK_DMESG,
 				  event->time_ns, &shown))

@@ -3,12 +3,19 @@
 #ifndef TRACECTL_WINDOW_H
 #define TRACECTL_WINDOW_H
 
-#include <argp.h>
-
 #include "lib/image/event.h"
 #include "util/map.h"
 #include "instant.h"
 #include "moment.h"
+
+/* The clock that lines show their time on. A plain number in --since or --until is on it too. */
+enum shown_clock {
+	SHOWN_MONOTONIC,
+	SHOWN_WALL,
+	SHOWN_RELATIVE,		/* the time since the first line */
+	SHOWN_DELTA,		/* the time since the line before */
+	SHOWN_DMESG,
+};
 
 /**
  * struct window - all zeros holds everything
@@ -16,6 +23,7 @@
  * @until: likewise
  * @has_tail: likewise
  * @tail: likewise
+ * @shown_clock: the choice of --time
  * @now_ns: the end of a history that is still being written
  * @end: the end of any other history; one of the two is to be set if window_needs_end()
  * @skip_until_ns: if not 0, what is earlier than this comes before the tail, and nothing later
@@ -35,6 +43,7 @@ struct window {
 	bool has_tail;
 	bool has_limit;
 	bool has_been_open;
+	enum shown_clock shown_clock;
 	u64 tail;
 	u64 now_ns;
 	struct instant end;
@@ -48,8 +57,8 @@ struct window {
 	struct map rings_past;
 };
 
-/* Its input is a struct window. */
-extern const struct argp window_argp;
+/* Fails with a usage error if --since is after --until in every possible history. */
+void window_check_order(const struct window *window);
 
 static inline bool window_is_set(const struct window *window)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/genetlink.h>
 #include <unistd.h>
 
-#include "kernel/kernel.h"
+#include "kernel/connection.h"
+#include "kernel/records.h"
 #include "lib/image/chunk.h"
 #include "feed.h"
 
@@ -14,21 +14,6 @@
 /* A shortage of kernel memory is waited out. What is overwritten meanwhile shows as lost. */
 #define RETRY_US	100000
 #define MAX_RETRIES	100
-
-static int try_open(const struct reader *reader, bool history)
-{
-	struct nl_msg *request = kernel_request(TCHAN_CMD_OPEN, false);
-
-	/* An earlier run is fetched whole: only its image can tell what a wrong name meant. */
-	if (reader->which_run == TCHAN_SOURCE_LIVE)
-		kernel_put_patterns(request, &reader->filter.channels);
-	kernel_put(request, TCHAN_A_SOURCE, &(u32){ reader->which_run }, sizeof(u32));
-	if (reader->incident)
-		kernel_put(request, TCHAN_A_INCIDENT, &reader->incident, sizeof(u32));
-	if (history)
-		kernel_put(request, TCHAN_A_HISTORY, NULL, 0);
-	return kernel_try(request, NULL, NULL);
-}
 
 static bool is_worth_retrying(int err, unsigned int *retries)
 {
@@ -45,53 +30,41 @@ void feed_open(struct reader *reader, bool history)
 		[TCHAN_SOURCE_PREVIOUS] = "read the previous run",
 		[TCHAN_SOURCE_KEPT] = "read the kept run",
 	};
+	struct open_request open = {
+		.which_run = reader->which_run,
+		.incident = reader->incident,
+		.history = history,
+	};
 	unsigned int retries = 0;
 	int err;
 
+	/* An earlier run is fetched whole, since only its image can show that a name is wrong. */
+	if (reader->which_run == TCHAN_SOURCE_LIVE)
+		open.patterns = reader->filter.channels;
 	do
-		err = try_open(reader, history);
+		err = kernel_try_open(&open);
 	while (is_worth_retrying(err, &retries));
 	if (err)
 		kernel_fail(err, actions[reader->which_run]);
 }
 
-/* A dump in progress pins the module, so nothing here may wait for the output. */
-static void take_chunks(const struct reply *reply, void *context)
-{
-	struct reader *reader = context;
-	struct nlattr *attr;
-	int left;
-
-	reader->behind |= !!reply->attrs[TCHAN_A_MORE];
-	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
-		if (nla_type(attr) == TCHAN_A_CHUNKS)
-			buffer_append(&reader->unread, nla_data(attr), nla_len(attr));
-}
-
-static int try_read(struct reader *reader, bool restart)
-{
-	struct nl_msg *request = kernel_request(TCHAN_CMD_READ, true);
-
-	kernel_put(request, TCHAN_A_BATCH, NULL, 0);
-	if (reader->follow)
-		kernel_put(request, TCHAN_A_ALARM, NULL, 0);
-	if (restart)
-		kernel_put(request, TCHAN_A_RESTART, NULL, 0);
-	reader->behind = false;
-	return kernel_try(request, take_chunks, reader);
-}
-
 int feed_read(struct reader *reader, bool restart)
 {
+	struct batch batch = {
+		.restart = restart,
+		.alarm = reader->follow,
+		.chunks = &reader->unread,
+	};
 	unsigned int retries = 0;
 	int err;
 
 	do {
-		err = try_read(reader, restart);
+		err = kernel_try_read(&batch);
 		/* A stream has nothing better to do. */
 		if (reader->follow)
 			retries = 0;
 	} while (is_worth_retrying(err, &retries));
+	reader->behind = batch.more;
 	return err;
 }
 

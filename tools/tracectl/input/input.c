@@ -10,29 +10,6 @@
 #include "input.h"
 #include "look_ahead.h"
 
-enum { OPTION_PREVIOUS = 0x100, OPTION_KEPT };
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	enum tchan_source *which_run = state->input;
-	enum tchan_source chosen = key == OPTION_KEPT ? TCHAN_SOURCE_KEPT : TCHAN_SOURCE_PREVIOUS;
-
-	if (key != OPTION_PREVIOUS && key != OPTION_KEPT)
-		return ARGP_ERR_UNKNOWN;
-	if (*which_run != TCHAN_SOURCE_LIVE && *which_run != chosen)
-		fail_usage("choose one of --previous and --kept");
-	*which_run = chosen;
-	return 0;
-}
-
-static const struct argp_option options[] = {
-	{ "previous", OPTION_PREVIOUS, .doc = "Read the recorder's last run" },
-	{ "kept", OPTION_KEPT, .doc = "Read the first incident that nobody has saved" },
-	{}
-};
-
-const struct argp run_argp = { .options = options, .parser = parse_option };
-
 static void check_live_names(const struct reader *reader)
 {
 	struct channels channels = channels_of_kernel();

@@ -3,11 +3,7 @@
 #ifndef TRACECTL_INPUT_H
 #define TRACECTL_INPUT_H
 
-#include "kernel/kernel.h"
 #include "feed.h"
-
-/* --previous and --kept. Its input is an enum tchan_source, which starts as live. */
-extern const struct argp run_argp;
 
 /* Checks the names on the command line, and has the kernel open a reader. */
 void input_open_run(struct reader *reader, enum tchan_source which_run, bool history);

@@ -3,8 +3,6 @@
 #include <stdint.h>
 
 #include "lib/image/chunk.h"
-#include "print/layout.h"
-#include "symbols/frames.h"
 #include "util/output.h"
 #include "compression.h"
 #include "reader.h"
@@ -12,127 +10,12 @@
 /* Three times what a recorder's table of stacks holds. */
 #define MAX_STACK_BYTES	(3 << 20)
 
-enum { OPTION_JSON = 0x100, OPTION_BY_CHANNEL };
-
-static error_t parse_selection(int key, char *arg, struct argp_state *state)
-{
-	struct reader *reader = state->input;
-
-	if (key == ARGP_KEY_INIT) {
-		state->child_inputs[0] = &reader->filter;
-		state->child_inputs[1] = &reader->filter.channels;
-	} else if (key == OPTION_JSON) {
-		reader->json = true;
-	} else {
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
-}
-
-static const struct argp_option selection_options[] = {
-	{ "json", OPTION_JSON, .doc = "Print JSON Lines" },
-	{}
-};
-
-static const struct argp_child selection_children[] = {
-	{ .argp = &filter_argp },
-	{ .argp = &words_argp },
-	{ .argp = &frames_argp },
-	{}
-};
-
-const struct argp reader_selection_argp = {
-	.options = selection_options,
-	.parser = parse_selection,
-	.children = selection_children,
-};
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	struct reader *reader = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = reader;
-		return 0;
-	case 'o':
-		if (!*arg)
-			fail_usage("-o needs the name of a file");
-		reader->output = arg;
-		return 0;
-	case ARGP_KEY_END:
-		if (reader->output && reader->json)
-			fail_usage("-o writes binary; to save JSON, use --json > FILE");
-		if (reader->output && filter_needs_records(&reader->filter))
-			fail_usage("-o selects by channel only; filter with 'tracectl report'");
-		if ((reader->output || reader->json) && layout_has_time())
-			fail_usage("--time is for text; JSON and images have CLOCK_MONOTONIC");
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", .doc = "Write a binary image for 'tracectl report'; - is stdout" },
-	{}
-};
-
-static const struct argp_child children[] = {
-	{ .argp = &reader_selection_argp },
-	{ .argp = &layout_argp },
-	{}
-};
-
-static const struct argp reader_argp = {
-	.options = options,
-	.parser = parse_option,
-	.children = children,
-};
-
-const struct argp_child reader_children[] = { { .argp = &reader_argp }, {} };
-
-static error_t parse_report_option(int key, char *arg, struct argp_state *state)
-{
-	struct reader *reader = state->input;
-
-	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = reader;
-	else if (key == OPTION_BY_CHANNEL)
-		reader->by_channel = true;
-	else if (key == ARGP_KEY_END && reader->by_channel && reader->output)
-		fail_usage("-o writes binary; to save the report, use --by-channel > FILE");
-	else
-		return ARGP_ERR_UNKNOWN;
-	return 0;
-}
-
-static const struct argp_option report_options[] = {
-	{ "by-channel", OPTION_BY_CHANNEL, .doc = "Show how the run ended, then each channel" },
-	{}
-};
-
-const struct argp reader_report_argp = {
-	.options = report_options,
-	.parser = parse_report_option,
-	.children = reader_children,
-};
-
-static struct sink *choose_sink(const struct reader *reader)
-{
-	if (reader->output)
-		return image_writer_new(&reader->filter.channels);
-	if (reader->by_channel)
-		return sections_sink_new(reader->json, !reader->filter.cpus.count);
-	return print_sink_new(reader->json);
-}
-
 void reader_start(struct reader *reader)
 {
 	if (reader->output)
 		output_open(reader->output, !reader->follow);
-	if (!reader->sink)
-		reader->sink = choose_sink(reader);
+	if (reader->sink->is_binary)
+		output_refuse_terminal();
 	if (reader->sink->event || !reader->live)
 		reader->decoder = need(tchan_decoder_new());
 }

@@ -10,8 +10,6 @@
 /**
  * struct reader - starts as all zeros
  * @filter: from the command line
- * @json: --json
- * @by_channel: --by-channel
  * @output: the path of -o, or NULL
  * @live: the input is the running recorder, whose channels were checked beforehand
  * @which_run: which run, if the input is the kernel
@@ -34,8 +32,6 @@
  */
 struct reader {
 	struct filter filter;
-	bool json;
-	bool by_channel;
 	const char *output;
 	bool live;
 	enum tchan_source which_run;
@@ -56,15 +52,6 @@ struct reader {
 	struct tchan_run run;
 	size_t nr_channels;
 };
-
-/* Channels, filters and --json. Its input is a struct reader. */
-extern const struct argp reader_selection_argp;
-
-/* The same and -o, as a command's children. */
-extern const struct argp_child reader_children[];
-
-/* All that and --by-channel, for an input that ends. */
-extern const struct argp reader_report_argp;
 
 /* Opens the output. Call it once the input is known to work. */
 void reader_start(struct reader *reader);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "kernel/kernel.h"
+#include "kernel/recorder.h"
 #include "lib/text/setting.h"
 #include "util/container.h"
+#include "util/message.h"
 #include "silence.h"
 
 #define INTERVAL_NS	1000000000ULL

@@ -4,11 +4,11 @@
 #define TRACECTL_SINK_H
 
 #include "lib/image/event.h"
-#include "util/command.h"
 
 /**
  * struct sink - the first member of each kind of sink
  * @keeps_no_stacks: it is done with an event's stack when it has taken the event
+ * @is_binary: it writes bytes that must not go to a terminal
  * @chunk: takes each undamaged chunk, unfiltered; may be NULL
  * @run: takes the run's latest state, before its events and again among them.
  *	@another says that it is not the run of the last call. May be NULL.
@@ -22,6 +22,7 @@
  */
 struct sink {
 	bool keeps_no_stacks;
+	bool is_binary;
 	void (*chunk)(struct sink *sink, const struct tchan_chunk *chunk);
 	void (*run)(struct sink *sink, const struct tchan_run *run, bool another);
 	void (*channel)(struct sink *sink, const struct tchan_channel_info *channel);
@@ -31,29 +32,5 @@ struct sink {
 	void (*image_cut_off)(struct sink *sink);
 	void (*close)(struct sink *sink);
 };
-
-/*
- * Prints each event as text or JSON, after a heading if its run has ended, and
- * then the open scopes if it did so abnormally.
- */
-struct sink *print_sink_new(bool json);
-
-/* The same, but prints the events and nothing else. */
-struct sink *line_sink_new(bool json);
-
-/* Prints each run channel by channel, once it has all of it, and then its open scopes. */
-struct sink *sections_sink_new(bool json, bool all_cpus);
-
-/* Sums up scopes and timers, and lists the @top noisiest call sites. */
-struct sink *stats_sink_new(bool json, size_t top);
-
-/* Writes each event to systemd's journal. */
-struct sink *journal_sink_new(void);
-
-/* Prints Trace Event JSON. */
-struct sink *chrome_sink_new(void);
-
-/* Writes an image of the channels that @patterns select. */
-struct sink *image_writer_new(const struct words *patterns);
 
 #endif /* TRACECTL_SINK_H */

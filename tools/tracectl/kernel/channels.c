@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The channels of the recorder or of an image, and the names that select them. */
-#include <netlink/genl/genl.h>
 #include <stdio.h>
 
 #include "lib/text/setting.h"
 #include "util/suggest.h"
 #include "channels.h"
-#include "kernel.h"
+#include "connection.h"
+#include "netlink.h"
 
 #define HINT_SIZE	1024
 #define HINT_NAMES	12
@@ -35,13 +35,14 @@ static struct channels sorted(struct channels channels)
 	return channels;
 }
 
-static void take_group(struct channel *channel, struct nlattr *nest)
+static void take_group(struct nlattr *nest, void *context)
 {
 	static const struct nla_policy policy[TCHAN_A_GROUP_MAX + 1] = {
 		[TCHAN_A_GROUP_BIT]	= { .type = NLA_U32 },
 		[TCHAN_A_GROUP_NAME]	= { .type = NLA_STRING },
 	};
 	struct nlattr *attrs[TCHAN_A_GROUP_MAX + 1];
+	struct channel *channel = context;
 	u32 bit;
 
 	if (nla_parse_nested(attrs, TCHAN_A_GROUP_MAX, nest, policy) ||
@@ -55,12 +56,10 @@ static void take_group(struct channel *channel, struct nlattr *nest)
 static void take_channel(const struct reply *reply, void *channels)
 {
 	struct channel *channel;
-	struct nlattr *attr;
-	int left;
 
 	if (!reply->attrs[TCHAN_A_NAME])
 		fail("the kernel sent a channel without a name");
-	channel = add_channel(channels, nla_get_string(reply->attrs[TCHAN_A_NAME]));
+	channel = add_channel(channels, reply_string(reply, TCHAN_A_NAME));
 	channel->mask = reply_number(reply, TCHAN_A_MASK);
 	channel->level = reply_number(reply, TCHAN_A_LEVEL);
 	channel->stack_mask = reply_number(reply, TCHAN_A_STACK_MASK);
@@ -72,9 +71,7 @@ static void take_channel(const struct reply *reply, void *channels)
 	channel->written = reply_number(reply, TCHAN_A_WRITTEN);
 	channel->overwritten = reply_number(reply, TCHAN_A_OVERWRITTEN);
 	channel->refused = reply_number(reply, TCHAN_A_REFUSED);
-	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
-		if (nla_type(attr) == TCHAN_A_GROUP)
-			take_group(channel, attr);
+	reply_for_each(reply, TCHAN_A_GROUP, take_group, channel);
 }
 
 int channels_try_kernel(struct channels *channels)
@@ -82,7 +79,7 @@ int channels_try_kernel(struct channels *channels)
 	int err;
 
 	*channels = (struct channels){};
-	err = kernel_try(kernel_request(TCHAN_CMD_CHANNEL_GET, true), take_channel, channels);
+	err = netlink_try(netlink_request(TCHAN_CMD_CHANNEL_GET, true), take_channel, channels);
 	if (err)
 		channels_free(channels);
 	else

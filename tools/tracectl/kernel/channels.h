@@ -4,7 +4,7 @@
 #define TRACECTL_CHANNELS_H
 
 #include "lib/decode/decoder.h"
-#include "util/command.h"
+#include "util/words.h"
 
 /* An image's channel has only @name and @groups. */
 struct channel {

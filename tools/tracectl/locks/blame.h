@@ -106,7 +106,4 @@ struct blame_node **blame_children(const struct blame_node *node);
 void blame_print(struct blame *blame);
 void blame_free(struct blame *blame);
 
-/* Splits the waits in the channel's records among the holders, and prints the result. */
-struct sink *contention_sink_new(const struct blame_options *options);
-
 #endif /* TRACECTL_BLAME_H */

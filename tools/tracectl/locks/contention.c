@@ -7,11 +7,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "input/sink.h"
 #include "lib/image/chunk.h"
 #include "lib/image/fields.h"
 #include "util/arith.h"
-#include "blame.h"
+#include "contention.h"
 
 /* A wait or a hold. */
 struct period {

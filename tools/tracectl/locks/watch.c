@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 #include "input/input.h"
+#include "kernel/connection.h"
+#include "kernel/recorder.h"
+#include "kernel/settings.h"
 #include "blame.h"
 #include "watch.h"
 
@@ -16,36 +19,29 @@
 /* The signal that ends the watch, and whether the terminal gave it to the command too. */
 static volatile sig_atomic_t stop_signal, from_terminal;
 
-/* The kernel ends the claim when the process does, however that happens. */
-static struct nl_msg *new_claim(u64 size)
-{
-	struct nl_msg *request = kernel_request(TCHAN_CMD_CLAIM, false);
-
-	kernel_put_string(request, TCHAN_A_NAME, LOCKS_CHANNEL);
-	kernel_put(request, TCHAN_A_SIZE, &size, sizeof(size));
-	return request;
-}
-
+/* The kernel ends the claim when the process ends, however that happens. */
 static void switch_on(const struct channel *channel, const struct group_choice *choice,
 		      u64 min_wait_ns)
 {
-	const u64 groups = choice->text ? group_choice_mask(choice, channel_groups(channel)) :
-					  U64_MAX;
-	struct nl_msg *request;
+	const struct claim claim = {
+		.channel = LOCKS_CHANNEL,
+		.size = RING_SIZE,
+		.level = TCHAN_INFO,
+		.mask = choice->text ? group_choice_mask(choice, channel_groups(channel)) : U64_MAX,
+		.lock_min_wait_ns = min_wait_ns,
+	};
 
 	if (kernel_recorder().frozen != TCHAN_THAWED)
 		fail("the recorder is frozen; 'tracectl thaw' resumes it");
-	request = new_claim(RING_SIZE);
-	kernel_put(request, TCHAN_A_MASK, &groups, sizeof(groups));
-	kernel_put(request, TCHAN_A_LEVEL, &(u32){ TCHAN_INFO }, sizeof(u32));
-	kernel_put(request, TCHAN_A_LOCK_MIN_WAIT, &min_wait_ns, sizeof(min_wait_ns));
-	kernel_call(request, NULL, NULL, "switch on the channel \"locks\"");
+	kernel_claim(&claim, "switch on the channel \"locks\"");
 }
 
 /* A smaller ring would lose what has not been read, so the size is given up last. */
 static void switch_off(struct reader *reader)
 {
-	kernel_call(new_claim(RING_SIZE), NULL, NULL, "switch off the channel \"locks\"");
+	const struct claim size_only = { .channel = LOCKS_CHANNEL, .size = RING_SIZE };
+
+	kernel_claim(&size_only, "switch off the channel \"locks\"");
 	feed_require(feed_catch_up(reader));
 	kernel_disconnect();
 }

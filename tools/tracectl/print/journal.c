@@ -9,9 +9,9 @@
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <systemd/sd-journal.h>
 
-#include "input/sink.h"
 #include "lib/text/setting.h"
 #include "util/output.h"
+#include "journal.h"
 #include "typed_json.h"
 
 #define SOCKET		"/run/systemd/journal/socket"

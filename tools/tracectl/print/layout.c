@@ -4,7 +4,6 @@
 
 #include "lib/image/clocks.h"
 #include "lib/text/setting.h"
-#include "util/command.h"
 #include "util/output.h"
 #include "layout.h"
 
@@ -20,10 +19,6 @@
 #define TASK_WIDTH	23
 #define LEVEL_WIDTH	7
 #define GROUPS_WIDTH	24
-
-enum { OPTION_COLOR = 0x100, OPTION_TIME };
-enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
-enum { TIME_MONOTONIC, TIME_WALL, TIME_RELATIVE, TIME_DELTA, TIME_DMESG };
 
 /* All that the part between a record's time and its message depends on. */
 struct origin_key {
@@ -44,6 +39,7 @@ struct origin {
 
 /**
  * struct layout - how lines look, and what can be kept from one to the next
+ * @options: from the command line
  * @aligned: in columns
  * @colored: with escape sequences
  * @channel_width: the widest so far
@@ -54,6 +50,7 @@ struct origin {
  * @scratch: room for a message
  */
 struct layout {
+	struct layout_options options;
 	bool aligned;
 	bool colored;
 	size_t channel_width;
@@ -64,64 +61,15 @@ struct layout {
 	char scratch[TCHAN_MESSAGE_MAX];
 };
 
-static size_t color_choice, time_choice;
-static bool has_time;
-static struct instant chosen_origin;
-
-static error_t parse_option(int key, char *arg, struct argp_state *state)
-{
-	static const char *const colors[] = { "auto", "always", "never", NULL };
-	static const char *const times[] = { "monotonic", "wall", "relative", "delta", "dmesg",
-					     NULL };
-
-	if (key == OPTION_COLOR)
-		color_choice = command_choose("--color", arg ?: "always", colors);
-	else if (key == OPTION_TIME)
-		time_choice = command_choose("--time", arg, times);
-	else
-		return ARGP_ERR_UNKNOWN;
-	has_time |= key == OPTION_TIME;
-	return 0;
-}
-
-static const struct argp_option options[] = {
-	{ "color", OPTION_COLOR, "WHEN", OPTION_ARG_OPTIONAL, .doc = "auto, always or never" },
-	{ "colour", .flags = OPTION_ALIAS | OPTION_HIDDEN },
-	{ "time", OPTION_TIME, "CLOCK",
-	  .doc = "Show times as monotonic, wall, dmesg, relative (to the first line) or delta" },
-	{}
-};
-
-const struct argp layout_argp = { .options = options, .parser = parse_option };
-
-bool layout_has_time(void)
-{
-	return has_time;
-}
-
-bool layout_shows_dmesg_time(void)
-{
-	return time_choice == TIME_DMESG;
-}
-
-bool layout_shows_relative_time(void)
-{
-	return time_choice == TIME_RELATIVE;
-}
-
-void layout_set_origin(const struct instant *origin)
-{
-	chosen_origin = *origin;
-}
-
-struct layout *layout_new(void)
+struct layout *layout_new(const struct layout_options *options)
 {
 	struct layout *layout = need(calloc(1, sizeof(*layout)));
 	const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
+	layout->options = *options;
 	layout->aligned = isatty(STDOUT_FILENO);
-	layout->colored = color_choice == COLOR_ALWAYS ||
-			  (color_choice == COLOR_AUTO && layout->aligned &&
+	layout->colored = options->color == COLOR_ALWAYS ||
+			  (options->color == COLOR_AUTO && layout->aligned &&
 			   !(no_color && *no_color) &&
 			   strcmp(terminal ?: "dumb", "dumb"));
 	return layout;
@@ -189,25 +137,25 @@ static void add_difference(__int128 ns, struct tchan_text *line)
 
 static void add_relative_time(struct layout *layout, u64 time_ns, struct tchan_text *line)
 {
+	const struct instant *zero = layout->options.time_zero;
 	struct instant *reference = &layout->reference;
 
 	if (!reference->is_set)
-		*reference = chosen_origin.is_set ? chosen_origin :
-						    instant_of(&layout->run, time_ns);
+		*reference = zero && zero->is_set ? *zero : instant_of(&layout->run, time_ns);
 	add_difference(time_ns - instant_in(reference, &layout->run), line);
-	if (time_choice == TIME_DELTA)
+	if (layout->options.clock == SHOWN_DELTA)
 		*reference = instant_of(&layout->run, time_ns);
 }
 
 static void add_time(struct layout *layout, const struct tchan_event *event,
 		     struct tchan_text *line)
 {
-	const bool wall = time_choice == TIME_WALL;
+	const bool wall = layout->options.clock == SHOWN_WALL;
 	u64 shown;
 
-	if (time_choice == TIME_MONOTONIC)
+	if (layout->options.clock == SHOWN_MONOTONIC)
 		tchan_text_time(line, event->time_ns);
-	else if (!wall && time_choice != TIME_DMESG)
+	else if (!wall && layout->options.clock != SHOWN_DMESG)
 		add_relative_time(layout, event->time_ns, line);
 	else if (!tchan_clocks_convert(event->clocks, wall ? TCHAN_CLOCK_WALL : TCHAN_CLOCK_DMESG,
 				       event->time_ns, &shown))

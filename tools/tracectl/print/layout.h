@@ -3,23 +3,24 @@
 #ifndef TRACECTL_LAYOUT_H
 #define TRACECTL_LAYOUT_H
 
-#include <argp.h>
+#include "filter/window.h"
 
-#include "filter/instant.h"
-#include "lib/image/event.h"
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-/* --color and --time. It has no input. */
-extern const struct argp layout_argp;
+/**
+ * struct layout_options - how lines are to look; all zeros is the default
+ * @color: the choice of --color
+ * @clock: the choice of --time
+ * @time_zero: where relative times count from, once it is set. If it is NULL or not set by the
+ *	first line, they count from that line.
+ */
+struct layout_options {
+	enum color_choice color;
+	enum shown_clock clock;
+	const struct instant *time_zero;
+};
 
-/* Whether --time was given, and which clock it asked for. */
-bool layout_has_time(void);
-bool layout_shows_dmesg_time(void);
-bool layout_shows_relative_time(void);
-
-/* Makes relative times count from @origin instead of from the first line. */
-void layout_set_origin(const struct instant *origin);
-
-struct layout *layout_new(void);
+struct layout *layout_new(const struct layout_options *options);
 void layout_free(struct layout *layout);
 
 /* The run, for its clocks, and each channel, for the width of its column. */

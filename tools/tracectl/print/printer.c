@@ -2,14 +2,13 @@
 /* The sink that prints events as text or JSON. */
 #include <linkhash.h>
 
-#include "input/sink.h"
 #include "lib/image/clocks.h"
 #include "lib/image/summary.h"
 #include "lib/text/setting.h"
 #include "symbols/frames.h"
 #include "util/message.h"
 #include "util/output.h"
-#include "layout.h"
+#include "printer.h"
 #include "run_notes.h"
 #include "scopes.h"
 #include "typed_json.h"
@@ -319,7 +318,7 @@ static void print_close(struct sink *sink)
 	free(printer);
 }
 
-struct sink *line_sink_new(bool json)
+struct sink *line_sink_new(bool json, const struct layout_options *layout)
 {
 	struct printer *printer = need(calloc(1, sizeof(*printer)));
 
@@ -329,13 +328,13 @@ struct sink *line_sink_new(bool json)
 	printer->sink.event = print_event;
 	printer->sink.close = print_close;
 	printer->log = json ? jsonl_new("log") : NULL;
-	printer->layout = layout_new();
+	printer->layout = layout_new(layout);
 	return &printer->sink;
 }
 
-struct sink *print_sink_new(bool json)
+struct sink *print_sink_new(bool json, const struct layout_options *layout)
 {
-	struct sink *sink = line_sink_new(json);
+	struct sink *sink = line_sink_new(json, layout);
 
 	sink->run = print_run;
 	sink->channel = print_channel;

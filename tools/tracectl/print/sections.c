@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink of --by-channel: a run's ending, then each channel's events in a section of its own. */
-#include "input/sink.h"
 #include "util/map.h"
 #include "util/output.h"
 #include "util/spool.h"
+#include "printer.h"
 #include "run_notes.h"
 #include "scopes.h"
+#include "sections.h"
 
 #define NS_PER_SECOND	1000000000
 
@@ -313,7 +314,7 @@ static void close_sorter(struct sink *sink)
 	free(sorter);
 }
 
-struct sink *sections_sink_new(bool json, bool all_cpus)
+struct sink *sections_sink_new(bool json, const struct layout_options *layout, bool all_cpus)
 {
 	struct sorter *sorter = need(calloc(1, sizeof(*sorter)));
 
@@ -327,7 +328,7 @@ struct sink *sections_sink_new(bool json, bool all_cpus)
 	sorter->sink.close = close_sorter;
 	sorter->json = json;
 	sorter->cpus = all_cpus ? "all CPUs" : "the chosen CPUs";
-	sorter->printer = line_sink_new(json);
+	sorter->printer = line_sink_new(json, layout);
 	sorter->report = empty_report;
 	return &sorter->sink;
 }

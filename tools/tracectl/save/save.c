@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "input/input.h"
+#include "kernel/recorder.h"
 #include "lib/image/summary.h"
 #include "util/numbered_files.h"
 #include "util/output.h"
@@ -124,19 +125,11 @@ static void write_file(struct reader *reader, const struct numbered_files *files
 
 static void release_incident(u32 incident, const char *path)
 {
-	struct nl_msg *request = kernel_request(TCHAN_CMD_CLEAR, false);
 	char *whole = realpath(path, NULL);
-	int err;
+	const bool fits = whole && strlen(whole) <= TCHAN_SAVED_AS_MAX;
 
-	kernel_put(request, TCHAN_A_SOURCE, &(u32){ TCHAN_SOURCE_KEPT }, sizeof(u32));
-	kernel_put(request, TCHAN_A_INCIDENT, &incident, sizeof(incident));
-	kernel_put_string(request, TCHAN_A_SAVED_AS,
-			  whole && strlen(whole) <= TCHAN_SAVED_AS_MAX ? whole : basename(path));
+	kernel_release_incident(incident, fits ? whole : basename(path));
 	free(whole);
-	err = kernel_try(request, NULL, NULL);
-	/* Somebody may have cleared it meanwhile. */
-	if (err && err != -ENOENT)
-		kernel_fail(err, "release the saved incident");
 }
 
 static void save(u32 incident, struct numbered_files *files, int directory)

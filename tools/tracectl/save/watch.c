@@ -3,9 +3,6 @@
  * Each round of saving runs in a child, so whatever makes one fail, the next starts afresh.
  * The parent only listens, and does not keep the module from being unloaded.
  */
-#include <netlink/genl/ctrl.h>
-#include <netlink/genl/genl.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
@@ -13,9 +10,12 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-#include "kernel/kernel.h"
+#include "kernel/connection.h"
 #include "kernel/module.h"
+#include "kernel/notifications.h"
+#include "kernel/recorder.h"
 #include "util/container.h"
+#include "util/message.h"
 #include "save.h"
 #include "watch.h"
 
@@ -46,40 +46,9 @@ static bool save_in_child(const char *directory, u64 keep)
 	return pid > 0 && waitpid(pid, &status, 0) == pid && !status;
 }
 
-static struct nl_sock *new_socket(void)
-{
-	struct nl_sock *sock = need(nl_socket_alloc());
-	const int err = genl_connect(sock);
-
-	if (err)
-		fail("cannot open a generic netlink socket: %s", nl_geterror(err));
-	return sock;
-}
-
-/* A group's number is looked up on another socket, where no news gets in the way of the answer. */
-static bool join(struct nl_sock *listener, const char *family, const char *name)
-{
-	struct nl_sock *asker = new_socket();
-	const int group = genl_ctrl_resolve_grp(asker, family, name);
-
-	nl_socket_free(asker);
-	return group >= 0 && !nl_socket_add_membership(listener, group);
-}
-
-static void await_news(const struct nl_sock *listener, int milliseconds)
-{
-	const int fd = nl_socket_get_fd(listener);
-
-	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, milliseconds);
-	/* What it says does not matter, nor whether some of it was dropped. */
-	while (recv(fd, NULL, 0, MSG_DONTWAIT) >= 0 || errno == ENOBUFS)
-		;
-}
-
 void save_watch(const char *directory, u64 keep)
 {
 	int retry_ms = MIN_RETRY_MS;
-	struct nl_sock *listener;
 
 	/* What would fail in every round fails here. This also loads the module. */
 	container_require_host_user();
@@ -90,19 +59,15 @@ void save_watch(const char *directory, u64 keep)
 	signal(SIGTERM, stop);
 	signal(SIGINT, stop);
 	signal(SIGCHLD, SIG_DFL);
-	listener = new_socket();
-	/* That group tells when the module comes back. */
-	if (!join(listener, "nlctrl", "notify"))
-		fail("cannot listen to generic netlink");
+	notifications_start();
 
 	for (;;) {
 		/* Asking for a family that is not there would have the kernel look for a module. */
-		const bool done = !module_is_loaded() ||
-				  !join(listener, TCHAN_FAMILY_NAME, TCHAN_MCGRP_INCIDENTS) ||
+		const bool done = !module_is_loaded() || !notifications_join_incidents() ||
 				  save_in_child(directory, keep);
 
 		sd_notify(true, "READY=1");
-		await_news(listener, done ? IDLE_MS : retry_ms);
+		notifications_await(done ? IDLE_MS : retry_ms);
 		retry_ms = done ? MIN_RETRY_MS : MIN(2 * retry_ms, IDLE_MS);
 	}
 }

@@ -6,7 +6,7 @@
 #include "util/jsonl.h"
 #include "util/output.h"
 #include "util/table.h"
-#include "stats.h"
+#include "print.h"
 
 static const char full_bar[] = "########################################";
 

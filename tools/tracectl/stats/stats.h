@@ -57,7 +57,4 @@ struct stats {
 	u64 oldest_open_ns;
 };
 
-void stats_print_text(const struct stats *stats);
-void stats_print_json(const struct stats *stats);
-
 #endif /* TRACECTL_STATS_H */

@@ -3,12 +3,9 @@
 #include "util/buffer.h"
 #include "util/map.h"
 #include "util/output.h"
-#include "debugfile.h"
 #include "debuginfo.h"
 #include "frames.h"
 #include "hidden_frames.h"
-
-enum { OPTION_DEBUG_DIR = 0x100, OPTION_PLUMBING };
 
 /**
  * struct expansion - what one recorded frame stands for
@@ -28,25 +25,10 @@ struct expansion {
 
 static bool show_hidden;
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+void frames_show_hidden(void)
 {
-	if (key == OPTION_DEBUG_DIR)
-		debugfile_add_path(arg);
-	else if (key == OPTION_PLUMBING)
-		show_hidden = true;
-	else
-		return ARGP_ERR_UNKNOWN;
-	return 0;
+	show_hidden = true;
 }
-
-static const struct argp_option options[] = {
-	{ "debug-dir", OPTION_DEBUG_DIR, "DIR",
-	  .doc = "Find the files and lines of stacks in the vmlinux and modules under DIR" },
-	{ "plumbing", OPTION_PLUMBING, .doc = "Show scheduler, lock and tracer frames too" },
-	{}
-};
-
-const struct argp frames_argp = { .options = options, .parser = parse_option };
 
 static const char *copy_until(const char *string, const char *stops)
 {

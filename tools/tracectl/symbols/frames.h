@@ -3,8 +3,6 @@
 #ifndef TRACECTL_FRAMES_H
 #define TRACECTL_FRAMES_H
 
-#include <argp.h>
-
 #include "lib/image/event.h"
 #include "util/jsonl.h"
 
@@ -43,8 +41,8 @@ struct frames {
 	const struct frame *caller;
 };
 
-/* --debug-dir and --plumbing. It has no input. reader_selection_argp includes it. */
-extern const struct argp frames_argp;
+/* From now on, stacks keep their hidden frames. This is --plumbing. */
+void frames_show_hidden(void);
 
 /* @stack may be NULL or lost, and is not referred to afterwards. Lookups are cached. */
 struct frames frames_of(const struct tchan_stack_info *stack);

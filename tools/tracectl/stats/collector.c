@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink of "tracectl stats". It goes by names, so that a reloaded driver or another run adds. */
-#include "input/sink.h"
 #include "print/scopes.h"
 #include "util/arith.h"
 #include "util/map.h"
-#include "stats.h"
+#include "collector.h"
+#include "print.h"
 
 struct collector {
 	struct sink sink;

@@ -6,8 +6,9 @@
 
 #include "util/container.h"
 #include "util/output.h"
-#include "kernel.h"
+#include "connection.h"
 #include "module.h"
+#include "netlink.h"
 
 /* The kernel fills messages of up to 32 KiB for a receiver that offers as much. */
 #define MESSAGE_SIZE		(64 * 1024)
@@ -56,15 +57,23 @@ static char reason[256];
 /* An alarm came amid the last reply. The kernel sends nothing else unasked. */
 static bool alarmed;
 
+struct nl_sock *netlink_new_socket(void)
+{
+	struct nl_sock *new = need(nl_socket_alloc());
+	const int err = genl_connect(new);
+
+	if (err)
+		fail("cannot open a generic netlink socket: %s", nl_geterror(err));
+	return new;
+}
+
 static void connect_to_module(void)
 {
 	const int on = 1;
 	int err;
 
-	sock = need(nl_socket_alloc());
-	err = genl_connect(sock);
-	if (!err)
-		err = nl_socket_set_buffer_size(sock, SOCKET_BUFFER_SIZE, SOCKET_BUFFER_SIZE);
+	sock = netlink_new_socket();
+	err = nl_socket_set_buffer_size(sock, SOCKET_BUFFER_SIZE, SOCKET_BUFFER_SIZE);
 	if (err)
 		fail("cannot open a generic netlink socket: %s", nl_geterror(err));
 	if (setsockopt(nl_socket_get_fd(sock), SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on)) ||
@@ -92,7 +101,7 @@ void kernel_disconnect(void)
 	sock = NULL;
 }
 
-struct nl_msg *kernel_request(u8 command, bool dump)
+struct nl_msg *netlink_request(u8 command, bool dump)
 {
 	struct nl_msg *request;
 
@@ -104,23 +113,40 @@ struct nl_msg *kernel_request(u8 command, bool dump)
 	return request;
 }
 
-void kernel_put(struct nl_msg *request, int type, const void *data, size_t size)
+static void put_attribute(struct nl_msg *request, int type, const void *data, size_t size)
 {
 	if (size >= MESSAGE_SIZE || nla_put(request, type, (int)size, data))
 		fail_usage("the arguments are too long");
 }
 
-void kernel_put_string(struct nl_msg *request, int type, const char *string)
+void netlink_put_flag(struct nl_msg *request, int type, bool is_set)
 {
-	kernel_put(request, type, string, strlen(string) + 1);
+	if (is_set)
+		put_attribute(request, type, NULL, 0);
 }
 
-void kernel_put_patterns(struct nl_msg *request, const struct words *patterns)
+void netlink_put_u32(struct nl_msg *request, int type, u32 number)
+{
+	put_attribute(request, type, &number, sizeof(number));
+}
+
+void netlink_put_u64(struct nl_msg *request, int type, u64 number)
+{
+	put_attribute(request, type, &number, sizeof(number));
+}
+
+void netlink_put_string(struct nl_msg *request, int type, const char *string)
+{
+	if (string)
+		put_attribute(request, type, string, strlen(string) + 1);
+}
+
+void netlink_put_patterns(struct nl_msg *request, const struct words *patterns)
 {
 	if (patterns->count > TCHAN_MAX_PATTERNS)
 		fail_usage("at most %d channels can be named; use a glob", TCHAN_MAX_PATTERNS);
 	for (size_t i = 0; i < patterns->count; i++)
-		kernel_put_string(request, TCHAN_A_PATTERN, patterns->items[i]);
+		netlink_put_string(request, TCHAN_A_PATTERN, patterns->items[i]);
 }
 
 /* The status in an acknowledgment or at the end of a dump; libnl would drop the latter. */
@@ -173,7 +199,7 @@ static int take_replies(u32 sequence, reply_fn *take, void *context)
 	return malformed ? -EBADMSG : 0;
 }
 
-int kernel_try(struct nl_msg *request, reply_fn *take, void *context)
+int netlink_try(struct nl_msg *request, reply_fn *take, void *context)
 {
 	int sent = nl_send_auto(sock, request);
 	u32 sequence = nlmsg_hdr(request)->nlmsg_seq;
@@ -210,9 +236,9 @@ void kernel_fail(int err, const char *action)
 	fail("cannot %s: %s", action, strerror(-err));
 }
 
-void kernel_call(struct nl_msg *request, reply_fn *take, void *context, const char *action)
+void netlink_call(struct nl_msg *request, reply_fn *take, void *context, const char *action)
 {
-	int err = kernel_try(request, take, context);
+	int err = netlink_try(request, take, context);
 
 	if (err)
 		kernel_fail(err, action);
@@ -229,51 +255,18 @@ u64 reply_number(const struct reply *reply, int type)
 	return nla_len(attr) == sizeof(u32) ? nla_get_u32(attr) : nla_get_u64(attr);
 }
 
-static void copy_string(char *to, size_t size, const struct reply *reply, int type)
+const char *reply_string(const struct reply *reply, int type)
 {
-	if (reply->attrs[type])
-		nla_strlcpy(to, reply->attrs[type], size);
+	return reply->attrs[type] ? nla_get_string(reply->attrs[type]) : NULL;
 }
 
-static void take_recorder(const struct reply *reply, void *context)
+void reply_for_each(const struct reply *reply, int type,
+		    void (*take)(struct nlattr *attr, void *context), void *context)
 {
-	struct recorder *recorder = context;
+	struct nlattr *attr;
+	int left;
 
-	*recorder = (struct recorder){
-		.frozen = reply_number(reply, TCHAN_A_FROZEN),
-		.region_address = reply_number(reply, TCHAN_A_REGION_ADDRESS),
-		.region_size = reply_number(reply, TCHAN_A_REGION_SIZE),
-		.region_free = reply_number(reply, TCHAN_A_REGION_FREE),
-		.previous = reply_number(reply, TCHAN_A_PREVIOUS),
-		.kept = reply_number(reply, TCHAN_A_KEPT),
-		.memory = reply_number(reply, TCHAN_A_MEMORY),
-		.max_memory = reply_number(reply, TCHAN_A_MAX_MEMORY),
-		.dictionary_misses = reply_number(reply, TCHAN_A_DICTIONARY_MISSES),
-		.stacks_used = reply_number(reply, TCHAN_A_STACKS_USED),
-		.stacks_size = reply_number(reply, TCHAN_A_STACKS_SIZE),
-		.unclaimed_lock_min_wait = reply_number(reply, TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT),
-		.incident = reply_number(reply, TCHAN_A_INCIDENT),
-		.unsaved = reply_number(reply, TCHAN_A_UNSAVED),
-		.untraced = reply_number(reply, TCHAN_A_UNTRACED),
-		.lead_up = reply_number(reply, TCHAN_A_LEAD_UP),
-	};
-	copy_string(recorder->saved_as, sizeof(recorder->saved_as), reply, TCHAN_A_SAVED_AS);
-	copy_string(recorder->region_fault, sizeof(recorder->region_fault), reply,
-		    TCHAN_A_REGION_FAULT);
-}
-
-int kernel_try_recorder(struct recorder *recorder)
-{
-	*recorder = (struct recorder){};
-	return kernel_try(kernel_request(TCHAN_CMD_RECORDER_GET, false), take_recorder, recorder);
-}
-
-struct recorder kernel_recorder(void)
-{
-	struct recorder recorder;
-	const int err = kernel_try_recorder(&recorder);
-
-	if (err)
-		kernel_fail(err, "get the recorder's state");
-	return recorder;
+	nlmsg_for_each_attr(attr, reply->message, GENL_HDRLEN, left)
+		if (nla_type(attr) == type)
+			take(attr, context);
 }

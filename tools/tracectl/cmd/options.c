@@ -4,8 +4,8 @@
 
 #include "lib/text/setting.h"
 #include "lib/text/word.h"
-#include "command.h"
-#include "message.h"
+#include "util/message.h"
+#include "options.h"
 
 static error_t parse_help(int key, char *arg, struct argp_state *state)
 {
@@ -18,7 +18,7 @@ static error_t parse_help(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
-void command_parse(const struct argp *argp, int argc, char **argv, unsigned int flags, void *input)
+void options_parse(const struct argp *argp, int argc, char **argv, unsigned int flags, void *input)
 {
 	static const struct argp_option options[] = {
 		{ .key = 'h', .flags = OPTION_HIDDEN },
@@ -34,7 +34,7 @@ void command_parse(const struct argp *argp, int argc, char **argv, unsigned int 
 		fail("cannot parse the command line: %s", strerror(err));
 }
 
-error_t command_parse_words(int key, char *arg, struct argp_state *state)
+error_t options_parse_words(int key, char *arg, struct argp_state *state)
 {
 	struct words *words = state->input;
 
@@ -45,23 +45,9 @@ error_t command_parse_words(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
-const struct argp words_argp = { .parser = command_parse_words };
+const struct argp words_argp = { .parser = options_parse_words };
 
-char *words_join(const struct words *words)
-{
-	size_t size = 1;
-	char *text, *end;
-
-	for (size_t i = 0; i < words->count; i++)
-		size += strlen(words->items[i]) + 1;
-	text = need(calloc(1, size));
-	end = text;
-	for (size_t i = 0; i < words->count; i++)
-		end = stpcpy(stpcpy(end, i ? " " : ""), words->items[i]);
-	return text;
-}
-
-size_t command_choose(const char *option, const char *arg, const char *const *names)
+size_t option_choose(const char *option, const char *arg, const char *const *names)
 {
 	char room[256];
 	struct tchan_text list = TCHAN_TEXT(room);
@@ -75,7 +61,7 @@ size_t command_choose(const char *option, const char *arg, const char *const *na
 	fail_usage("%s '%s': expected %.*s", option, arg, (int)list.length, room);
 }
 
-u64 command_count(const char *option, const char *arg)
+u64 option_count(const char *option, const char *arg)
 {
 	struct tchan_word word = tchan_word_of(arg);
 	u64 count;
@@ -85,7 +71,7 @@ u64 command_count(const char *option, const char *arg)
 	return count;
 }
 
-u64 command_size(const char *option, const char *arg)
+u64 option_size(const char *option, const char *arg)
 {
 	char room[TCHAN_WHY_SIZE];
 	struct tchan_text why = TCHAN_TEXT(room);
@@ -94,4 +80,15 @@ u64 command_size(const char *option, const char *arg)
 	if (tchan_parse_size(arg, &bytes, &why))
 		fail_usage("%s: %.*s", option, (int)why.length, room);
 	return bytes;
+}
+
+enum tchan_level option_level(const char *option, const char *arg)
+{
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+	enum tchan_level level;
+
+	if (tchan_parse_level(arg, &level, &why))
+		fail_usage("%s: %.*s", option, (int)why.length, room);
+	return level;
 }

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The commands, and what their command lines have in common. */
+#ifndef TRACECTL_OPTIONS_H
+#define TRACECTL_OPTIONS_H
+
+#include <argp.h>
+
+#include "lib/text/platform.h"
+#include "util/words.h"
+
+/* What --help prints before the options, and after them. */
+#define HELP(before, after) before "\v" after
+
+/* Exits on --help and on bad usage. @input is the state->input of @argp's parser. */
+void options_parse(const struct argp *argp, int argc, char **argv, unsigned int flags, void *input);
+
+/* An argp parser that takes all remaining arguments. Its input is a struct words. */
+error_t options_parse_words(int key, char *arg, struct argp_state *state);
+
+/* The same as a child, for a command that has options too. */
+extern const struct argp words_argp;
+
+/* Each parses @arg, the value of @option; a bad one is a usage error. NULL ends @names. */
+size_t option_choose(const char *option, const char *arg, const char *const *names);
+u64 option_count(const char *option, const char *arg);
+u64 option_size(const char *option, const char *arg);
+enum tchan_level option_level(const char *option, const char *arg);
+
+#endif /* TRACECTL_OPTIONS_H */

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line and the input of a command that analyses records. */
+#include <sys/stat.h>
+
+#include "input/input.h"
+#include "kernel/module.h"
+#include "symbols/debugfile.h"
+#include "symbols/frames.h"
+#include "options.h"
+#include "options_filter.h"
+#include "options_input.h"
+
+enum { OPTION_PREVIOUS = 0x100, OPTION_KEPT };
+enum { OPTION_DEBUG_DIR = 0x100, OPTION_PLUMBING };
+enum { OPTION_JSON = 0x100 };
+
+static error_t parse_run(int key, char *arg, struct argp_state *state)
+{
+	enum tchan_source *which_run = state->input;
+	enum tchan_source chosen = key == OPTION_KEPT ? TCHAN_SOURCE_KEPT : TCHAN_SOURCE_PREVIOUS;
+
+	if (key != OPTION_PREVIOUS && key != OPTION_KEPT)
+		return ARGP_ERR_UNKNOWN;
+	if (*which_run != TCHAN_SOURCE_LIVE && *which_run != chosen)
+		fail_usage("choose one of --previous and --kept");
+	*which_run = chosen;
+	return 0;
+}
+
+static const struct argp_option run_options[] = {
+	{ "previous", OPTION_PREVIOUS, .doc = "Read the recorder's last run" },
+	{ "kept", OPTION_KEPT, .doc = "Read the first incident that nobody has saved" },
+	{}
+};
+
+const struct argp run_argp = { .options = run_options, .parser = parse_run };
+
+static error_t parse_frames(int key, char *arg, struct argp_state *state)
+{
+	if (key == OPTION_DEBUG_DIR)
+		debugfile_add_path(arg);
+	else if (key == OPTION_PLUMBING)
+		frames_show_hidden();
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_option frames_options[] = {
+	{ "debug-dir", OPTION_DEBUG_DIR, "DIR",
+	  .doc = "Find the files and lines of stacks in the vmlinux and modules under DIR" },
+	{ "plumbing", OPTION_PLUMBING, .doc = "Show scheduler, lock and tracer frames too" },
+	{}
+};
+
+const struct argp frames_argp = { .options = frames_options, .parser = parse_frames };
+
+static error_t parse_selection(int key, char *arg, struct argp_state *state)
+{
+	struct input_options *input = state->input;
+
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = &input->reader.filter;
+		state->child_inputs[1] = &input->reader.filter.channels;
+	} else if (key == OPTION_JSON) {
+		input->json = true;
+	} else {
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp_option selection_options[] = {
+	{ "json", OPTION_JSON, .doc = "Print JSON Lines" },
+	{}
+};
+
+static const struct argp_child selection_children[] = {
+	{ .argp = &filter_argp },
+	{ .argp = &words_argp },
+	{ .argp = &frames_argp },
+	{}
+};
+
+const struct argp selection_argp = {
+	.options = selection_options,
+	.parser = parse_selection,
+	.children = selection_children,
+};
+
+/* Rotation and compression add to the end of a file's name. */
+static bool has_image_suffix(const char *name)
+{
+	return tchan_glob("*.tchan", name) || tchan_glob("*.tchan.*", name);
+}
+
+static void take_path(struct input_options *input)
+{
+	struct words *words = &input->reader.filter.channels;
+	const char *first = words->count ? words->items[0] : "";
+	const bool is_path = !strcmp(first, "-") || strchr(first, '/') || has_image_suffix(first);
+	struct stat status;
+
+	if (input->which_run != TCHAN_SOURCE_LIVE) {
+		if (is_path)
+			fail_usage("choose one of a FILE, --previous and --kept");
+		return;
+	}
+	/* A driver's directory often has the name of its channel. */
+	if (is_path || (!stat(first, &status) && !S_ISDIR(status.st_mode))) {
+		input->path = first;
+		words->items++;
+		words->count--;
+	} else if (words->count) {
+		input->maybe_path = first;
+	}
+}
+
+static error_t parse_analysis(int key, char *arg, struct argp_state *state)
+{
+	struct input_options *input = state->input;
+
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = input;
+		state->child_inputs[1] = &input->which_run;
+	} else if (key == ARGP_KEY_END) {
+		take_path(input);
+	} else {
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp_child analysis_parts[] = {
+	{ .argp = &selection_argp },
+	{ .argp = &run_argp },
+	{}
+};
+
+static const struct argp analysis_argp = { .parser = parse_analysis, .children = analysis_parts };
+
+const struct argp_child analysis_children[] = { { .argp = &analysis_argp }, {} };
+
+/* The word may be a mistyped file, which is no reason to load the module. */
+static void require_channel(const char *word)
+{
+	struct channels channels;
+
+	if (!module_is_loaded())
+		fail("no file '%s', and no such channel, since the module is not loaded", word);
+	if (channels_try_kernel(&channels)) {
+		note("no file '%s', so it is taken for a channel", word);
+		return;
+	}
+	channels_require_one(&channels, word, "file or channel");
+	channels_free(&channels);
+}
+
+void input_options_read(struct input_options *input, struct sink *sink)
+{
+	if (input->maybe_path)
+		require_channel(input->maybe_path);
+	input->reader.sink = sink;
+	if (input->path)
+		input_read_file(&input->reader, input->path);
+	else
+		input_read_run(&input->reader, input->which_run);
+}

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Follows the running recorder, and passes on new records as they are written. */
+#include <signal.h>
+#include <time.h>
+
+#include "kernel/connection.h"
+#include "util/container.h"
+#include "util/numbered_files.h"
+#include "util/output.h"
+#include "input.h"
+#include "look_ahead.h"
+#include "silence.h"
+#include "stream.h"
+
+/* @file_size is 0 unless the output rotates through @files. */
+struct stream {
+	struct reader *reader;
+	u64 file_size;
+	struct numbered_files files;
+	struct silence silence;
+};
+
+static volatile sig_atomic_t stopping;
+
+/*
+ * Asks for a clean end. That can wait forever on an output that nobody reads, so
+ * a later signal kills. One that follows at once does not: timeout(1) sends two.
+ */
+static void stop(int number)
+{
+	static time_t first;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	if (!stopping) {
+		stopping = true;
+		first = now.tv_sec;
+	} else if (now.tv_sec - first >= 2) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+}
+
+static void catch_signals(void)
+{
+	signal(SIGINT, stop);
+	signal(SIGTERM, stop);
+	/* Under nohup it stays ignored. */
+	if (signal(SIGHUP, stop) == SIG_IGN)
+		signal(SIGHUP, SIG_IGN);
+}
+
+static bool is_past_window(const struct window *window)
+{
+	return window->until.kind && container_host_now_ns() > window->until_ns;
+}
+
+/* The next image's start is in hand before the last one is ended, so each file has one. */
+static int restart(struct stream *stream, bool in_new_file)
+{
+	struct reader *reader = stream->reader, next = { .follow = true };
+	const int err = feed_read(&next, true);
+
+	if (!err) {
+		feed_end(reader);
+		reader_drain(reader);
+		if (in_new_file) {
+			output_close();
+			output_open(numbered_files_next(&stream->files), false);
+			numbered_files_prune(&stream->files);
+		}
+		buffer_append(&reader->unread, next.unread.data, next.unread.length);
+		reader->behind = next.behind;
+	}
+	free(next.unread.data);
+	return err;
+}
+
+/* Returns 0 after a signal or at --until, or the error that ended the stream. */
+static int follow(struct stream *stream)
+{
+	struct reader *reader = stream->reader;
+	/* The definitions alone may fill a file, and an idle stream must not rotate. */
+	u64 size_at_start = output_size();
+
+	for (;;) {
+		const bool last = stopping || is_past_window(&reader->filter.window);
+		const bool full = stream->file_size && output_size() >= stream->file_size &&
+				  output_size() - size_at_start >= stream->file_size / 8;
+		int err;
+
+		silence_explain(&stream->silence, &reader->filter, last);
+		if (last)
+			return feed_catch_up(reader);
+		err = full || reader_is_cluttered(reader) ? restart(stream, full) :
+							    feed_read(reader, false);
+		if (err)
+			return err;
+		reader_drain(reader);
+		if (full)
+			size_at_start = output_size();
+		if (!stopping)
+			feed_wait(reader);
+	}
+}
+
+void stream_run(struct reader *reader, const struct stream_options *options)
+{
+	const struct window *window = &reader->filter.window;
+	struct stream stream = {
+		.reader = reader,
+		.file_size = options->file_size,
+		.files.keep = options->keep,
+	};
+	int err;
+
+	reader->follow = true;
+	catch_signals();
+	input_open_run(reader, TCHAN_SOURCE_LIVE,
+		       options->all || window->since.kind || window->has_tail);
+	silence_explain(&stream.silence, &reader->filter, true);
+	/* The start of the image, without which no output would be valid. */
+	feed_prefetch(reader);
+	look_ahead_in_kernel(reader);
+	if (stream.file_size) {
+		stream.files.prefix = reader->output;
+		reader->output = numbered_files_next(&stream.files);
+	}
+	reader_start(reader);
+	numbered_files_prune(&stream.files);
+	reader_drain(reader);
+	window_require_open(window);
+
+	err = follow(&stream);
+	feed_end(reader);
+	reader_finish(reader);
+	/* The family's id is now nobody's, a reloaded module's, or another family's. */
+	if (err == -ENOENT || err == -EBADF || err == -EOPNOTSUPP)
+		fail("the tracechan module was unloaded; the stream ends here");
+	if (err)
+		kernel_fail(err, "read the records");
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Changes the settings of channels, with the checks and warnings that a person needs. */
+#include "lib/text/setting.h"
+#include "util/message.h"
+#include "change.h"
+#include "channels.h"
+
+/* The kernel checks again as it applies the mask, but can give only a short reason. */
+static struct tchan_mask_edit check_mask(const struct channel *channel, const char *prefix,
+					 const char *mask)
+{
+	struct tchan_mask_edit edit = { .keep = ~0ULL };
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+
+	if (mask && tchan_parse_mask(mask, channel_groups(channel), &edit, &why))
+		fail_usage("%schannel '%s': %.*s", prefix, channel->name, (int)why.length, room);
+	return edit;
+}
+
+/* A call site is unknown until it first records, so a driver is taken to have debug records. */
+static enum tchan_level level_needed(const struct channel *channel)
+{
+	return strcmp(channel->name, "locks") && strcmp(channel->name, "sched") ? TCHAN_DEBUG :
+										  TCHAN_INFO;
+}
+
+/* @channel is as it was before the change. */
+static void warn_of_silence(const struct settings *settings, const struct channel *channel)
+{
+	const struct tchan_mask_edit edit = check_mask(channel, "", settings->mask);
+	const unsigned int level = settings->level ?: channel->level;
+	const char *needed = tchan_level_name(level_needed(channel));
+
+	if (edit.dropped)
+		note("channel '%s' has no group for the bits %#llx; see 'tracectl list'",
+		     channel->name, edit.dropped);
+	if (!(edit.set & ~channel->mask))
+		return;
+	if (level < TCHAN_ERR)
+		note("channel '%s' records nothing while its level is off; add --level %s",
+		     channel->name, needed);
+	else if (level < level_needed(channel) && !settings->level)
+		note("channel '%s' is at level %s, which hides any %s records; add --level %s",
+		     channel->name, tchan_level_name(level), needed, needed);
+}
+
+void channels_change(const struct settings *settings)
+{
+	const struct words patterns = { .items = (char **)&settings->pattern, .count = 1 };
+	struct channels channels = channels_of_kernel();
+
+	if (settings->pending)
+		channels_await(&channels, &patterns);
+	else
+		channels_require(&channels, &patterns);
+	for (size_t i = 0; i < channels.count; i++) {
+		if (!patterns_select(&patterns, channels.items[i].name))
+			continue;
+		check_mask(&channels.items[i], "", settings->mask);
+		check_mask(&channels.items[i], "--stack: ", settings->stack_mask);
+	}
+	kernel_set_channels(settings);
+	for (size_t i = 0; i < channels.count; i++)
+		if (patterns_select(&patterns, channels.items[i].name))
+			warn_of_silence(settings, &channels.items[i]);
+	channels_free(&channels);
+}

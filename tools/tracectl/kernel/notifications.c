@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Waits for the kernel to announce an incident, or that the module was loaded. */
+#include <netlink/genl/ctrl.h>
+#include <poll.h>
+
+#include "netlink.h"
+#include "notifications.h"
+
+/* This socket sends no request, and so does not keep the module from being unloaded. */
+static struct nl_sock *listener;
+
+/* A group's number is looked up on another socket, where no news gets in the way of the answer. */
+static bool join(const char *family, const char *name)
+{
+	struct nl_sock *asker = netlink_new_socket();
+	const int group = genl_ctrl_resolve_grp(asker, family, name);
+
+	nl_socket_free(asker);
+	return group >= 0 && !nl_socket_add_membership(listener, group);
+}
+
+void notifications_start(void)
+{
+	listener = netlink_new_socket();
+	/* This group of generic netlink's controller announces each family that registers. */
+	if (!join("nlctrl", "notify"))
+		fail("cannot listen to generic netlink");
+}
+
+bool notifications_join_incidents(void)
+{
+	return join(TCHAN_FAMILY_NAME, TCHAN_MCGRP_INCIDENTS);
+}
+
+void notifications_await(int milliseconds)
+{
+	const int fd = nl_socket_get_fd(listener);
+
+	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, milliseconds);
+	/* What it says does not matter, nor whether some of it was dropped. */
+	while (recv(fd, NULL, 0, MSG_DONTWAIT) >= 0 || errno == ENOBUFS)
+		;
+}
