@@ -164,7 +164,7 @@ static struct json_object *describe(struct exporter *exporter, const char *phase
 	if (!event->site)
 		return object;
 	jsonl_set_string(args, "level", tchan_level_name(event->level));
-	jsonl_set_groups(args, "groups", event->mask, event->channel->groups);
+	jsonl_set(args, "groups", jsonl_groups(event->mask, event->channel->groups));
 	typed_json_set(args, event);
 	if (event->site->def->type > TCHAN_SITE_CHECK) {
 		jsonl_set_bytes(args, "msg", message.data, message.length);

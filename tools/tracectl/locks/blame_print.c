@@ -10,6 +10,30 @@
 #define LABEL_SIZE	1024
 #define INDENT		2
 
+enum {
+	COL_DEPTH, COL_SHARE, COL_COUNT, COL_TOTAL, COL_MEAN, COL_MAX, COL_WHAT,
+	/* In JSON, a column follows for each level of the tree, in the order of --by. */
+	COL_FIRST_LEVEL,
+};
+
+static const struct column node_columns[] = {
+	[COL_DEPTH] = { .key = "depth" },
+	[COL_SHARE] = { .title = "SHARE", .numeric = true },
+	[COL_COUNT] = { .title = "COUNT", .key = "count", .numeric = true },
+	[COL_TOTAL] = { .title = "TOTAL", .key = "total_ns", .numeric = true },
+	[COL_MEAN] = { .title = "MEAN", .key = "mean_ns", .numeric = true },
+	[COL_MAX] = { .title = "MAX", .key = "max_ns", .numeric = true },
+	[COL_WHAT] = { .title = "WHAT" },
+};
+
+static const char *const level_keys[NR_BLAME_KEYS] = {
+	[BLAME_LOCK] = "lock",
+	[BLAME_WAITER] = "waiter",
+	[BLAME_WAITER_STACK] = "waiter_stack",
+	[BLAME_HOLDER] = "holder",
+	[BLAME_HOLDER_STACK] = "holder_stack",
+};
+
 struct label {
 	char text[LABEL_SIZE];
 };
@@ -73,7 +97,56 @@ static void walk(struct blame_node *node, struct path path, /* NOLINT(misc-no-re
 	free(children);
 }
 
-static void add_rows(const struct path *path, void *context)
+static struct json_object *subject_json(enum blame_key key, const struct subject *subject)
+{
+	struct json_object *object = need(json_object_new_object()), *frames;
+
+	if (key == BLAME_LOCK) {
+		jsonl_set_string(object, "name", subject->name);
+		jsonl_set_string(object, "kind", subject->kind);
+	} else if (!is_stack(key)) {
+		jsonl_set_number(object, "pid", subject->id);
+		jsonl_set_string(object, "comm", subject->name);
+	} else if (!subject->frames.count) {
+		jsonl_set_string(object, "stack_lost", subject->name);
+	} else {
+		frames = frames_json(&subject->frames);
+		/* Stacks with other offsets are in here too. */
+		for (size_t i = 0; i < subject->frames.count; i++)
+			json_object_object_del(json_object_array_get_idx(frames, i), "symbol");
+		jsonl_set_string(object, "caller", subject->frames.caller->function);
+		jsonl_set(object, "frames", frames);
+	}
+	return object;
+}
+
+static void set_figures(struct table *table, const struct path *path)
+{
+	const struct blame_node *node = path->nodes[path->depth - 1];
+
+	table_set_number(table, COL_DEPTH, path->depth);
+	table_set_number(table, COL_COUNT, node->count);
+	table_set_duration(table, COL_TOTAL, node->total_ns);
+	table_set_duration(table, COL_MEAN, node->total_ns / node->count);
+	table_set_duration(table, COL_MAX, node->max_ns);
+}
+
+/* A row of JSON names the subjects of all the levels above it too. */
+static void add_json_row(const struct path *path, void *table)
+{
+	set_figures(table, path);
+	for (size_t i = 0; i < path->depth; i++) {
+		const enum blame_key key = path->blame->options.keys[i];
+		const struct subject *subject = path->nodes[i]->subject;
+
+		table_set_json(table, COL_FIRST_LEVEL + i,
+			       subject ? subject_json(key, subject) : NULL);
+	}
+	table_end_row(table, "contention");
+}
+
+/* In text, indentation shows the levels, and each further frame of a stack has its own row. */
+static void add_text_rows(const struct path *path, void *context)
 {
 	static const char *const roles[NR_BLAME_KEYS] = {
 		[BLAME_LOCK] = "",
@@ -88,18 +161,35 @@ static void add_rows(const struct path *path, void *context)
 	const struct subject *subject = node->subject;
 	struct table *table = context;
 
-	table_add(table, "%s", human_share(node->total_ns, path->blame->root.total_ns ?: 1).text);
-	table_add(table, "%llu", node->count);
-	table_add(table, "%s", human_duration(node->total_ns).text);
-	table_add(table, "%s", human_duration(node->total_ns / node->count).text);
-	table_add(table, "%s", human_duration(node->max_ns).text);
-	table_add(table, "%*s%s%s", indent, "", roles[key], subject_label(key, subject).text);
+	set_figures(table, path);
+	table_set_string(table, COL_SHARE,
+			 human_share(node->total_ns, path->blame->root.total_ns ?: 1).text);
+	table_set_text(table, COL_WHAT, "%*s%s%s", indent, "", roles[key],
+		       subject_label(key, subject).text);
+	table_end_row(table, NULL);
 	for (size_t i = 1; subject && i < subject->frames.count; i++) {
-		for (size_t column = 1; column < table->nr_columns; column++)
-			table_add(table, "%s", "");
-		table_add(table, "%*s%s", indent + (int)strlen(roles[key]), "from ",
-			  frame_label(subject->frames.items[i]).text);
+		table_set_text(table, COL_WHAT, "%*s%s", indent + (int)strlen(roles[key]), "from ",
+			       frame_label(subject->frames.items[i]).text);
+		table_end_row(table, NULL);
 	}
+}
+
+static void print_tree(struct blame *blame, bool json)
+{
+	struct column columns[COL_FIRST_LEVEL + NR_BLAME_KEYS] = {};
+	const struct listing listing = {
+		.columns = columns,
+		.nr_columns = COL_FIRST_LEVEL + blame->options.nr_keys,
+	};
+	struct table *table;
+
+	memcpy(columns, node_columns, sizeof(node_columns));
+	for (size_t i = 0; i < blame->options.nr_keys; i++)
+		columns[COL_FIRST_LEVEL + i].key = level_keys[blame->options.keys[i]];
+	table = table_new(&listing, json);
+	walk(&blame->root, (struct path){ .blame = blame }, json ? add_json_row : add_text_rows,
+	     table);
+	table_finish(table);
 }
 
 static const char *plural(u64 count)
@@ -130,12 +220,6 @@ static void print_gaps(const struct blame *blame, __printf(1, 2) void (*say)(con
 
 static void print_text(struct blame *blame)
 {
-	static const struct column columns[] = {
-		{ "SHARE", .numeric = true }, { "COUNT", .numeric = true },
-		{ "TOTAL", .numeric = true }, { "MEAN", .numeric = true },
-		{ "MAX", .numeric = true }, { .title = "WHAT" },
-	};
-	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
 	const struct blame_node *root = &blame->root;
 
 	if (root->count)
@@ -148,8 +232,7 @@ static void print_text(struct blame *blame)
 	if (!root->count)
 		return;
 	output_printf("\n");
-	walk(&blame->root, (struct path){ .blame = blame }, add_rows, &table);
-	table_print(&table);
+	print_tree(blame, false);
 }
 
 static void output_folded(const char *separator, struct label label)
@@ -177,64 +260,15 @@ static void print_folded_line(const struct path *path, void *unused)
 	output_printf(" %llu\n", path->nodes[path->depth - 1]->total_ns);
 }
 
-static struct json_object *subject_json(enum blame_key key, const struct subject *subject)
-{
-	struct json_object *object = need(json_object_new_object()), *frames;
-
-	if (key == BLAME_LOCK) {
-		jsonl_set_string(object, "name", subject->name);
-		jsonl_set_string(object, "kind", subject->kind);
-	} else if (!is_stack(key)) {
-		jsonl_set_number(object, "pid", subject->id);
-		jsonl_set_string(object, "comm", subject->name);
-	} else if (!subject->frames.count) {
-		jsonl_set_string(object, "stack_lost", subject->name);
-	} else {
-		frames = frames_json(&subject->frames);
-		/* Stacks with other offsets are in here too. */
-		for (size_t i = 0; i < subject->frames.count; i++)
-			json_object_object_del(json_object_array_get_idx(frames, i), "symbol");
-		jsonl_set_string(object, "caller", subject->frames.caller->function);
-		jsonl_set(object, "frames", frames);
-	}
-	return object;
-}
-
-static void set_figures(struct json_object *object, const struct blame_node *node)
-{
-	jsonl_set_number(object, "count", node->count);
-	jsonl_set_number(object, "total_ns", node->total_ns);
-	jsonl_set_number(object, "mean_ns", node->total_ns / (node->count ?: 1));
-	jsonl_set_number(object, "max_ns", node->max_ns);
-}
-
-static void print_node_json(const struct path *path, void *unused)
-{
-	static const char *const json_keys[NR_BLAME_KEYS] = {
-		[BLAME_LOCK] = "lock",
-		[BLAME_WAITER] = "waiter",
-		[BLAME_WAITER_STACK] = "waiter_stack",
-		[BLAME_HOLDER] = "holder",
-		[BLAME_HOLDER_STACK] = "holder_stack",
-	};
-	struct json_object *object = jsonl_new("contention");
-
-	jsonl_set_number(object, "depth", path->depth);
-	set_figures(object, path->nodes[path->depth - 1]);
-	for (size_t i = 0; i < path->depth; i++) {
-		const enum blame_key key = path->blame->options.keys[i];
-		const struct subject *subject = path->nodes[i]->subject;
-
-		jsonl_set(object, json_keys[key], subject ? subject_json(key, subject) : NULL);
-	}
-	jsonl_print_last(object);
-}
-
 static void print_json(struct blame *blame)
 {
 	struct json_object *object = jsonl_new("summary");
+	const struct blame_node *root = &blame->root;
 
-	set_figures(object, &blame->root);
+	jsonl_set_number(object, "count", root->count);
+	jsonl_set_number(object, "total_ns", root->total_ns);
+	jsonl_set_number(object, "mean_ns", root->total_ns / (root->count ?: 1));
+	jsonl_set_number(object, "max_ns", root->max_ns);
 	jsonl_set_number(object, "unknown_ns", blame->unknown_ns);
 	jsonl_set_number(object, "lost", blame->lost);
 	jsonl_set_number(object, "untracked", blame->untracked);
@@ -242,7 +276,7 @@ static void print_json(struct blame *blame)
 	jsonl_set_number(object, "oldest_open_ns", blame->oldest_open_ns);
 	jsonl_set_bool(object, "damaged", blame->damaged);
 	jsonl_print_last(object);
-	walk(&blame->root, (struct path){ .blame = blame }, print_node_json, NULL);
+	print_tree(blame, true);
 }
 
 void blame_print(struct blame *blame)

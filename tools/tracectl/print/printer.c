@@ -122,7 +122,7 @@ static void print_json_record(struct printer *printer, const struct tchan_event 
 	jsonl_set_string(log, "comm", event->comm);
 	if (event->channel != printer->channel || event->mask != printer->mask) {
 		jsonl_set_string(log, "channel", event->channel->name);
-		jsonl_set_groups(log, "groups", event->mask, event->channel->groups);
+		jsonl_set(log, "groups", jsonl_groups(event->mask, event->channel->groups));
 	}
 	jsonl_set_string(log, "level", tchan_level_name(event->level));
 	jsonl_set_bytes(log, "msg", message.data, message.length);

@@ -8,6 +8,57 @@
 #include "util/table.h"
 #include "print.h"
 
+enum {
+	TIMING_CHANNEL, TIMING_TYPE, TIMING_NAME, TIMING_COUNT, TIMING_TOTAL, TIMING_MEAN,
+	TIMING_P50, TIMING_P99, TIMING_MAX, TIMING_EXACT, TIMING_INTERVALS, TIMING_MAX_INTERVAL,
+	TIMING_HISTOGRAM,
+};
+
+static const struct column timing_columns[] = {
+	[TIMING_CHANNEL] = { .title = "CHANNEL", .key = "channel" },
+	[TIMING_TYPE] = { .title = "TYPE" },
+	[TIMING_NAME] = { .title = "NAME", .key = "name" },
+	[TIMING_COUNT] = { .title = "COUNT", .key = "count", .numeric = true },
+	[TIMING_TOTAL] = { .title = "TOTAL", .key = "total_ns", .numeric = true },
+	[TIMING_MEAN] = { .title = "MEAN", .key = "mean_ns", .numeric = true },
+	[TIMING_P50] = { .title = "P50", .key = "p50_ns", .numeric = true },
+	[TIMING_P99] = { .title = "P99", .key = "p99_ns", .numeric = true },
+	[TIMING_MAX] = { .title = "MAX", .key = "max_ns", .numeric = true },
+	[TIMING_EXACT] = { .key = "exact" },
+	[TIMING_INTERVALS] = { .key = "intervals" },
+	[TIMING_MAX_INTERVAL] = { .key = "max_interval_ns" },
+	[TIMING_HISTOGRAM] = { .key = "histogram" },
+};
+
+static const struct listing timing_listing = {
+	.columns = timing_columns,
+	.nr_columns = ARRAY_SIZE(timing_columns),
+};
+
+enum {
+	SITE_CHANNEL, SITE_FILE, SITE_LINE, SITE_FUNCTION, SITE_TEXT, SITE_COUNT, SITE_SHARE,
+};
+
+static const struct column site_columns[] = {
+	[SITE_CHANNEL] = { .title = "CHANNEL", .key = "channel" },
+	[SITE_FILE] = { .title = "CALL SITE", .key = "file" },
+	[SITE_LINE] = { .key = "line" },
+	[SITE_FUNCTION] = { .key = "function" },
+	[SITE_TEXT] = { .title = "TEXT", .key = "text" },
+	[SITE_COUNT] = { .title = "RECORDS", .key = "count", .numeric = true },
+	[SITE_SHARE] = { .title = "SHARE", .numeric = true },
+};
+
+static const size_t site_text_order[] = {
+	SITE_COUNT, SITE_SHARE, SITE_CHANNEL, SITE_FILE, SITE_TEXT,
+};
+
+static const struct listing site_listing = {
+	.columns = site_columns,
+	.nr_columns = ARRAY_SIZE(site_columns),
+	.text_order = site_text_order,
+};
+
 static const char full_bar[] = "########################################";
 
 static const char *timing_type(const struct timing *timing)
@@ -35,47 +86,70 @@ static char *site_text(const struct tchan_site_info *site)
 	return text;
 }
 
-static void add_percentile(struct table *table, struct distribution *durations,
-			   unsigned int percent)
+static struct json_object *histogram_json(const struct distribution *durations)
 {
-	table_add(table, "%s%s", durations->bins ? "~" : "",
-		  human_duration(distribution_percentile(durations, percent)).text);
+	struct json_object *array = need(json_object_new_array());
+
+	for (unsigned int i = 0; i < NR_OCTAVES; i++) {
+		struct json_object *bar;
+
+		if (!durations->octaves[i])
+			continue;
+		bar = need(json_object_new_object());
+		jsonl_set_number(bar, "from_ns", octave_start(i));
+		jsonl_set_number(bar, "to_ns", octave_start(i + 1));
+		jsonl_set_number(bar, "count", durations->octaves[i]);
+		jsonl_append(array, bar);
+	}
+	return array;
 }
 
-static void print_figures(const struct stats *stats)
+static void set_percentile(struct table *table, size_t column, struct distribution *durations,
+			   unsigned int percent)
 {
-	static const struct column columns[] = {
-		{ .title = "CHANNEL" },
-		{ .title = "TYPE" },
-		{ .title = "NAME" },
-		{ .title = "COUNT", .numeric = true },
-		{ .title = "TOTAL", .numeric = true },
-		{ .title = "MEAN", .numeric = true },
-		{ .title = "P50", .numeric = true },
-		{ .title = "P99", .numeric = true },
-		{ .title = "MAX", .numeric = true },
-	};
-	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
+	const u64 ns = distribution_percentile(durations, percent);
+
+	table_set_duration(table, column, ns);
+	if (durations->bins)
+		table_set_text(table, column, "~%s", human_duration(ns).text);
+}
+
+static void add_timing(struct table *table, struct timing *timing, bool json)
+{
+	char *name = need(strndup(timing->name.start, tchan_word_length(timing->name)));
+	struct distribution *durations = &timing->durations;
+
+	table_set_string(table, TIMING_CHANNEL, timing->channel);
+	table_set_string(table, TIMING_TYPE, timing_type(timing));
+	table_set_string(table, TIMING_NAME, name);
+	table_set_number(table, TIMING_COUNT, durations->count);
+	table_set_duration(table, TIMING_TOTAL, distribution_total(durations));
+	table_set_duration(table, TIMING_MEAN, distribution_mean(durations));
+	set_percentile(table, TIMING_P50, durations, 50);
+	set_percentile(table, TIMING_P99, durations, 99);
+	table_set_duration(table, TIMING_MAX, durations->max);
+	table_set_bool(table, TIMING_EXACT, !durations->bins);
+	if (timing->is_timer) {
+		table_set_number(table, TIMING_INTERVALS, timing->intervals);
+		table_set_duration(table, TIMING_MAX_INTERVAL, timing->longest_ns);
+	}
+	if (json)
+		table_set_json(table, TIMING_HISTOGRAM, histogram_json(durations));
+	table_end_row(table, timing_type(timing));
+	free(name);
+}
+
+static void print_timings(const struct stats *stats, bool json)
+{
+	struct table *table = table_new(&timing_listing, json);
 	bool estimated = false;
 
 	for (size_t i = 0; i < stats->nr_timings; i++) {
-		struct timing *timing = stats->timings[i];
-		struct distribution *durations = &timing->durations;
-
-		table_add(&table, "%s", timing->channel);
-		table_add(&table, "%s", timing_type(timing));
-		table_add(&table, "%.*s", (int)tchan_word_length(timing->name), timing->name.start);
-		table_add(&table, "%llu", durations->count);
-		table_add(&table, "%s", human_duration(distribution_total(durations)).text);
-		table_add(&table, "%s", human_duration(distribution_mean(durations)).text);
-		add_percentile(&table, durations, 50);
-		add_percentile(&table, durations, 99);
-		table_add(&table, "%s", human_duration(durations->max).text);
-		estimated |= !!durations->bins;
+		add_timing(table, stats->timings[i], json);
+		estimated |= !!stats->timings[i]->durations.bins;
 	}
-	output_printf("\n");
-	table_print(&table);
-	if (estimated)
+	table_finish(table);
+	if (estimated && !json)
 		output_printf("~: within %s, as there were too many values to keep.\n",
 			      DISTRIBUTION_ERROR);
 }
@@ -111,30 +185,27 @@ static void print_histogram(const struct timing *timing)
 	}
 }
 
-static void print_sites(const struct stats *stats)
+static void print_sites(const struct stats *stats, bool json)
 {
-	static const struct column columns[] = {
-		{ .title = "RECORDS", .numeric = true },
-		{ .title = "SHARE", .numeric = true },
-		{ .title = "CHANNEL" },
-		{ .title = "CALL SITE" },
-		{ .title = "TEXT" },
-	};
-	struct table table = { .columns = columns, .nr_columns = ARRAY_SIZE(columns) };
+	struct table *table = table_new(&site_listing, json);
 
 	for (size_t i = 0; i < stats->nr_sites; i++) {
-		const struct site_count *site_count = stats->sites[i];
-		char *text = site_text(site_count->site);
+		const struct site_count *entry = stats->sites[i];
+		const struct tchan_site_info *site = entry->site;
+		char *text = site_text(site);
 
-		table_add(&table, "%llu", site_count->count);
-		table_add(&table, "%s", human_share(site_count->count, stats->records).text);
-		table_add(&table, "%s", site_count->channel);
-		table_add(&table, "%s:%u", site_count->site->file, site_count->site->def->line);
-		table_add(&table, "%s", text);
+		table_set_string(table, SITE_CHANNEL, entry->channel);
+		table_set_string(table, SITE_FILE, site->file);
+		table_set_text(table, SITE_FILE, "%s:%u", site->file, site->def->line);
+		table_set_number(table, SITE_LINE, site->def->line);
+		table_set_string(table, SITE_FUNCTION, site->function);
+		table_set_string(table, SITE_TEXT, text);
+		table_set_number(table, SITE_COUNT, entry->count);
+		table_set_string(table, SITE_SHARE, human_share(entry->count, stats->records).text);
+		table_end_row(table, "site");
 		free(text);
 	}
-	output_printf("\n");
-	table_print(&table);
+	table_finish(table);
 }
 
 void stats_print_text(const struct stats *stats)
@@ -149,69 +220,18 @@ void stats_print_text(const struct stats *stats)
 		output_printf("%llu scope%s still open, the oldest for %s, and not counted.\n",
 			      stats->open_scopes, stats->open_scopes == 1 ? "" : "s",
 			      human_duration(stats->oldest_open_ns).text);
-	if (stats->nr_timings)
-		print_figures(stats);
-	else
+	if (stats->nr_timings) {
+		output_printf("\n");
+		print_timings(stats, false);
+	} else {
 		output_printf("No scope ended among them, and no timer was logged.\n");
+	}
 	for (size_t i = 0; i < stats->nr_timings; i++)
 		print_histogram(stats->timings[i]);
-	if (stats->nr_sites)
-		print_sites(stats);
-}
-
-static struct json_object *histogram_json(const struct distribution *durations)
-{
-	struct json_object *array = need(json_object_new_array());
-
-	for (unsigned int i = 0; i < NR_OCTAVES; i++) {
-		struct json_object *bar;
-
-		if (!durations->octaves[i])
-			continue;
-		bar = need(json_object_new_object());
-		jsonl_set_number(bar, "from_ns", octave_start(i));
-		jsonl_set_number(bar, "to_ns", octave_start(i + 1));
-		jsonl_set_number(bar, "count", durations->octaves[i]);
-		jsonl_append(array, bar);
+	if (stats->nr_sites) {
+		output_printf("\n");
+		print_sites(stats, false);
 	}
-	return array;
-}
-
-static void print_timing_json(struct timing *timing)
-{
-	struct json_object *object = jsonl_new(timing_type(timing));
-	struct distribution *durations = &timing->durations;
-
-	jsonl_set_string(object, "channel", timing->channel);
-	jsonl_set_bytes(object, "name", timing->name.start, tchan_word_length(timing->name));
-	jsonl_set_number(object, "count", durations->count);
-	jsonl_set_number(object, "total_ns", distribution_total(durations));
-	jsonl_set_number(object, "mean_ns", distribution_mean(durations));
-	jsonl_set_number(object, "p50_ns", distribution_percentile(durations, 50));
-	jsonl_set_number(object, "p99_ns", distribution_percentile(durations, 99));
-	jsonl_set_number(object, "max_ns", durations->max);
-	jsonl_set_bool(object, "exact", !durations->bins);
-	if (timing->is_timer) {
-		jsonl_set_number(object, "intervals", timing->intervals);
-		jsonl_set_number(object, "max_interval_ns", timing->longest_ns);
-	}
-	jsonl_set(object, "histogram", histogram_json(durations));
-	jsonl_print_last(object);
-}
-
-static void print_site_json(const struct site_count *site_count)
-{
-	struct json_object *object = jsonl_new("site");
-	char *text = site_text(site_count->site);
-
-	jsonl_set_string(object, "channel", site_count->channel);
-	jsonl_set_string(object, "file", site_count->site->file);
-	jsonl_set_number(object, "line", site_count->site->def->line);
-	jsonl_set_string(object, "function", site_count->site->function);
-	jsonl_set_string(object, "text", text);
-	jsonl_set_number(object, "count", site_count->count);
-	jsonl_print_last(object);
-	free(text);
 }
 
 void stats_print_json(const struct stats *stats)
@@ -225,8 +245,6 @@ void stats_print_json(const struct stats *stats)
 	jsonl_set_number(object, "open_scopes", stats->open_scopes);
 	jsonl_set_number(object, "oldest_open_ns", stats->oldest_open_ns);
 	jsonl_print_last(object);
-	for (size_t i = 0; i < stats->nr_timings; i++)
-		print_timing_json(stats->timings[i]);
-	for (size_t i = 0; i < stats->nr_sites; i++)
-		print_site_json(stats->sites[i]);
+	print_timings(stats, true);
+	print_sites(stats, true);
 }

@@ -54,8 +54,7 @@ void jsonl_append(struct json_object *array, struct json_object *value)
 		fail("out of memory");
 }
 
-void jsonl_set_groups(struct json_object *object, const char *key, u64 mask,
-		      const char *const *groups)
+struct json_object *jsonl_groups(u64 mask, const char *const *groups)
 {
 	struct json_object *array = need(json_object_new_array());
 
@@ -67,7 +66,7 @@ void jsonl_set_groups(struct json_object *object, const char *key, u64 mask,
 			snprintf(hex, sizeof(hex), "%#llx", BIT_ULL(bit));
 		jsonl_append(array, json_object_new_string(groups[bit] ?: hex));
 	}
-	jsonl_set(object, key, array);
+	return array;
 }
 
 /* Whether text output would escape this character. All such lie below U+10000. */

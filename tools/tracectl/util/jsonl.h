@@ -20,9 +20,8 @@ void jsonl_set_string(struct json_object *object, const char *key, const char *s
 void jsonl_set_number(struct json_object *object, const char *key, u64 number);
 void jsonl_set_bool(struct json_object *object, const char *key, bool value);
 
-/* An array of the names of @mask's bits; a bit without one is a hex string. */
-void jsonl_set_groups(struct json_object *object, const char *key, u64 mask,
-		      const char *const *groups);
+/* Returns an array of the names of @mask's bits. A bit that has no name is a hex string. */
+struct json_object *jsonl_groups(u64 mask, const char *const *groups);
 
 /* Takes over @value. */
 void jsonl_append(struct json_object *array, struct json_object *value);

@@ -1,29 +1,62 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Text in aligned columns. */
+/*
+ * A listing: rows that are printed either as aligned text or as JSON Lines. One array of
+ * columns gives both the titles of the text and the keys of the JSON.
+ *
+ * A caller sets the cells of a row in any order, and then ends the row. A cell that was not
+ * set is blank in text, and is left out of the JSON.
+ */
 #ifndef TRACECTL_TABLE_H
 #define TRACECTL_TABLE_H
 
-#include "lib/text/platform.h"
+#include "jsonl.h"
 
-/* An @optional column is left out if all its cells are empty. */
+/**
+ * struct column - one column of a listing
+ * @title: its title in text, or NULL if only the JSON has this column
+ * @key: its key in JSON, or NULL if only the text has this column
+ * @numeric: the text is aligned to the right
+ * @optional: the text leaves the column out if all its cells are blank
+ */
 struct column {
 	const char *title;
+	const char *key;
 	bool numeric;
 	bool optional;
 };
 
-/* Set @columns and @nr_columns; the rest starts as zeros. */
-struct table {
+/**
+ * struct listing - the columns of a table
+ * @columns: in the order of the JSON keys. The setters take an index into this array.
+ * @nr_columns: how many there are
+ * @text_order: the index of each column that has a title, from left to right. If it is NULL,
+ *	the text has the same order as the JSON.
+ */
+struct listing {
 	const struct column *columns;
 	size_t nr_columns;
-	char **cells;
-	size_t nr_cells;
+	const size_t *text_order;
 };
 
-/* Adds the next cell, row by row. It is escaped. */
-__printf(2, 3) void table_add(struct table *table, const char *format, ...);
+/* @listing must outlive the table. */
+struct table *table_new(const struct listing *listing, bool json);
 
-/* Outputs the titles and the rows, and frees them. */
-void table_print(struct table *table);
+/* Each of these sets a cell for both forms. A duration is nanoseconds in JSON, and "1.5 ms" in text. */
+void table_set_string(struct table *table, size_t column, const char *string);
+void table_set_number(struct table *table, size_t column, u64 number);
+void table_set_duration(struct table *table, size_t column, u64 ns);
+
+/* Sets a cell for the text only, in place of what it had. The text is escaped. */
+__printf(3, 4) void table_set_text(struct table *table, size_t column, const char *format, ...);
+
+/* Each of these sets a cell for the JSON only. The table takes over @value; NULL is null. */
+void table_set_json(struct table *table, size_t column, struct json_object *value);
+void table_set_bool(struct table *table, size_t column, bool value);
+
+/* In JSON, this outputs the row at once, as an object whose "type" is @type. */
+void table_end_row(struct table *table, const char *type);
+
+/* Outputs the text, which had to wait for the widths of the columns, and frees @table. */
+void table_finish(struct table *table);
 
 #endif /* TRACECTL_TABLE_H */
