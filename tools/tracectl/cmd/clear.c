@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl clear */
+/* tracectl clear: discards history, unsaved incidents, unused stacks or pending settings. */
 #include "kernel/channels.h"
 #include "kernel/recorder.h"
 #include "util/message.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl dump */
+/* tracectl dump: shows or saves the records that the recorder holds. */
 #include "kernel/recorder.h"
 #include "commands.h"
 #include "options.h"
@@ -35,7 +35,10 @@ void cmd_dump(int argc, char **argv)
 
 	options_parse(&argp, argc, argv, 0, &dump);
 	input_options_read(&dump.input, output_options_sink(&dump));
-	/* Last, where it has not scrolled away. The module may have gone by now. */
+	/*
+	 * This note comes last, so that it does not scroll away. The module may have gone by
+	 * now.
+	 */
 	if (dump.input.which_run == TCHAN_SOURCE_LIVE && !kernel_try_recorder(&recorder) &&
 	    recorder.lead_up)
 		note("there has been an oops; %s", lead_up_of(&recorder).text);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl export */
+/* tracectl export: writes the records for a timeline viewer. */
 #include "export/chrome.h"
 #include "commands.h"
 #include "options.h"

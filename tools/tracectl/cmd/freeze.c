@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl freeze */
+/* tracectl freeze: stops recording, and keeps the history. */
 #include "kernel/recorder.h"
 #include "commands.h"
 #include "options.h"

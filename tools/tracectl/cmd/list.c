@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl list */
+/* tracectl list: shows the channels with their settings and counters. */
 #include "print/channel_list.h"
 #include "commands.h"
 #include "options.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl locks */
+/* tracectl locks: shows who waited for which lock, and who held it meanwhile. */
 #include "lib/text/setting.h"
 #include "locks/contention.h"
 #include "locks/watch.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl mark */
+/* tracectl mark: writes a note into the channel "messages". */
 #include "kernel/recorder.h"
 #include "util/message.h"
 #include "commands.h"
@@ -16,7 +16,7 @@ void cmd_mark(int argc, char **argv)
 	struct words words = {};
 	char *text;
 
-	/* In order, so that everything after the first word is text. */
+	/* The words are parsed in order, so that everything after the first word is text. */
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &words);
 	text = words_join(&words);
 	if (!*text)

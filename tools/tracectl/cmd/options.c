@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the commands' command lines have in common. */
+/* Parses a command line with argp, and the kinds of value that several options take. */
 #include <stdio.h>
 
 #include "lib/text/setting.h"

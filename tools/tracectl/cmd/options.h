@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The commands, and what their command lines have in common. */
+/* Parses a command line with argp, and the kinds of value that several options take. */
 #ifndef TRACECTL_OPTIONS_H
 #define TRACECTL_OPTIONS_H
 
@@ -17,7 +17,7 @@ void options_parse(const struct argp *argp, int argc, char **argv, unsigned int 
 /* An argp parser that takes all remaining arguments. Its input is a struct words. */
 error_t options_parse_words(int key, char *arg, struct argp_state *state);
 
-/* The same as a child, for a command that has options too. */
+/* That parser as an argp child, for a command that has options too. */
 extern const struct argp words_argp;
 
 /* Each parses @arg, the value of @option; a bad one is a usage error. NULL ends @names. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command line and the input of a command that analyses records. */
+/* The options that say what to read, and the reading of it. */
 #include <sys/stat.h>
 
 #include "input/input.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line and the input of a command that analyses records. */
+/* The options that say what to read: a file or a run, its channels, and the filters. */
 #ifndef TRACECTL_OPTIONS_INPUT_H
 #define TRACECTL_OPTIONS_INPUT_H
 

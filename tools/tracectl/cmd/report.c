@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl report */
+/* tracectl report: shows the records in a saved file. */
 #include "commands.h"
 #include "options.h"
 #include "options_output.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl save */
+/* tracectl save: moves the unsaved incidents to disk. */
 #include "kernel/recorder.h"
 #include "save/save.h"
 #include "save/watch.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl set */
+/* tracectl set: changes the settings of channels. */
 #include "kernel/change.h"
 #include "lib/text/setting.h"
 #include "util/message.h"

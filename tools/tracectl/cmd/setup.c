@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl setup */
+/* tracectl setup: shows how to make the history survive a reboot. */
 #include "setup/placement.h"
 #include "setup/proposal.h"
 #include "util/message.h"

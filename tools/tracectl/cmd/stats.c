@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl stats */
+/* tracectl stats: sums up scopes, timers and the noisiest call sites. */
 #include <stdint.h>
 
 #include "stats/collector.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl status */
+/* tracectl status: says why records are not written, or would not survive a reboot. */
 #include "print/status.h"
 #include "commands.h"
 #include "options.h"

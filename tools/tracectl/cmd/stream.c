@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl stream */
+/* tracectl stream: shows new records as they are written. */
 #include "input/stream.h"
 #include "print/journal.h"
 #include "commands.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl thaw */
+/* tracectl thaw: resumes recording after a freeze. */
 #include "kernel/recorder.h"
 #include "commands.h"
 #include "options.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl threads */
+/* tracectl threads: shows what each task waits for, and names deadlocks. */
 #include "threads/proc.h"
 #include "threads/sink.h"
 #include "commands.h"

@@ -15,7 +15,10 @@
 #include "util/output.h"
 #include "chrome.h"
 
-/* Each run is two processes. In the second, a CPU has a thread for each context. */
+/*
+ * Each run is shown as two processes. The first has the tasks. The second has a thread for
+ * each context of each CPU.
+ */
 enum { PROCESS_TASKS = 1, PROCESS_CPUS, PROCESSES_PER_RUN = 2, NR_CONTEXTS = 4 };
 
 /* An arrow has to start and end in a slice. */
@@ -30,7 +33,10 @@ struct track {
 	char name[sizeof("CPU 4294967295 softirq")];
 };
 
-/* @slice lacks only its duration. @certain says that no loss can have hidden its end. */
+/*
+ * A scope that has not ended yet. @slice is complete but for its duration. @certain says that
+ * no loss can have hidden the scope's end.
+ */
 struct open_scope {
 	const struct track *track;
 	u64 start_ns;
@@ -59,7 +65,7 @@ static void emit(struct exporter *exporter, struct json_object *object)
 	jsonl_print_last(object);
 }
 
-/* Microseconds, as exact as they were. */
+/* The format counts microseconds, so three decimals keep every nanosecond. */
 static void set_time(struct json_object *object, const char *key, u64 ns)
 {
 	char number[32];
@@ -109,7 +115,10 @@ static const struct map_type track_map = {
 	.compare = compare_tracks,
 };
 
-/* Every CPU's idle task has the id 0, and an interrupt's records are not its victim's. */
+/*
+ * Idle tasks and interrupts get a track for each CPU. All idle tasks have the id 0, and an
+ * interrupt's records do not belong to the task that it interrupted.
+ */
 static struct track track_key(const struct exporter *exporter, u32 pid, u32 cpu,
 			      enum tchan_context context)
 {
@@ -146,7 +155,10 @@ static const char *string_of(struct exporter *exporter, struct tchan_word word)
 	return exporter->message;
 }
 
-/* A message is its own name. Anything else is named by its site, so that viewers group it. */
+/*
+ * A plain message is named by its text. A typed record is named by its call site, so that
+ * viewers group the records of one site.
+ */
 static struct json_object *describe(struct exporter *exporter, const char *phase,
 				    const struct track *track, u64 time_ns,
 				    const struct tchan_event *event)
@@ -210,7 +222,7 @@ static void take_scope(struct exporter *exporter, const struct track *track,
 	};
 	struct open_scope *open = map_find(&exporter->open_scopes, &scope_map, &key);
 
-	/* A recursion within one tick of the clock, whose inner end will then stand alone. */
+	/* A scope has recursed within one tick of the clock. The second end makes its own slice. */
 	if (open && tchan_event_is(event, TCHAN_SITE_BEGIN))
 		return;
 	key.slice = open ? open->slice : describe(exporter, "X", track, key.start_ns, event);
@@ -267,7 +279,7 @@ static void emit_unfinished(void *item, void *context)
 		   scopes_age(&exporter->scopes, &exporter->run, open->start_ns));
 }
 
-/* All zeros if there is none. */
+/* Returns the field called @name, or an empty field if there is none. */
 static struct tchan_field field_of(const struct tchan_event *event, const char *name)
 {
 	struct tchan_field field;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sink that writes an image. It counts loss from the headers of blocks, and reads no record. */
+/*
+ * The sink that writes an image. It counts lost records from the headers of blocks, and
+ * decodes no record.
+ */
 #include <sys/param.h>
 
 #include "kernel/channels.h"
@@ -9,7 +12,10 @@
 #include "util/output.h"
 #include "image_writer.h"
 
-/* A watermark may trail the last records by a round or two; later ones only fill the disk. */
+/*
+ * A watermark may trail the last records by a read or two, so this many are written after
+ * them. Further watermarks of an idle stream would only fill the disk.
+ */
 #define IDLE_WATERMARKS 25
 
 /* Whether the channel with the id @channel is to be written. */
@@ -143,7 +149,7 @@ static void write_chunk(struct sink *sink, const struct tchan_chunk *chunk)
 			buffer_append(&writer->skipped_watermark, chunk, chunk->size);
 		return;
 	case TCHAN_CHUNK_END:
-		/* The last one says when the image was taken. */
+		/* The last watermark says when the image was taken, so it is always written. */
 		if (writer->skipped_watermark.length)
 			output_write(writer->skipped_watermark.data,
 				     writer->skipped_watermark.length);

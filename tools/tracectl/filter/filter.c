@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing the events to show. */
+/* Decides for each event whether it passes the filters of the command line. */
 #include <stdint.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -124,7 +124,7 @@ static bool passes_at_any_time(struct filter *filter, const struct tchan_event *
 	verdict = judge(filter, event->channel);
 	if (!verdict->selected || !ranges_hold(&filter->cpus, event->cpu))
 		return false;
-	/* What is not known about a record cannot rule it out. */
+	/* A lost record might have passed the remaining filters, so its loss is shown. */
 	if (event->type != TCHAN_EVENT_RECORD)
 		return true;
 	if (!ranges_hold(&filter->pids, event->pid) &&

@@ -14,7 +14,7 @@ struct range {
 	u32 last;
 };
 
-/* Without any range, it holds every number. */
+/* A list of ranges. An empty list holds every number. */
 struct ranges {
 	struct range *items;
 	size_t count;
@@ -24,7 +24,7 @@ struct ranges {
 void ranges_parse(struct ranges *ranges, const char *option, const char *arg);
 bool ranges_hold(const struct ranges *ranges, u32 number);
 
-/* What the filter comes to for one channel. */
+/* What the filter decides for one channel: whether it is @selected, and which @groups pass. */
 struct verdict {
 	const struct tchan_channel_info *channel;
 	bool selected;
@@ -32,17 +32,17 @@ struct verdict {
 };
 
 /**
- * struct filter - all zeros passes everything
- * @channels: patterns
- * @groups: of --group
- * @level: the highest to pass, or 0
- * @cpus: of --cpu
- * @pids: of --pid
+ * struct filter - the conditions on events; a filter that is all zeros passes everything
+ * @channels: the patterns that select channels
+ * @groups: the mask of --group
+ * @level: the highest level that passes, or 0 for any
+ * @cpus: the list of --cpu
+ * @pids: the list of --pid
  * @pid_found: some record passed @pids
- * @where: of --where
- * @grep: of --grep, or NULL
- * @window: of --since, --until and --tail
- * @verdicts: a cache, by channel id
+ * @where: the conditions of --where
+ * @grep: the pattern of --grep, or NULL
+ * @window: the limits of --since, --until and --tail
+ * @verdicts: a cache of the verdicts, indexed by the low bits of the channel's id
  */
 struct filter {
 	struct words channels;
@@ -60,7 +60,7 @@ struct filter {
 /* Compiles @pattern as @filter->grep. A bad pattern is a usage error. */
 void filter_set_grep(struct filter *filter, const char *pattern);
 
-/* Whether it looks at more than a record's channel. */
+/* Whether the filter looks at more than a record's channel, and so needs the records decoded. */
 bool filter_needs_records(const struct filter *filter);
 
 bool filter_passes(struct filter *filter, const struct tchan_event *event);

@@ -6,22 +6,22 @@
 #include "kernel/channels.h"
 
 /**
- * struct group_choice - starts as all zeros
+ * struct group_choice - the groups that --group chooses; it starts as all zeros
  * @text: each --group so far, joined by commas; NULL without one
- * @ungrouped: records whose mask is 0 pass
+ * @ungrouped: records that are in no group pass
  */
 struct group_choice {
 	char *text;
 	bool ungrouped;
 };
 
-/* A bad @arg is a usage error. */
+/* Adds the value of one --group. A bad @arg is a usage error. */
 void group_choice_add(struct group_choice *filter, const char *arg);
 
-/* The bits that pass in a channel with these @groups. */
+/* Returns the bits that pass in a channel whose groups have the names @groups. */
 u64 group_choice_mask(const struct group_choice *filter, const char *const *groups);
 
-/* Fails on a name that none of the @channels that @patterns select has. */
+/* Fails if --group has a name that is no group of any channel that @patterns select. */
 void group_choice_require(const struct group_choice *filter, const struct channels *channels,
 			  const struct words *patterns);
 

@@ -5,7 +5,7 @@
 
 #include "lib/text/platform.h"
 
-/* @ns is CLOCK_MONOTONIC of @run. All zeros is an instant that is not set. */
+/* @ns is on the CLOCK_MONOTONIC of @run. An instant that is all zeros is not set. */
 struct instant {
 	bool is_set;
 	u64 ns;
@@ -17,7 +17,7 @@ static inline struct instant instant_of(const struct tchan_run *run, u64 ns)
 	return (struct instant){ .is_set = true, .ns = ns, .run = *run };
 }
 
-/* As CLOCK_MONOTONIC of @run. Only the wall clock relates one boot to another. */
+/* Converts @instant to the CLOCK_MONOTONIC of @run. Only the wall clock relates two boots. */
 static inline __int128 instant_in(const struct instant *instant, const struct tchan_run *run)
 {
 	if (!strcmp(instant->run.boot_id, run->boot_id))

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses the times of --since and --until, and places them in a run. */
 #include "lib/text/amount.h"
 #include "util/message.h"
 #include "moment.h"
@@ -109,7 +110,7 @@ struct moment moment_parse(const char *option, const char *arg)
 	bool good;
 	char *text;
 
-	/* As it is pasted from a line. */
+	/* A time that is pasted from a line of output still has its brackets. */
 	if (tchan_word_length(word) > 1 && *word.start == '[' && word.end[-1] == ']')
 		word = tchan_word_trim((struct tchan_word){ word.start + 1, word.end - 1 });
 	text = need(strndup(word.start, tchan_word_length(word)));
@@ -143,7 +144,10 @@ static __int128 last_time_of_day(const struct moment *moment, s64 end_wall_ns)
 	date.tm_year = today.tm_year;
 	date.tm_mon = today.tm_mon;
 	date.tm_mday = today.tm_mday;
-	/* A little after the end is today still: "--until 13:06" of a crash at 13:05. */
+	/*
+	 * A time shortly after the end still means today, as in "--until 13:06" for a crash at
+	 * 13:05.
+	 */
 	if (wall_ns(date, moment) > end_wall_ns + (__int128)12 * 3600 * SECOND)
 		date.tm_mday--;
 	return wall_ns(date, moment);

@@ -10,7 +10,7 @@ enum moment_kind {
 	MOMENT_SHOWN,		/* @ns is a time as the lines have it */
 	MOMENT_AGO,		/* @ns before the end */
 	MOMENT_DATE,		/* @ns after @date */
-	MOMENT_TIME_OF_DAY,	/* likewise, on the day of the end or the one before */
+	MOMENT_TIME_OF_DAY,	/* the same, on the day of the end or the day before */
 };
 
 /* @date is local time, unless it @has_zone. @text is what was typed. */
@@ -31,7 +31,10 @@ static inline bool moment_needs_end(const struct moment *moment)
 	return moment->kind == MOMENT_AGO || moment->kind == MOMENT_TIME_OF_DAY;
 }
 
-/* As CLOCK_MONOTONIC of @run, on which the history ends at @end_ns. Below 0 is before the boot. */
+/*
+ * Converts @moment to the CLOCK_MONOTONIC of @run, on which the history ends at @end_ns. A
+ * negative result is before the boot. A MOMENT_SHOWN is returned as it was typed.
+ */
 __int128 moment_resolve(const struct moment *moment, const struct tchan_run *run, __int128 end_ns);
 
 #endif /* TRACECTL_MOMENT_H */

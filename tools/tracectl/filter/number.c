@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Exact numbers with a unit. */
+/* Parses numbers with a unit into exact fractions, and compares them. */
 #include "lib/text/errname.h"
 #include "util/message.h"
 #include "number.h"

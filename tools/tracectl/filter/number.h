@@ -16,7 +16,7 @@ enum unit {
 	UNIT_ERRNO,
 };
 
-/* In bytes, nanoseconds or percent. @denominator is not 0. */
+/* A fraction of bytes, nanoseconds or percent. @denominator is not 0. */
 struct number {
 	bool negative;
 	u128 numerator;

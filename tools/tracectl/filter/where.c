@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The conditions of --where. */
+/* Parses the conditions of --where, and tests them on the fields of records. */
 #include "lib/image/fields.h"
 #include "util/message.h"
 #include "number.h"
@@ -10,7 +10,7 @@
 
 enum { LESS = 1, EQUAL = 2, MORE = 4 };
 
-/* A value as a number. @cause says why it is none, or is NULL. */
+/* A condition's value, read as a number. @cause says why it is not a number, or is NULL. */
 struct operand {
 	const char *cause;
 	struct number number;
@@ -20,13 +20,13 @@ struct operand {
 /**
  * struct condition - NAME OP VALUE
  * @expression: as it was typed
- * @name: points into that
- * @outcomes: those of the comparison that the operator accepts
+ * @name: the field's name, which points into @expression
+ * @outcomes: which of LESS, EQUAL and MORE the operator accepts
  * @text: the value, for a field that is a string
  * @duration: the value, for a field that is a duration, where 1m is a minute
  * @quantity: the value, for any other field
  * @found: some record had the field
- * @misfit: what such a field held that the value made no sense for, or NULL
+ * @misfit: the kind of value in a field that could not be compared with this value, or NULL
  */
 struct condition {
 	const char *expression;
@@ -44,7 +44,7 @@ static bool is_ordering(const struct condition *condition)
 	return condition->outcomes != EQUAL && condition->outcomes != (LESS | MORE);
 }
 
-/* Returns the outcomes that it accepts, or 0. */
+/* Takes the operator at @cursor. Returns the outcomes that it accepts, or 0 if it is unknown. */
 static unsigned int take_operator(const char **cursor)
 {
 	static const struct {
@@ -234,7 +234,7 @@ bool where_holds(struct where *where, const struct tchan_event *event)
 {
 	bool all = true;
 
-	/* Each one sees each record, or its warning would be wrong. */
+	/* Every condition has to see every record, or where_warn() would say the wrong thing. */
 	for (size_t i = 0; i < where->count; i++)
 		all &= condition_holds(&where->conditions[i], event);
 	return all;

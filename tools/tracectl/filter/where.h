@@ -5,7 +5,7 @@
 
 #include "lib/image/event.h"
 
-/* Starts as all zeros. */
+/* A list of conditions. A list that is all zeros is empty. */
 struct where {
 	struct condition *conditions;
 	size_t count;

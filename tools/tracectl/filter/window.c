@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decides which events lie in the stretch that --since, --until and --tail choose. */
 #include "lib/decode/decoder.h"
 #include "util/arith.h"
 #include "util/message.h"
@@ -84,7 +85,10 @@ void window_require_open(const struct window *window)
 		refuse_order(window);
 }
 
-/* The lines keep the times by which they were chosen, though the first ones are left out. */
+/*
+ * Relative times count from the first line that there would be without the window. So a line
+ * shows the same time by which the window chose it.
+ */
 static void set_time_zero(struct window *window, u64 time_ns)
 {
 	window->time_zero = instant_of(&window->run, time_ns);
@@ -102,8 +106,9 @@ static bool is_first_past(struct window *window, const struct tchan_event *event
 }
 
 /*
- * The event's time, for a comparison with @moment. If that is on a clock which has been set
- * since, the time is moved by as much. A time that the clock's history lacks is before all.
+ * Returns the event's time, for a comparison with @moment. If @moment is on a clock that was
+ * set after the event, the time is moved by the same amount. If the image does not say what
+ * that clock showed, the event counts as earlier than any moment.
  */
 static __int128 time_for(const struct window *window, const struct moment *moment,
 			 const struct tchan_event *event)
@@ -141,7 +146,7 @@ bool window_holds(struct window *window, const struct tchan_event *event, bool p
 {
 	if (passed && awaits_time_zero(window))
 		set_time_zero(window, event->time_ns);
-	/* Nobody knows when that was recorded. */
+	/* Damage has no time, so no window can rule it out. */
 	if (event->type == TCHAN_EVENT_DAMAGE)
 		return passed;
 	if (time_for(window, &window->since, event) < window->since_ns)

@@ -18,24 +18,24 @@ enum shown_clock {
 };
 
 /**
- * struct window - all zeros holds everything
- * @since: from the command line
- * @until: likewise
- * @has_tail: likewise
- * @tail: likewise
+ * struct window - a stretch of a history; a window that is all zeros holds everything
+ * @since: the value of --since
+ * @until: the value of --until
+ * @has_tail: --tail was given
+ * @tail: the value of --tail
  * @shown_clock: the choice of --time
  * @now_ns: the end of a history that is still being written
- * @end: the end of any other history; one of the two is to be set if window_needs_end()
- * @skip_until_ns: if not 0, what is earlier than this comes before the tail, and nothing later
- * @skip: how many of the other records that pass all else come before the tail
+ * @end: the end of any other history. If window_needs_end(), this or @now_ns has to be set.
+ * @skip_until_ns: if it is not 0, the tail starts among the records that have this time
+ * @skip: how many more records that pass the other filters come before the tail
  * @has_limit: the history may have grown since the tail was found
- * @limit: then, how many records are still to pass
+ * @limit: if @has_limit, how many more records may pass
  * @run: the current run
  * @time_zero: the first line that there would be without the window, for --time relative
  * @has_been_open: in some run, @since was not after @until
- * @since_ns: @since, in the current run, by the offsets that its clocks had last
- * @until_ns: likewise
- * @rings_past: a tree of the rings that have had an event after @until_ns
+ * @since_ns: @since on the current run's CLOCK_MONOTONIC, by the latest offsets of its clocks
+ * @until_ns: @until, converted in the same way
+ * @rings_past: the rings that have had an event after @until_ns
  */
 struct window {
 	struct moment since;
@@ -70,7 +70,7 @@ static inline bool window_needs_end(const struct window *window)
 	return moment_needs_end(&window->since) || moment_needs_end(&window->until);
 }
 
-/* Before the run's first event, and when its clocks have moved. */
+/* Call this before the run's first event, and again whenever the offsets of its clocks change. */
 void window_take_run(struct window *window, const struct tchan_run *run);
 
 /* Takes each event in order. Only a record that has @passed all other filters counts. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Recognises a compressed file by its first bytes, to say how to read it. */
 #include "compression.h"
 
 void compression_refuse(const struct buffer *start, const char *origin)

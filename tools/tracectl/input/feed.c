@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Fetches an image from the kernel into a reader, batch by batch. */
 #include <unistd.h>
 
 #include "kernel/connection.h"
@@ -6,7 +7,10 @@
 #include "lib/image/chunk.h"
 #include "feed.h"
 
-/* A record is due within 100 ms, and may have to wait two rounds for its watermark. */
+/*
+ * The pause between two reads of a stream. A record should be shown within 100 ms, and it may
+ * have to wait for two reads before a watermark lets the decoder release it.
+ */
 #define PAUSE_MS	40
 
 #define PREFETCH_SIZE	(6 << 20)
@@ -60,7 +64,7 @@ int feed_read(struct reader *reader, bool restart)
 
 	do {
 		err = kernel_try_read(&batch);
-		/* A stream has nothing better to do. */
+		/* A stream waits for memory for as long as that takes. */
 		if (reader->follow)
 			retries = 0;
 	} while (is_worth_retrying(err, &retries));
@@ -86,7 +90,10 @@ int feed_catch_up(struct reader *reader)
 
 void feed_require(int err)
 {
-	/* The family's id is now nobody's, a reloaded module's, or another family's. */
+	/*
+	 * After an unload, the family's id belongs to nobody, to a new module or to another
+	 * family.
+	 */
 	if (err == -ENOENT || err == -EOPNOTSUPP)
 		fail("cannot read the records: the tracechan module was unloaded");
 	if (err)

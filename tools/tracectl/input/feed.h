@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An image from the kernel. It comes in batches, so that no history has to fit in memory. */
+/*
+ * The feed fetches an image from the kernel into a reader. The image comes in batches, so that
+ * no history has to fit in memory. A reader is "behind" while the kernel has more to give at
+ * once.
+ */
 #ifndef TRACECTL_FEED_H
 #define TRACECTL_FEED_H
 
@@ -9,21 +13,24 @@
 void feed_open(struct reader *reader, bool history);
 
 /*
- * Appends the next batch to @reader->unread, with @restart as the start of a new image, and
- * sets @reader->behind. Like the two below it, this returns 0 or -errno.
+ * Appends the next batch to @reader->unread, and sets @reader->behind. With @restart, the
+ * batch is the start of a new image. This and the next two functions return 0 or -errno.
  */
 int feed_read(struct reader *reader, bool restart);
 
 /* Reads until the reader is no longer behind. It passes on each batch but the last. */
 int feed_finish_pass(struct reader *reader);
 
-/* The same, up to what the kernel has now. */
+/* Finishes the pass, and then makes one more, to get all that the kernel has by now. */
 int feed_catch_up(struct reader *reader);
 
-/* Reads the first few batches at once, so that a slow output costs a small history nothing. */
+/*
+ * Reads the first few batches at once. A small history is then safe in memory, and cannot be
+ * overwritten while a slow output holds the reader up.
+ */
 void feed_prefetch(struct reader *reader);
 
-/* Starts a history again, and prefetches. A live one is taken as it is now. */
+/* Starts the history again from its oldest record, and prefetches. A live one may have changed. */
 void feed_rewind(struct reader *reader);
 
 /* Appends the end of the image, which the kernel never sends. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a reader's bytes come from: the kernel or a file. */
+/* Runs a reader on its input, which is either a run in the kernel or a file. */
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a reader's bytes come from: the kernel or a file. */
+/* A reader's input is where its bytes come from: a run in the kernel, or a file. */
 #ifndef TRACECTL_INPUT_H
 #define TRACECTL_INPUT_H
 

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds where a history ends, for --tail and for times such as -10s. A second reader, the
+ * scout, goes through the whole history before the real reader starts.
+ */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,10 +11,17 @@
 #include "feed.h"
 #include "look_ahead.h"
 
-/* A coarse clock gives many records one time. So many before a tail are told apart from it. */
+/*
+ * A coarse clock gives many records the same time. This many records just before the tail can
+ * have the time of its first record and still be left out.
+ */
 #define MAX_TIES	65536
 
-/* @times has those of the last @nr_times records that passed, as a circle; often none. */
+/*
+ * What the scout finds. @passed counts the records that pass the filter, and @end is the time
+ * of the latest record. @times is a circular buffer with the times of the last @nr_times
+ * records that passed.
+ */
 struct findings {
 	struct sink sink;
 	u64 passed;
@@ -88,7 +99,7 @@ static void scout_kernel(struct reader *scout, struct reader *reader)
 	feed_require(feed_finish_pass(scout));
 }
 
-/* Reads @fd from @offset, or if that is -1 from the kernel. */
+/* Has a scout read @fd from @offset, or the kernel if @fd is -1. */
 static struct findings run_scout(struct reader *reader, int fd, off_t offset, u64 nr_times)
 {
 	struct findings findings = {
@@ -181,7 +192,7 @@ int look_ahead_in_file(struct reader *reader, int fd)
 	start = !fstat(fd, &status) && status.st_size ? lseek(fd, 0, SEEK_CUR) : -1;
 	if (start < 0)
 		fd = copy_of(reader, fd);
-	/* An empty file is for the reader itself to refuse. */
+	/* An empty file is left to the real reader, which refuses it. */
 	if (pread(fd, &(char){ 0 }, 1, MAX(start, 0)) > 0)
 		place_window(reader, fd, MAX(start, 0));
 	return fd;

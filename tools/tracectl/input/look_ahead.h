@@ -5,10 +5,10 @@
 
 #include "reader.h"
 
-/* For a history from the kernel, after feed_prefetch(). */
+/* Places the window of @reader in a history from the kernel. Call it after feed_prefetch(). */
 void look_ahead_in_kernel(struct reader *reader);
 
-/* For one in a file. Returns what to read it from: @fd, or a temporary copy of a pipe. */
+/* Places the window in a file. Returns where to read from: @fd, or a temporary copy of a pipe. */
 int look_ahead_in_file(struct reader *reader, int fd);
 
 #endif /* TRACECTL_LOOK_AHEAD_H */

@@ -7,7 +7,7 @@
 #include "compression.h"
 #include "reader.h"
 
-/* Three times what a recorder's table of stacks holds. */
+/* A stream's decoder may keep three times as much as the recorder's table of stacks holds. */
 #define MAX_STACK_BYTES	(3 << 20)
 
 void reader_start(struct reader *reader)
@@ -44,7 +44,10 @@ static void tell_cut_off(struct reader *reader)
 	reader->image_cut_off = false;
 }
 
-/* Tells the sink of the run and of new channels. This waits for an event, to have them all. */
+/*
+ * Tells the sink about the run and about new channels. That is put off until there is an
+ * event, so that the sink learns of all the channels at once.
+ */
 static void introduce(struct reader *reader)
 {
 	const struct tchan_run *run = tchan_decoder_run(reader->decoder);
@@ -112,7 +115,10 @@ bool reader_is_cluttered(const struct reader *reader)
 	return reader->sink->keeps_no_stacks && reader->stack_bytes > MAX_STACK_BYTES;
 }
 
-/* A @chunk that is damaged only makes the count less exact. */
+/*
+ * Counts the bytes that define stacks, and has the decoder forget them at the start of an
+ * image if they are too many. A damaged @chunk only makes the count less exact.
+ */
 static void follow_stacks(struct reader *reader, const struct tchan_chunk *chunk, size_t size)
 {
 	if (size < sizeof(*chunk))
@@ -151,7 +157,7 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 			introduce(reader);
 		sink->chunk(sink, chunk);
 	}
-	/* Those chunks are short, so the check costs little. */
+	/* The chunks that follow_image() wants are short, so checking them again costs little. */
 	if ((size_t)taken <= tchan_chunk_size(sizeof(u64)) && tchan_chunk_intact(chunk, taken))
 		follow_image(reader, chunk);
 	reader->has_begun |= taken > 0;
@@ -170,7 +176,10 @@ static void take_input(struct reader *reader, bool last)
 		taken = take(reader, (const void *)(unread->data + at), unread->length - at, last);
 		follow_stacks(reader, (const void *)(unread->data + at), taken);
 		at += taken;
-		/* Damage can be of any length. */
+		/*
+		 * Damage can be of any length, so the rest is moved to where it is aligned
+		 * again.
+		 */
 		if (at % TCHAN_CHUNK_ALIGN) {
 			buffer_consume(unread, at);
 			at = 0;

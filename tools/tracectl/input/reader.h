@@ -8,27 +8,27 @@
 #include "sink.h"
 
 /**
- * struct reader - starts as all zeros
- * @filter: from the command line
+ * struct reader - the state of one reading; the caller sets @sink, and the rest starts as zeros
+ * @filter: the conditions from the command line
  * @output: the path of -o, or NULL
  * @live: the input is the running recorder, whose channels were checked beforehand
- * @which_run: which run, if the input is the kernel
- * @incident: if not 0, the kept run has to be this one
+ * @which_run: the live, previous or kept run, if the input is the kernel
+ * @incident: if it is not 0, the kept run has to be this incident
  * @behind: the kernel has more to give at once
- * @follow: the input has no end of its own, so -o writes in place
+ * @follow: the input has no end of its own, so -o writes its file in place
  * @input_name: names the input in messages
  * @unread: what the input has given and the decoder has not yet taken
- * @decoder: NULL where chunks go from the kernel straight to a file
- * @sink: chosen by the options, unless the command has set one
- * @damaged: bytes that were no chunk
- * @stack_bytes: of the definitions of stacks since the decoder last forgot them
+ * @decoder: the decoder, or NULL if chunks go from the kernel straight to a file
+ * @sink: where the results go
+ * @damaged: how many bytes were skipped because they were no valid chunk
+ * @stack_bytes: the size of the stacks that were defined since the decoder last forgot them
  * @has_begun: the decoder has taken some bytes
  * @in_image: an image has started, and not ended
  * @joined_after_cut: an image started before the one ahead of it had ended
  * @image_cut_off: an image lacks its end, and the sink has yet to be told
  * @has_run: there has been a run
- * @run: the last one
- * @nr_channels: how many of the decoder's it has been offered
+ * @run: the latest run that the sink was told about
+ * @nr_channels: how many of the decoder's channels have been considered for the sink
  */
 struct reader {
 	struct filter filter;
@@ -56,16 +56,19 @@ struct reader {
 /* Opens the output. Call it once the input is known to work. */
 void reader_start(struct reader *reader);
 
-/* Passes on as much of @reader->unread as can be, and flushes the output. */
+/* Decodes and passes on every whole chunk in @reader->unread, and flushes the output. */
 void reader_drain(struct reader *reader);
 
-/* Whether so many stacks have come and gone that a stream is to start a new image. */
+/* Whether the decoder holds so many old stacks that a stream should start a new image. */
 bool reader_is_cluttered(const struct reader *reader);
 
 /* Passes on the rest, closes the output and frees @reader's memory. */
 void reader_finish(struct reader *reader);
 
-/* For a reader with another's filter: passes on the rest, warns of nothing, closes nothing. */
+/*
+ * Finishes a reader that has borrowed another reader's filter. It passes on the rest, but
+ * prints no warning, and closes neither the sink nor the output.
+ */
 void reader_abandon(struct reader *reader);
 
 #endif /* TRACECTL_READER_H */

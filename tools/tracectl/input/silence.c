@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds out why the channels of a stream record nothing, and says so on stderr. */
 #include "kernel/recorder.h"
 #include "lib/text/setting.h"
 #include "util/container.h"
@@ -35,7 +36,10 @@ static enum cause cause_of(const struct channel *channel, const struct group_cho
 	return channel->mask ? CHOSEN_GROUPS_OFF : GROUPS_OFF;
 }
 
-/* Says in one line the causes that are not among the @known. Returns all that hold now. */
+/*
+ * Prints one line with the causes of silence that are not in the bit mask @known. Returns the
+ * mask of all the causes that hold now.
+ */
 static unsigned int explain_pattern(const struct channels *channels, const char *pattern,
 				    const struct group_choice *choice, unsigned int known)
 {

@@ -6,9 +6,9 @@
 #include "filter/filter.h"
 
 /**
- * struct silence - starts as all zeros
+ * struct silence - what a stream has already explained; it starts as all zeros
  * @checked_ns: when the recorder was last asked
- * @frozen: it was frozen then
+ * @frozen: the recorder was frozen at that time
  * @causes: for each of the filter's channel patterns, a bit for each cause that held then
  */
 struct silence {

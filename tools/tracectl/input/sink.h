@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a reader's results go. */
+/* A sink is where a reader's results go: a printer, a writer of images, or an analysis. */
 #ifndef TRACECTL_SINK_H
 #define TRACECTL_SINK_H
 
@@ -7,14 +7,14 @@
 
 /**
  * struct sink - the first member of each kind of sink
- * @keeps_no_stacks: it is done with an event's stack when it has taken the event
+ * @keeps_no_stacks: the sink does not use an event's stack after the call that gave the event
  * @is_binary: it writes bytes that must not go to a terminal
  * @chunk: takes each undamaged chunk, unfiltered; may be NULL
  * @run: takes the run's latest state, before its events and again among them.
  *	@another says that it is not the run of the last call. May be NULL.
  * @channel: takes each selected channel once, after its run; may be NULL
  * @event: takes each event that passes the filter; may be NULL
- * @filtered_out: takes each event that does not; may be NULL
+ * @filtered_out: takes each event that does not pass the filter; may be NULL
  * @watermark: is told that the run was still going at @time_ns. The last such time is
  *	when a live image was taken. May be NULL.
  * @image_cut_off: is told, after a run's events, that an image of it lacks its end; may be NULL

@@ -23,8 +23,9 @@ struct stream {
 static volatile sig_atomic_t stopping;
 
 /*
- * Asks for a clean end. That can wait forever on an output that nobody reads, so
- * a later signal kills. One that follows at once does not: timeout(1) sends two.
+ * The first signal asks for a clean end. That can wait forever on an output that nobody reads,
+ * so a later signal kills the process. A signal that follows at once does not, since
+ * timeout(1) sends two.
  */
 static void stop(int number)
 {
@@ -45,7 +46,7 @@ static void catch_signals(void)
 {
 	signal(SIGINT, stop);
 	signal(SIGTERM, stop);
-	/* Under nohup it stays ignored. */
+	/* Under nohup, SIGHUP stays ignored. */
 	if (signal(SIGHUP, stop) == SIG_IGN)
 		signal(SIGHUP, SIG_IGN);
 }
@@ -55,7 +56,10 @@ static bool is_past_window(const struct window *window)
 	return window->until.kind && container_host_now_ns() > window->until_ns;
 }
 
-/* The next image's start is in hand before the last one is ended, so each file has one. */
+/*
+ * Ends the image and begins another. The start of the new image is fetched before the old one
+ * is ended, so that a failed read leaves no file without a start.
+ */
 static int restart(struct stream *stream, bool in_new_file)
 {
 	struct reader *reader = stream->reader, next = { .follow = true };
@@ -119,7 +123,7 @@ void stream_run(struct reader *reader, const struct stream_options *options)
 	input_open_run(reader, TCHAN_SOURCE_LIVE,
 		       options->all || window->since.kind || window->has_tail);
 	silence_explain(&stream.silence, &reader->filter, true);
-	/* The start of the image, without which no output would be valid. */
+	/* This fetches the start of the image, without which no output would be valid. */
 	feed_prefetch(reader);
 	look_ahead_in_kernel(reader);
 	if (stream.file_size) {
@@ -134,7 +138,10 @@ void stream_run(struct reader *reader, const struct stream_options *options)
 	err = follow(&stream);
 	feed_end(reader);
 	reader_finish(reader);
-	/* The family's id is now nobody's, a reloaded module's, or another family's. */
+	/*
+	 * After an unload, the family's id belongs to nobody, to a new module or to another
+	 * family.
+	 */
 	if (err == -ENOENT || err == -EBADF || err == -EOPNOTSUPP)
 		fail("the tracechan module was unloaded; the stream ends here");
 	if (err)

@@ -5,7 +5,7 @@
 #include "change.h"
 #include "channels.h"
 
-/* The kernel checks again as it applies the mask, but can give only a short reason. */
+/* The kernel checks the mask again when it applies it, but it can give only a short reason. */
 static struct tchan_mask_edit check_mask(const struct channel *channel, const char *prefix,
 					 const char *mask)
 {
@@ -18,7 +18,10 @@ static struct tchan_mask_edit check_mask(const struct channel *channel, const ch
 	return edit;
 }
 
-/* A call site is unknown until it first records, so a driver is taken to have debug records. */
+/*
+ * Returns the level that a channel needs to record everything usual. A call site is unknown
+ * until it first records, so any driver is assumed to have debug records.
+ */
 static enum tchan_level level_needed(const struct channel *channel)
 {
 	return strcmp(channel->name, "locks") && strcmp(channel->name, "sched") ? TCHAN_DEBUG :

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The channels of the recorder or of an image, and the names that select them. */
+/* Lists the channels of the recorder or of an image, and checks the patterns that select them. */
 #include <stdio.h>
 
 #include "lib/text/setting.h"
@@ -143,7 +143,7 @@ static void add_names(const struct channels *channels, struct tchan_text *hint)
 	}
 }
 
-/* Whether @pattern matches a channel. If not, @hint says what would. */
+/* Whether @pattern matches a channel. If it does not, @hint gets names that would. */
 static bool find(const struct channels *channels, const char *pattern, struct tchan_text *hint)
 {
 	struct suggestion suggestion = { .typed = pattern };

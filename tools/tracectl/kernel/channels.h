@@ -6,7 +6,7 @@
 #include "lib/decode/decoder.h"
 #include "util/words.h"
 
-/* An image's channel has only @name and @groups. */
+/* A channel's settings and counters. A channel from an image has only @name and @groups. */
 struct channel {
 	char *name;
 	char *groups[TCHAN_MAX_GROUPS];
@@ -23,13 +23,13 @@ struct channel {
 	u64 refused;
 };
 
-/* Sorted by name. */
+/* The channels are sorted by name. */
 struct channels {
 	struct channel *items;
 	size_t count;
 };
 
-/* Returns 0, or -errno with nothing to free. */
+/* Returns 0, or -errno. After an error there is nothing to free. */
 int channels_try_kernel(struct channels *channels);
 
 struct channels channels_of_kernel(void);
@@ -47,10 +47,10 @@ bool patterns_select(const struct words *patterns, const char *name);
 /* Fails, with a suggestion, unless each of @patterns matches a channel. */
 void channels_require(const struct channels *channels, const struct words *patterns);
 
-/* The same for one @pattern, which the message says is no @what. */
+/* Fails in the same way for one @pattern. The message says that there is no such @what. */
 void channels_require_one(const struct channels *channels, const char *pattern, const char *what);
 
-/* Notes each of @patterns that matches no channel yet. True if there is one. */
+/* Prints a note for each of @patterns that matches no channel yet. Returns true if any did so. */
 bool channels_await(const struct channels *channels, const struct words *patterns);
 
 #endif /* TRACECTL_CHANNELS_H */

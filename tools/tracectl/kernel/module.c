@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loading the kernel module. */
+/* Loads the kernel module through libkmod, and explains why if that fails. */
 #include <libkmod.h>
 #include <sys/utsname.h>
 #include <syslog.h>

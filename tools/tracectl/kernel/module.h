@@ -8,10 +8,13 @@
 /* Does what "modprobe -b tracechan" would, or fails with advice. */
 void module_load(void);
 
-/* This does not load it. */
+/* Whether the module is loaded. Asking does not load it. */
 bool module_is_loaded(void);
 
-/* Its options from modprobe.d, and then from the kernel's command line. The caller frees them. */
+/*
+ * Returns the module's options: those of modprobe.d, and then those of the kernel's command
+ * line. The caller frees the string.
+ */
 char *module_options(void);
 
 #endif /* TRACECTL_MODULE_H */

@@ -52,9 +52,9 @@ static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
 
 static struct nl_sock *sock;
 static int family;
-/* The extended message of the last request, or empty. */
+/* The kernel's own words on the last request (its extended acknowledgment), or empty. */
 static char reason[256];
-/* An alarm came amid the last reply. The kernel sends nothing else unasked. */
+/* An alarm arrived during the last reply. Alarms are all that the kernel sends unasked. */
 static bool alarmed;
 
 struct nl_sock *netlink_new_socket(void)
@@ -149,7 +149,7 @@ void netlink_put_patterns(struct nl_msg *request, const struct words *patterns)
 		netlink_put_string(request, TCHAN_A_PATTERN, patterns->items[i]);
 }
 
-/* The status in an acknowledgment or at the end of a dump; libnl would drop the latter. */
+/* Returns the status in an acknowledgment or at the end of a dump. libnl ignores the second. */
 static int take_status(struct nlmsghdr *message)
 {
 	int header_size = message->nlmsg_type == NLMSG_DONE ? sizeof(int) : sizeof(struct nlmsgerr);
@@ -216,14 +216,14 @@ void kernel_await_alarm(int milliseconds)
 {
 	const int fd = nl_socket_get_fd(sock);
 
-	/* Taken now, so that it does not pass for the next request's. */
+	/* The alarm is received now, so that it is not mistaken for the next request's alarm. */
 	if (!alarmed && output_idle(fd, milliseconds))
 		recv(fd, NULL, 0, MSG_DONTWAIT);
 }
 
 void kernel_fail(int err, const char *action)
 {
-	/* Only a read gives this, and Linux 6.1 sends no reason with it. */
+	/* Only a read fails with EBADF, and Linux 6.1 sends no reason with it. */
 	if (err == -EBADF)
 		fail("cannot %s: the module has lost our reader, as after a reload; try again",
 		     action);

@@ -9,7 +9,10 @@
 /* This socket sends no request, and so does not keep the module from being unloaded. */
 static struct nl_sock *listener;
 
-/* A group's number is looked up on another socket, where no news gets in the way of the answer. */
+/*
+ * The group's number is looked up on a second socket, where no notification can get in the way
+ * of the answer.
+ */
 static bool join(const char *family, const char *name)
 {
 	struct nl_sock *asker = netlink_new_socket();
@@ -37,7 +40,7 @@ void notifications_await(int milliseconds)
 	const int fd = nl_socket_get_fd(listener);
 
 	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, milliseconds);
-	/* What it says does not matter, nor whether some of it was dropped. */
+	/* The caller looks at the recorder again anyway, so lost or unread messages do no harm. */
 	while (recv(fd, NULL, 0, MSG_DONTWAIT) >= 0 || errno == ENOBUFS)
 		;
 }

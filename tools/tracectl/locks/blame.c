@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tree of "tracectl locks". Stacks go by names, so that a reloaded driver's add up. */
+/*
+ * Builds the tree of "tracectl locks". Stacks are compared by the names of their functions, so
+ * that the stacks of a reloaded driver add up with its earlier ones.
+ */
 #include <stdint.h>
 #include <stdio.h>
 

@@ -31,11 +31,12 @@ struct blame_options {
 };
 
 /**
- * struct subject - a lock, a task or a stack. Each exists once, and NULL is the unknown one.
- * @name: a lock's or a task's; for a stack empty, or why it is lost
- * @kind: a lock's, else empty
+ * struct subject - a lock, a task or a stack. Each exists once, and NULL is an unknown one.
+ * @name: the name of a lock or a task. For a stack it is empty, or says why the stack is lost.
+ * @kind: the kind of a lock, and otherwise empty
  * @id: a task's thread id, or what tells locks of one name apart
- * @frames: a stack's. Stacks are one if they have the same functions, and lines where known.
+ * @frames: the frames of a stack. Two stacks are the same subject if they have the same
+ *	functions, and the same lines where those are known.
  */
 struct subject {
 	char name[TCHAN_LOCK_NAME_SIZE];
@@ -46,13 +47,13 @@ struct subject {
 
 /**
  * struct blame_node - the waits, or parts of waits, that have some subjects in common
- * @subject: the one that it adds to its parent's
- * @children: by their subjects
- * @count: of waits that have a part here
- * @total_ns: of those parts
+ * @subject: the subject that this node has in addition to those of its parent
+ * @children: the nodes of the next level, by their subjects
+ * @count: how many waits have a part here
+ * @total_ns: the sum of those parts
  * @max_ns: the most that one wait has here
  * @last_wait: the number of the wait that was last added to
- * @last_ns: what that one has here so far
+ * @last_ns: how much of that wait is here so far
  */
 struct blame_node {
 	const struct subject *subject;
@@ -68,15 +69,15 @@ struct blame_node {
  * struct blame - set @options; the rest starts as zeros
  * @options: from the command line
  * @root: every wait
- * @subjects: all that are named
+ * @subjects: every subject that a node names
  * @stacks: the subject of each recorded stack
- * @unknown_ns: of @root's time, that with no known holder
+ * @unknown_ns: the part of @root's time for which no holder is known
  * @lost: records that are missing or cannot be read
  * @untracked: waits that the recorder could not follow
  * @open: waits that had not ended
  * @oldest_open_ns: the age of the oldest of them, when its run ended or was dumped
  * @stackless: records whose stack did not fit in the table
- * @damaged: more may be missing, uncounted
+ * @damaged: the input is damaged or cut off, so more may be missing than @lost says
  */
 struct blame {
 	struct blame_options options;
@@ -92,11 +93,14 @@ struct blame {
 	bool damaged;
 };
 
-/* The one subject that equals @key, which has no frames. */
+/* Returns the one subject that equals @key, which is a lock or a task, or the one for @stack. */
 const struct subject *blame_subject(struct blame *blame, const struct subject *key);
 const struct subject *blame_stack(struct blame *blame, const struct tchan_stack_info *stack);
 
-/* Adds a part of a wait. Waits are numbered from 1, and one's parts come together. */
+/*
+ * Adds @ns of the wait numbered @wait. Waits are numbered from 1, and all the parts of one
+ * wait must be added before those of the next.
+ */
 void blame_add(struct blame *blame, u64 wait, const struct subject *const subjects[NR_BLAME_KEYS],
 	       u64 ns);
 

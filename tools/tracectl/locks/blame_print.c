@@ -38,7 +38,7 @@ struct label {
 	char text[LABEL_SIZE];
 };
 
-/* A node, and those above it: one for each key down to its own. */
+/* The path from the root to a node. It has one node for each level, @depth in all. */
 struct path {
 	const struct blame *blame;
 	struct blame_node *nodes[NR_BLAME_KEYS];
@@ -64,7 +64,7 @@ static struct label frame_label(const struct frame *frame)
 	return label;
 }
 
-/* For a stack, its innermost frame. */
+/* Returns the text that names @subject. A stack is named by its innermost frame. */
 static struct label subject_label(enum blame_key key, const struct subject *subject)
 {
 	struct label label;
@@ -82,7 +82,7 @@ static struct label subject_label(enum blame_key key, const struct subject *subj
 	return label;
 }
 
-/* Each node but the root, before its children. No deeper than there are keys. */
+/* Visits each node below @node, before its children. It recurses once for each key of --by. */
 static void walk(struct blame_node *node, struct path path, /* NOLINT(misc-no-recursion) */
 		 void (*visit)(const struct path *path, void *context), void *context)
 {
@@ -111,7 +111,7 @@ static struct json_object *subject_json(enum blame_key key, const struct subject
 		jsonl_set_string(object, "stack_lost", subject->name);
 	} else {
 		frames = frames_json(&subject->frames);
-		/* Stacks with other offsets are in here too. */
+		/* The subject also stands for stacks with other offsets, so no symbol is given. */
 		for (size_t i = 0; i < subject->frames.count; i++)
 			json_object_object_del(json_object_array_get_idx(frames, i), "symbol");
 		jsonl_set_string(object, "caller", subject->frames.caller->function);
@@ -197,7 +197,7 @@ static const char *plural(u64 count)
 	return count == 1 ? "" : "s";
 }
 
-/* What the figures leave out. */
+/* Says what the figures leave out. */
 static void print_gaps(const struct blame *blame, __printf(1, 2) void (*say)(const char *, ...),
 		       const char *end)
 {

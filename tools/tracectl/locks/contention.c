@@ -21,7 +21,7 @@ struct period {
 	const struct subject *stack;
 };
 
-/* Of struct period. */
+/* One lock's waits and holds that are not settled yet. Both buffers hold struct period. */
 struct timeline {
 	const struct subject *lock;
 	struct buffer waits;
@@ -29,8 +29,8 @@ struct timeline {
 };
 
 /*
- * @open_waits is a tree of the struct tchan_wait_def that no record has ended yet.
- * @end_ns is the latest time that their run is known to reach.
+ * @open_waits has a struct tchan_wait_def for each wait that no record has ended yet. @end_ns
+ * is the latest time that their run is known to reach.
  */
 struct contention {
 	struct sink sink;
@@ -67,7 +67,7 @@ static int compare_periods(const void *left, const void *right)
 	return compare_u64(a->from_ns, b->from_ns) ?: compare_u64(a->sequence, b->sequence);
 }
 
-/* Sorts them and leaves no overlap. Returns how many remain. */
+/* Sorts the holds and trims them so that none overlap. Returns how many remain. */
 static size_t tidy_holds(struct period *holds, size_t count)
 {
 	size_t kept = 0;
@@ -207,7 +207,10 @@ static const struct map_type wait_map = {
 	.compare = compare_waits,
 };
 
-/* A stream's file goes on after it has listed the open waits. */
+/*
+ * A wait that the image lists as open may still end, since a stream's file goes on after the
+ * list.
+ */
 static void close_wait(struct contention *contention, const struct tchan_event *event)
 {
 	const struct tchan_wait_def key = {

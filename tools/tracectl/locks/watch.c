@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Recording lock contention for as long as a command runs. */
+/* Switches the channel "locks" on, runs a command, and reads the records until it ends. */
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -72,7 +72,7 @@ static void catch_signals(void)
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
 		struct sigaction old;
 
-		/* Under nohup it stays ignored. */
+		/* Under nohup, SIGHUP stays ignored. */
 		if (!sigaction(numbers[i], &action, &old) && numbers[i] == SIGHUP &&
 		    old.sa_handler == SIG_IGN)
 			signal(SIGHUP, SIG_IGN);
@@ -140,7 +140,7 @@ void locks_watch_run(const struct locks_watch *watch, struct reader *reader)
 
 	status = follow(reader, spawn(watch));
 	switch_off(reader);
-	/* The output may block. */
+	/* Writing the result may block, so signals have to end the process again. */
 	signal(SIGQUIT, SIG_DFL);
 	signal(SIGINT, SIG_DFL);
 	signal(SIGTERM, SIG_DFL);

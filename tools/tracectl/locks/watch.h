@@ -7,9 +7,9 @@
 
 /**
  * struct locks_watch - what to run, and how
- * @command: ends with NULL
- * @keep_stdout: the command's output goes to stderr instead
- * @min_wait_ns: the recorder is to have the waits from this length on
+ * @command: the command and its arguments, ended by NULL
+ * @keep_stdout: stdout is kept for the result, so the command's output goes to stderr
+ * @min_wait_ns: the shortest wait that the recorder is to record
  */
 struct locks_watch {
 	char **command;
@@ -17,7 +17,7 @@ struct locks_watch {
 	u64 min_wait_ns;
 };
 
-/* The recorder's own setting, whatever other runs have asked for. */
+/* Returns the recorder's own shortest wait, without what other processes have claimed. */
 u64 locks_watch_default_min_wait(void);
 
 /* Runs @reader from start to finish, and then fails if the command did. */

@@ -5,7 +5,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-/* Or every entry's CODE_FILE would be this file. */
+/* Without this, libsystemd would give this file as the CODE_FILE of every entry. */
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <systemd/sd-journal.h>
 
@@ -28,7 +28,7 @@ struct journal {
 	char scratch[TCHAN_MESSAGE_MAX];
 };
 
-/* Between these two, output goes to the field's value. */
+/* Between begin_field() and end_field(), all output goes into the field's value. */
 static void begin_field(struct journal *journal, const char *name)
 {
 	journal->start = journal->text.length;
@@ -72,7 +72,7 @@ static void add_message(struct journal *journal, const struct tchan_event *event
 	end_field(journal);
 }
 
-/* Exact, as in JSON, so that a match or a forwarder's rule can use it. */
+/* The value is exact, as it is in JSON, so that a match or a forwarder's rule can use it. */
 static void add_value(struct journal *journal, const struct tchan_field *field)
 {
 	struct json_object *value = field_json(field);

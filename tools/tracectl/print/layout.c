@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Lays out an event as a line of text: its time, its origin and its message. The origin is the
+ * part that names the CPU, the task, the channel, the level and the groups.
+ */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -20,7 +24,7 @@
 #define LEVEL_WIDTH	7
 #define GROUPS_WIDTH	24
 
-/* All that the part between a record's time and its message depends on. */
+/* Everything that the text of an origin depends on. */
 struct origin_key {
 	const struct tchan_channel_info *channel;
 	u64 mask;
@@ -40,13 +44,13 @@ struct origin {
 /**
  * struct layout - how lines look, and what can be kept from one to the next
  * @options: from the command line
- * @aligned: in columns
- * @colored: with escape sequences
- * @channel_width: the widest so far
- * @groups_width: likewise, within reason
- * @run: for its clocks
+ * @aligned: the parts of a line are padded into columns
+ * @colored: lines have escape sequences for colour
+ * @channel_width: the length of the longest channel name so far
+ * @groups_width: the length of the longest group name so far, up to GROUPS_WIDTH
+ * @run: the current run, whose clocks are needed
  * @reference: what a relative time counts from
- * @origins: a cache; empty where the channel is NULL
+ * @origins: a cache of recent origins; an entry whose channel is NULL is empty
  * @scratch: room for a message
  */
 struct layout {

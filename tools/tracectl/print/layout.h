@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An event as a line of text: that of debugfs, or on a terminal in columns and colour. */
+/*
+ * An event as a line of text. The line is the same as in debugfs, except on a terminal, where
+ * it has columns and colour.
+ */
 #ifndef TRACECTL_LAYOUT_H
 #define TRACECTL_LAYOUT_H
 
@@ -23,7 +26,7 @@ struct layout_options {
 struct layout *layout_new(const struct layout_options *options);
 void layout_free(struct layout *layout);
 
-/* The run, for its clocks, and each channel, for the width of its column. */
+/* The layout needs the run for its clocks, and each channel for the widths of the columns. */
 void layout_take_run(struct layout *layout, const struct tchan_run *run);
 void layout_take_channel(struct layout *layout, const struct tchan_channel_info *channel);
 

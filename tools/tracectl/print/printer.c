@@ -20,17 +20,17 @@
  * struct printer - the state of a print sink
  * @sink: its operations
  * @has_run: there has been a run
- * @ended: the run has ended, and its heading was printed
- * @crashed: it has ended abnormally
- * @run: its last state
- * @scopes: followed only if it @crashed
- * @log: the JSON object that all records share, for speed
- * @channel: the one whose name is in @log
- * @mask: the one whose groups are in @log
- * @site: the one whose place is in @log
+ * @ended: the run has ended, and its summary was printed
+ * @crashed: the run has ended abnormally
+ * @run: the run's latest state
+ * @scopes: the open scopes, which are followed only if the run has @crashed
+ * @log: the JSON object that all records share, for speed; NULL for text
+ * @channel: the channel whose name is in @log
+ * @mask: the mask whose groups are in @log
+ * @site: the call site whose file and line are in @log
  * @wall_offset_ns: what the JSON so far has given as the wall clock's offset
- * @wall_unknown: it has said that there is none
- * @layout: for text
+ * @wall_unknown: the JSON so far has said that the offset is not known
+ * @layout: lays out the lines of text
  * @message: room for a message
  */
 struct printer {
@@ -152,7 +152,10 @@ static struct json_object *new_event(const struct tchan_event *event)
 	return object;
 }
 
-/* One offset in the run's object is right only for as long as the clock was not set. */
+/*
+ * Prints a "clock" object when the wall clock's offset changes. The one offset in the "run"
+ * object is right only until the clock is set.
+ */
 static void print_clock(struct printer *printer, const struct tchan_event *event)
 {
 	u64 wall_ns = event->time_ns + printer->wall_offset_ns;
@@ -241,7 +244,7 @@ static void take_cut_off(struct sink *sink)
 	struct printer *printer = (struct printer *)sink;
 
 	printer->scopes.damaged = true;
-	/* Lines of text claim nothing about the end, and a person sees the warning. */
+	/* Text needs no notice: it claims nothing about the end, and a person sees the warning. */
 	if (printer->log)
 		run_print_cut_off_notice(true);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What is said about a run, before its events. */
+/* Prints what is said about a run as a whole: its summary, and that its image is cut off. */
 #include "lib/image/summary.h"
 #include "util/message.h"
 #include "util/output.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is said about a run, before its events. */
+/* What is said about a run as a whole: its summary, and that its image is cut off. */
 #ifndef TRACECTL_RUN_NOTES_H
 #define TRACECTL_RUN_NOTES_H
 
@@ -8,7 +8,7 @@
 /* Outputs the run's summary, with "# " before each line. */
 void run_summary_print(const struct tchan_run *run);
 
-/* The "run" object; the caller puts it. */
+/* Returns the summary as a "run" object, which the caller frees. */
 struct json_object *run_summary_json(const struct tchan_run *run);
 
 /* Says in the output that the image lacks its end, for a reader who does not see stderr. */

@@ -152,8 +152,9 @@ const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event 
 }
 
 /*
- * Recovered memory does not say which channels a last freeze refused, and after a
- * reset even their sum may be out of date. A panic's freeze is the end itself.
+ * Recovered memory does not say in which channels the last freeze refused records, and after a
+ * reset even the total may be out of date. The freeze of a panic hides nothing, since it is
+ * the end of the run.
  */
 bool freeze_may_hide(const struct tchan_run *run, u64 since_ns)
 {

@@ -9,7 +9,10 @@
 /* Beyond this depth, a thread's outermost scope is forgotten. */
 #define SCOPES_MAX_DEPTH	256
 
-/* What scopes nest in: a task, or one CPU's idle task or interrupt. @cpu is 0 unless @pinned. */
+/*
+ * The thread of execution in which scopes nest. It is a task, or it is @pinned to a CPU, as an
+ * idle task and an interrupt are. @cpu is 0 unless it is @pinned.
+ */
 struct scope_thread {
 	u32 pid;
 	enum tchan_context context;
@@ -18,15 +21,15 @@ struct scope_thread {
 };
 
 /**
- * struct scope - one that has begun
- * @thread: that runs it
+ * struct scope - a scope that has begun
+ * @thread: the thread that runs it
  * @comm: the thread's name at the beginning
- * @channel: the decoder's
- * @site: of the beginning, likewise
- * @start_ns: as both of its records have it
+ * @channel: its channel, which belongs to the decoder
+ * @site: the call site of its beginning, which also belongs to the decoder
+ * @start_ns: when it began, which both of its records say
  * @depth: how many open scopes are around it
  * @age_ns: how long it has been open; only scopes_visit_open() sets this
- * @certain: no loss since could hide its end
+ * @certain: no record has been lost since that could have been its end
  */
 struct scope {
 	struct scope_thread thread;
@@ -40,15 +43,15 @@ struct scope {
 };
 
 /**
- * struct scopes - starts as all zeros
- * @threads: a tree of those that have a scope open
+ * struct scopes - the open scopes of one run; it starts as all zeros
+ * @threads: the threads that have a scope open
  * @last_ns: the latest time that the history is known to reach
  * @damaged: records may be missing from any channel, at any time
- * @forgotten: scopes that were too deep
+ * @forgotten: how many scopes were dropped because they were nested too deeply
  * @closed: the result of scopes_take()
- * @strays: the latest ends that had no beginning. CPUs' clocks differ a little, so
- *	that of a task that has migrated may yet come.
- * @nr_strays: how many there have been
+ * @strays: the latest ends that had no beginning. The clocks of CPUs differ a little, so if a
+ *	task has migrated, the beginning may still come.
+ * @nr_strays: how many such ends there have been
  */
 struct scopes {
 	struct map threads;
@@ -61,9 +64,9 @@ struct scopes {
 };
 
 /*
- * Takes every event in order, also those that a filter has @filtered_out: such a record
- * opens no scope, but may end one. Returns the scope that @event ends, valid until
- * the next call, or NULL.
+ * Takes every event in order, including those that are @filtered_out. Such a record opens no
+ * scope, but it may end one. Returns the scope that @event ends, which is valid until the next
+ * call, or NULL.
  */
 const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event,
 				bool filtered_out);
@@ -92,7 +95,7 @@ void scopes_visit_open(const struct scopes *scopes, const struct tchan_run *run,
 /* Outputs the open scopes, if there are any. */
 void scopes_print(const struct scopes *scopes, const struct tchan_run *run, bool json);
 
-/* Frees them, and starts again. */
+/* Frees the open scopes, and leaves @scopes ready for another run. */
 void scopes_reset(struct scopes *scopes);
 
 #endif /* TRACECTL_SCOPES_H */

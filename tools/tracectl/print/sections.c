@@ -10,7 +10,7 @@
 
 #define NS_PER_SECOND	1000000000
 
-/* The place just after a loss. An @offset of 0 says that there was none. */
+/* The place in a section's text just after a loss. An @offset of 0 means that nothing was lost. */
 struct loss_mark {
 	u64 offset;
 	u64 time_ns;
@@ -18,14 +18,14 @@ struct loss_mark {
 
 /**
  * struct section - the channels of one name
- * @name: the decoder's
+ * @name: their name, which belongs to the decoder
  * @persistent: all their rings were in reserved RAM
- * @partly: it is not, but some of its records are
- * @records: how many are in @text
+ * @partly: the section is not @persistent, but some of its records were in reserved RAM
+ * @records: how many records are in @text
  * @text: their events, as they will be output
- * @complete: the last loss
- * @refusal: a later one, in a freeze. It is a gap only if recording goes on.
- * @thaws: the report's count at @refusal
+ * @complete: the last loss, after which the section is complete
+ * @refusal: a later loss of records that a freeze refused. It is a gap only if a thaw follows.
+ * @thaws: how many thaws the report had counted at @refusal
  */
 struct section {
 	const char *name;
@@ -40,12 +40,12 @@ struct section {
 
 /**
  * struct report - one run's sections
- * @run: its latest state
- * @sections: a tree, by name
+ * @run: the run's latest state
+ * @sections: the sections, ordered by name
  * @notices: the events that belong to no channel
  * @spool: holds the texts
- * @scopes: those that are open
- * @frozen: as of the last event
+ * @scopes: the scopes that are open
+ * @frozen: the recorder was frozen at the last event
  * @thaws: how many there have been
  * @damaged: some damage was skipped, which may have been any channel's
  * @image_cut_off: an image of the run lacks its end, which counts as damage

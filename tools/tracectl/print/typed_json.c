@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The JSON of typed records. */
+/* Gives the JSON keys of typed records: events, decisions, scopes, timers and the like. */
 #include <stdio.h>
 
 #include "lib/text/quantity.h"
@@ -8,7 +8,7 @@
 
 /* A quotient of 64-bit numbers that ends at all, ends within this many decimals. */
 #define MAX_DECIMALS		64
-/* Of one that does not end: more than a double holds. */
+/* A quotient that does not end gets this many digits, which is more than a double holds. */
 #define SIGNIFICANT_DECIMALS	20
 
 static struct json_object *ratio_json(const struct tchan_field *field)
@@ -48,7 +48,7 @@ struct json_object *field_json(const struct tchan_field *field)
 	}
 }
 
-/* NULL if it has none. */
+/* Returns the field's unit, or NULL if it has none. */
 static struct json_object *unit_json(const struct tchan_field *field)
 {
 	static const char *const units[] = {

@@ -6,10 +6,10 @@
 #include "lib/image/fields.h"
 #include "util/jsonl.h"
 
-/* What "type" says. */
+/* Returns the value of the key "type" for @event. */
 const char *event_type_name(const struct tchan_event *event);
 
-/* A field's exact value: a number, a string, or NULL if it has none. The caller puts it. */
+/* Returns a field's exact value as a number or a string, or NULL. The caller frees it. */
 struct json_object *field_json(const struct tchan_field *field);
 
 /* Sets the keys that @event has beyond those of a plain log. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An incident is released only once it is on disk, and is recognised there if the machine
- * goes down in between. So each is saved exactly once.
+ * Moves the unsaved incidents from the kernel to files. An incident is released only once it
+ * is on disk. If the machine goes down between the two steps, the next run finds the incident
+ * in its file. So each incident is saved exactly once.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -16,10 +17,13 @@
 #include "util/output.h"
 #include "save.h"
 
-/* A graver incident may have been saved since a file whose incident was not released. */
+/*
+ * The file of an incident that was saved but not released need not be the newest, since a
+ * graver incident may have been saved after it.
+ */
 #define FILES_TO_COMPARE	3
 
-/* Leaves @run alone if there is none. */
+/* Decodes the run from the @start of an image. It leaves @run alone if there is none. */
 static void find_run(const void *start, size_t size, struct tchan_run *run)
 {
 	struct tchan_decoder *decoder = need(tchan_decoder_new());
@@ -34,7 +38,7 @@ static void find_run(const void *start, size_t size, struct tchan_run *run)
 	tchan_decoder_free(decoder);
 }
 
-/* Puts the next part of the image in @reader->unread, from its start if that is @first. */
+/* Puts the next part of the image in @reader->unread, or the first part if @first is set. */
 static void next_part(struct reader *reader, bool first)
 {
 	reader->unread.length = 0;
@@ -53,7 +57,10 @@ static bool continues_with(FILE *file, const struct buffer *part)
 	return same;
 }
 
-/* Not by the run's own record, which may be what was damaged. */
+/*
+ * Whether the file at @path holds the incident. All its bytes are compared, since the chunk
+ * that identifies the run may be damaged.
+ */
 static bool file_holds(const char *path, struct reader *reader)
 {
 	FILE *file = fopen(path, "re");
@@ -71,7 +78,7 @@ static bool file_holds(const char *path, struct reader *reader)
 	return same;
 }
 
-/* If so, @files->path becomes that file's. */
+/* Whether one of the newest files holds the incident. If so, @files->path is set to its path. */
 static bool is_saved(struct numbered_files *files, struct reader *reader)
 {
 	for (u64 age = 1; age <= FILES_TO_COMPARE && age < files->number; age++) {
@@ -177,7 +184,7 @@ bool save_incidents(const char *directory, u64 keep)
 		fail("out of memory");
 	files.prefix = prefix;
 
-	/* Another may have saved the first while this one waited for the lock. */
+	/* Another process may have saved the first incident while this one waited for the lock. */
 	for (; (incident = kernel_recorder().incident); found = true)
 		save(incident, &files, lock);
 	close(lock);

@@ -8,7 +8,10 @@
 /* Creates @directory if need be, or fails. Returns a descriptor for it. */
 int save_open_directory(const char *directory);
 
-/* Saves them all, or fails, and keeps the newest @keep files. False if there was none. */
+/*
+ * Saves every incident, or fails, and keeps the newest @keep files. Returns false if there was
+ * no incident.
+ */
 bool save_incidents(const char *directory, u64 keep);
 
 #endif /* TRACECTL_SAVE_H */

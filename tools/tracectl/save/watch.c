@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each round of saving runs in a child, so whatever makes one fail, the next starts afresh.
- * The parent only listens, and does not keep the module from being unloaded.
+ * Saves each incident as it comes. Each round of saving runs in a child process, so that the
+ * next round starts afresh whatever made one fail. The parent only listens, and does not keep
+ * the module from being unloaded.
  */
 #include <signal.h>
 #include <sys/param.h>
@@ -19,7 +20,7 @@
 #include "save.h"
 #include "watch.h"
 
-/* The kernel sends no news when it has no memory for it. */
+/* The kernel drops a notification that it has no memory for, so look this often anyway. */
 #define IDLE_MS		60000
 
 #define MIN_RETRY_MS	1000
@@ -50,7 +51,10 @@ void save_watch(const char *directory, u64 keep)
 {
 	int retry_ms = MIN_RETRY_MS;
 
-	/* What would fail in every round fails here. This also loads the module. */
+	/*
+	 * An error that every round would meet ends the process here. This also loads the
+	 * module.
+	 */
 	container_require_host_user();
 	kernel_recorder();
 	kernel_disconnect();

@@ -5,7 +5,10 @@
 
 #include "lib/text/platform.h"
 
-/* As save_incidents(), until a signal. It outlasts a full disk, and a reload of the module. */
+/*
+ * Calls save_incidents() whenever there is an incident, until a signal ends the process. It
+ * carries on after a full disk, and after a reload of the module.
+ */
 _Noreturn void save_watch(const char *directory, u64 keep);
 
 #endif /* TRACECTL_SAVE_WATCH_H */

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Only the kernel obeys memmap=. Firmware and boot loaders run before it, so the
- * range must lie where they do not write. They load the kernel near the bottom of
- * RAM, and allocate all else downwards from some ceiling. So the choice is the
- * lowest range that is well clear of the kernel.
+ * Chooses the RAM to reserve on an x86 machine.
+ *
+ * Only the kernel obeys memmap=. Firmware and boot loaders run before it, so the range must
+ * lie where they do not write. They load the kernel near the bottom of RAM, and allocate all
+ * else downwards from some ceiling. So the choice is the lowest range that is well clear of
+ * the kernel.
  */
 #include <stdio.h>
 #include <sys/param.h>
@@ -15,7 +17,10 @@
 #define LOW_LIMIT	(4 * GIB)
 #define SPACE		" \t\n\""
 
-/* The kernel is unpacked at 16M. A small machine cannot leave it as much room. */
+/*
+ * The lowest address to choose. The kernel is unpacked at 16M, and needs room above that. A
+ * small machine cannot leave it as much room.
+ */
 #define FLOOR		(256 * MIB)
 #define SMALL_FLOOR	(128 * MIB)
 /* What is left free below a ceiling, or a quarter of the RAM there if that is less. */
@@ -23,7 +28,7 @@
 
 #define NR_BANKS	3
 #define BANK_TABLES	(2 * MIB)
-/* Eight channels of the default size. */
+/* A bank is the third of the region that one run uses. This fits eight channels of default size. */
 #define BANK_PER_CPU	(MIB / 2)
 
 /* A line of /proc/iomem. @name runs to the end of the line. */
@@ -166,7 +171,7 @@ struct span placement_choose(const struct memory_map *map, u64 size)
 	const char *cursor = map->iomem;
 	struct resource ram;
 
-	/* The lines rise, so RAM below 4G comes first. */
+	/* /proc/iomem is in rising order, so RAM below 4G is tried first. */
 	while (next_resource(&cursor, &ram)) {
 		struct span span = { ALIGN(MAX(ram.span.start, floor), ALIGNMENT), size };
 
@@ -187,7 +192,7 @@ static bool is_free_reservation(const struct memory_map *map, struct span span)
 	if (span.start < MIB || span.size > REGION_MAX || (span.start | span.size) % REGION_PAGE ||
 	    !is_firmware_ram(map, span))
 		return false;
-	/* Its module may not be loaded yet. */
+	/* The range of ramoops is not in /proc/iomem until its module is loaded. */
 	ramoops = next_parameter(&cursor, "ramoops.mem_address=");
 	if (ramoops && holds(span, (struct span){ take_size(&ramoops), 1 }))
 		return false;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Choosing the RAM to reserve on an x86 machine. These functions look at nothing else. */
+/*
+ * Chooses the RAM to reserve on an x86 machine. These functions look only at their arguments,
+ * so that tests can give them any machine's memory map.
+ */
 #ifndef TRACECTL_PLACEMENT_H
 #define TRACECTL_PLACEMENT_H
 
@@ -8,7 +11,7 @@
 #define MIB	(1ULL << 20)
 #define GIB	(1ULL << 30)
 
-/* What the module accepts. */
+/* The sizes and the alignment of a region that the module accepts. */
 #define REGION_MIN	MIB
 #define REGION_MAX	(4 * GIB)
 #define REGION_PAGE	4096
@@ -39,7 +42,7 @@ struct memory_map {
 
 u64 placement_default_size(unsigned int cpus);
 
-/* A new range of @size bytes. Its size is 0 if there is no safe one. */
+/* Chooses a new range of @size bytes. The result's size is 0 if there is no safe range. */
 struct span placement_choose(const struct memory_map *map, u64 size);
 
 /*

@@ -16,17 +16,17 @@
 
 /**
  * struct setup - the options, and the proposal
- * @wanted: --size, or 0
+ * @wanted: the value of --size, or 0
  * @has_memmap: the kernel takes memmap=nn$ss, as only x86 does
- * @loaded: the module is
- * @recorder: its state, or zeros
- * @region: the proposal; only its size, without @has_memmap
+ * @loaded: the module is loaded
+ * @recorder: the recorder's state, or zeros if the module is not loaded
+ * @region: the proposed range; without @has_memmap, only its size is set
  * @reservation: what the boot parameter reserves, which may be more than @region
  * @reserved: the running kernel has reserved @region
- * @replaces: it has reserved a smaller one, for tracechan alone
- * @size: of @region, as text
- * @parameter: for the kernel's command line
- * @grub: the same, for between double quotes in /etc/default/grub
+ * @replaces: the running kernel has reserved a smaller range, for tracechan alone
+ * @size: the size of @region, as text
+ * @parameter: the parameter for the kernel's command line
+ * @grub: that parameter, escaped for double quotes in /etc/default/grub
  * @modprobe: the line for modprobe.d
  */
 struct setup {

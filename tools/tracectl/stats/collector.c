@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sink of "tracectl stats". It goes by names, so that a reloaded driver or another run adds. */
+/*
+ * The sink of "tracectl stats". It tells channels and call sites apart by their names and not
+ * by their ids, so that the records of a reloaded driver or of another run add to the same
+ * figures.
+ */
 #include "print/scopes.h"
 #include "util/arith.h"
 #include "util/map.h"

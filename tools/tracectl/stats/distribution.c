@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Durations, for their percentiles and a histogram. */
+/* Collects durations, and gives their percentiles and a histogram. */
 #include "util/arith.h"
 #include "distribution.h"
 
@@ -40,7 +40,7 @@ static void turn_to_bins(struct distribution *distribution)
 
 void distribution_add(struct distribution *distribution, u64 value, size_t *budget)
 {
-	/* Fewer values than bins take less room as they are. */
+	/* While there are fewer values than bins, the values themselves take less room. */
 	if (!*budget && !distribution->bins && distribution->count >= NR_BINS) {
 		turn_to_bins(distribution);
 		*budget = distribution->count - NR_BINS;

@@ -66,7 +66,7 @@ static const char *timing_type(const struct timing *timing)
 	return timing->is_timer ? "timer" : "scope";
 }
 
-/* What tells a site's records from others. The caller frees it. */
+/* Returns the text that tells a call site's records from others. The caller frees it. */
 static char *site_text(const struct tchan_site_info *site)
 {
 	const struct tchan_word name = tchan_site_name(site);

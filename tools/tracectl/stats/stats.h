@@ -8,12 +8,12 @@
 
 /**
  * struct timing - the scopes, or the timers, of one name in one channel
- * @channel: its name
- * @name: theirs
- * @is_timer: or else a scope
- * @durations: of each scope, or the total of each timer record
- * @intervals: that the timer records sum up
- * @longest_ns: of those intervals
+ * @channel: the channel's name
+ * @name: the name of the scopes or timers
+ * @is_timer: they are timers, and not scopes
+ * @durations: the duration of each scope, or the total of each timer record
+ * @intervals: how many intervals the timer records sum up
+ * @longest_ns: the longest of those intervals
  */
 struct timing {
 	const char *channel;
@@ -33,15 +33,15 @@ struct site_count {
 
 /**
  * struct stats - the result
- * @timings: by channel and name
- * @nr_timings: how many
- * @sites: the noisiest first
- * @nr_sites: how many are to be shown
- * @records: that the figures cover
- * @lost: records that they do not, with those whose call site is unknown
- * @damaged: more may be missing, uncounted
+ * @timings: sorted by channel and name
+ * @nr_timings: how many @timings there are
+ * @sites: the call sites, those with the most records first
+ * @nr_sites: how many of @sites are to be shown
+ * @records: how many records the figures cover
+ * @lost: how many records were lost, or have a call site that is unknown
+ * @damaged: damage was skipped, so more records may be missing than @lost says
  * @image_cut_off: an image lacks its end, so more may be missing there
- * @open_scopes: those that had certainly not ended, and so are in no figure
+ * @open_scopes: how many scopes had certainly not ended, and so are in no figure
  * @oldest_open_ns: the age of the oldest of them
  */
 struct stats {

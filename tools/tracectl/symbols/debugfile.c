@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Names only say which files are worth opening: the build id alone decides. */
+/*
+ * Searches directories for the debug file of the kernel or of a module. A file's name only
+ * says that it is worth opening. The build id alone decides whether it is used.
+ */
 #include <fcntl.h>
 #include <fts.h>
 #include <stdio.h>
@@ -12,7 +15,10 @@
 #define INSTALLED	"/usr/lib/debug"
 #define BY_BUILD_ID	".build-id"
 
-/* @files holds the paths that may be a kernel or a module, each ended by a NUL. */
+/*
+ * A place to search. @files holds the paths below it that may be a kernel or a module, each
+ * ended by a NUL.
+ */
 struct root {
 	struct root *next;
 	const char *path;
@@ -59,7 +65,10 @@ static void list_files(struct root *root)
 	root->listed = true;
 }
 
-/* NAME.ko, perhaps with .debug or .xz; a module's name has '_' for its file's '-'. */
+/*
+ * A module's file is NAME.ko, perhaps with .debug or .xz after it. The module's name has '_'
+ * where the file's name may have '-'.
+ */
 static bool is_named_for(const char *file, const char *object)
 {
 	if (is_kernel(object))
@@ -77,7 +86,7 @@ static int find_nothing(Dwfl_Module *module, void **data, const char *name, Dwar
 	return -1;
 }
 
-/* Sets @other_build if that is why @path will not do. */
+/* Returns NULL if @path will not do, and sets @other_build if its build id is the reason. */
 static Dwfl_Module *try_file(const char *path, const u8 *build_id, bool *other_build)
 {
 	static const Dwfl_Callbacks callbacks = {
@@ -117,7 +126,7 @@ static Dwfl_Module *try_build_id(const struct root *root, const u8 *build_id)
 	return try_file(path, build_id, &ignored);
 }
 
-/* Sets @wrong to a file of the right name and another build, if @root is the user's. */
+/* If the user named @root, this sets @wrong to a file with the right name but another build id. */
 static Dwfl_Module *search(struct root *root, const struct tchan_object_info *object,
 			   const char **wrong)
 {

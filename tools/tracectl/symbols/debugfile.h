@@ -10,7 +10,7 @@
 /* Searches @path, a directory or one file, before the installed debug files. */
 void debugfile_add_path(const char *path);
 
-/* A file with DWARF and the build id of @object, or NULL. It stays open. */
+/* Returns a file that has DWARF and the build id of @object, or NULL. The file stays open. */
 Dwfl_Module *debugfile_open(const struct tchan_object_info *object);
 
 #endif /* TRACECTL_DEBUGFILE_H */

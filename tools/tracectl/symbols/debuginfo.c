@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An image holds no addresses, so a place is found again through the file's symbols. */
+/*
+ * Looks up files, lines and inlined functions in DWARF. An image holds no addresses, so the
+ * address of a frame is found again from its symbol and offset.
+ */
 #include <dwarf.h>
 
 #include "util/map.h"
@@ -116,7 +119,7 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherw
 	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? otherwise : number;
 }
 
-/* Where the function of @inlined was called. */
+/* Returns the place from which the inlined function @inlined was called. */
 static struct source_place call_place(Dwarf_Die *unit, Dwarf_Die *inlined)
 {
 	struct source_place place = { .line = number_of(inlined, DW_AT_call_line, 0) };
@@ -138,14 +141,20 @@ static bool is_own_part(Dwarf_Die *inlined)
 	       number_of(inlined, DW_AT_call_column, 0) == (Dwarf_Word)column;
 }
 
-/* @places[0] has the innermost file and line. */
+/*
+ * Adds the inlined callers to @places, whose first entry already has the innermost file and
+ * line. Returns the number of places.
+ */
 static size_t add_inlined(Dwarf_Die *unit, Dwarf_Addr address, struct source_place *places)
 {
 	Dwarf_Die *lexical = NULL, *scopes = NULL;
 	size_t last = 0;
 	int count = 0;
 
-	/* The first follows an inlined function to its definition, the second to its caller. */
+	/*
+	 * dwarf_getscopes() follows an inlined function to its definition.
+	 * dwarf_getscopes_die() follows it to its caller, which is what a stack needs.
+	 */
 	if (dwarf_getscopes(unit, address, &lexical) > 0)
 		count = dwarf_getscopes_die(lexical, &scopes);
 	for (int i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Expands recorded frames into the functions that they stand for, and prints them. */
 
 #include "util/buffer.h"
 #include "util/map.h"
@@ -9,11 +10,11 @@
 
 /**
  * struct expansion - what one recorded frame stands for
- * @symbol: part of the key
- * @build_id: likewise
- * @exact: likewise; it is where the code was interrupted, and not a return address
- * @count: at least 1
- * @frames: the inlined ones, then its own
+ * @symbol: the frame as it was recorded; this and the next two members are the key
+ * @build_id: the build id of the kernel or module that the frame is in
+ * @exact: the frame is where the code was interrupted, and not a return address
+ * @count: how many @frames there are, which is at least 1
+ * @frames: the inlined functions, innermost first, and then the symbol's own function
  */
 struct expansion {
 	const char *symbol;
@@ -58,7 +59,7 @@ static size_t find_places(const struct tchan_frame_info *info, bool exact,
 	return count;
 }
 
-/* A module's own functions may have any name. */
+/* Only the kernel's functions are hidden by name, since a module may use any name. */
 static bool is_the_kernels(const struct frame *frame)
 {
 	return !frame->module || (frame->file && strstr(frame->file, "include/linux/"));
@@ -90,7 +91,7 @@ static void expand(struct expansion *expansion, const struct tchan_frame_info *i
 			continue;
 		frame->inlined = true;
 		frame->function = places[i].function;
-		/* What plumbing inlines is plumbing. */
+		/* A function that is inlined into a hidden one is hidden too. */
 		frame->hidden = frame[1].hidden ||
 				  (is_the_kernels(frame) && is_hidden_function(frame->function, NULL));
 	}
@@ -166,7 +167,7 @@ struct frames frames_of(const struct tchan_stack_info *stack)
 	return collect(stack, false, !show_hidden);
 }
 
-/* Whether its stack starts at an instruction that trapped. */
+/* Whether the stack of @event starts at an instruction that trapped. */
 static bool is_trap(const struct tchan_event *event)
 {
 	const char *group;

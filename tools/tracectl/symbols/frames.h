@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A stack as people read it: with files, lines and inlined callers, and without plumbing. */
+/*
+ * A stack as people read it, with files, lines and inlined callers. The frames of the
+ * scheduler, of locks and of the tracer at its top are hidden; hidden_frames.c lists them.
+ */
 #ifndef TRACECTL_FRAMES_H
 #define TRACECTL_FRAMES_H
 
@@ -12,9 +15,9 @@
  * @symbol: as recorded, "name+0x1a/0x40 [module]"; if @inlined, that of the code it is in
  * @module: NULL for the kernel itself
  * @file: NULL without a debug file
- * @line: in @file
- * @inlined: into the next frame
- * @hidden: it is the scheduler's, a lock's or the tracer's
+ * @line: the line in @file
+ * @inlined: the function was inlined into the next frame
+ * @hidden: the function belongs to the scheduler, a lock or the tracer
  *
  * The strings may hold anything: print them escaped.
  */
@@ -30,10 +33,11 @@ struct frame {
 
 /**
  * struct frames - a stack's frames, innermost first
- * @items: those to show, so without the plumbing at the top unless --plumbing was given
+ * @items: the frames to show. The hidden ones at the top are left out, unless --plumbing was
+ *	given.
  * @count: 0 if the stack is lost
- * @caller: the first outside plumbing, whatever the options; failing that the first.
- *	NULL if @count is 0.
+ * @caller: the first frame that is not hidden, whatever the options, or the first frame if all
+ *	are hidden. It is NULL if @count is 0.
  */
 struct frames {
 	const struct frame **items;
@@ -47,7 +51,10 @@ void frames_show_hidden(void);
 /* @stack may be NULL or lost, and is not referred to afterwards. Lookups are cached. */
 struct frames frames_of(const struct tchan_stack_info *stack);
 
-/* A record's stack. That of an oops, BUG or warning keeps its plumbing, which may be at fault. */
+/*
+ * Returns a record's stack. The stack of an oops, a BUG or a warning keeps its hidden frames,
+ * since the fault may be in one of them.
+ */
 struct frames frames_of_event(const struct tchan_event *event);
 
 void frames_free(struct frames *frames);
@@ -55,10 +62,10 @@ void frames_free(struct frames *frames);
 /* Outputs "SYMBOL (FILE:LINE)" or "FUNCTION (FILE:LINE, inlined)", with no newline. */
 void frame_print(const struct frame *frame);
 
-/* The same as a line of a stack. */
+/* Outputs the same text as a whole line of a stack. */
 void frame_print_line(const struct frame *frame);
 
-/* An array of objects: function, symbol, module, file, line, inlined. */
+/* Returns an array of objects with the keys function, symbol, module, file, line and inlined. */
 struct json_object *frames_json(const struct frames *frames);
 
 #endif /* TRACECTL_FRAMES_H */

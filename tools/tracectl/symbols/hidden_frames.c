@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lists the functions that are hidden at the top of a stack, as they never explain a wait. */
 #include <fnmatch.h>
 
 #include "lib/text/platform.h"
 #include "hidden_frames.h"
 
-/* Without their leading underscores. */
+/* A function's name is matched without its leading underscores. */
 static const char *const patterns[] = {
 	/* Tracing */
 	"traceiter_*", "trace_contention_*", "trace_sched_*", "trace_signal_*", "tchan_*",

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Collects the open waits and the open sleeps of an image into a thread dump. */
 #include <stdint.h>
 #include <stdio.h>
 
@@ -7,7 +8,7 @@
 #include "print/scopes.h"
 #include "image.h"
 
-/* Many times what a recorder has room for. */
+/* This is many times as many waits and locks as a recorder has room for. */
 #define MAX_LOCK_CHUNKS	16384
 
 /* A TCHAN_CHUNK_LOCK or a TCHAN_CHUNK_WAIT. A wait whose end was recorded has no @type. */
@@ -41,7 +42,7 @@ static void keep_chunk(struct threads_image *image, const struct tchan_chunk *ch
 
 static void advance(struct threads_image *image, u64 time_ns)
 {
-	/* The last watermark of a run that has ended is for ever. */
+	/* The last watermark of a run that has ended stands for infinity, and is not a time. */
 	if (time_ns < INT64_MAX)
 		image->threads.now_ns = MAX(image->threads.now_ns, time_ns);
 }
@@ -63,7 +64,7 @@ static bool is_named(const struct tchan_event *event, const char *name)
 	return tchan_word_is(tchan_site_name(event->site), name);
 }
 
-/* All zeros if there is none. */
+/* Returns the field called @name, or an empty field if there is none. */
 static struct tchan_field field_of(const struct tchan_event *event, const char *name)
 {
 	struct tchan_field field;
@@ -74,7 +75,10 @@ static struct tchan_field field_of(const struct tchan_event *event, const char *
 	return (struct tchan_field){ .string = { name, name } };
 }
 
-/* A stream's file goes on after its waits were posted. */
+/*
+ * A wait that the image lists as open may still end, since a stream's file goes on after the
+ * list.
+ */
 static void take_lock_event(struct threads_image *image, const struct tchan_event *event)
 {
 	const bool untracked = is_named(event, "wait untracked");
@@ -82,7 +86,10 @@ static void take_lock_event(struct threads_image *image, const struct tchan_even
 
 	if (!untracked && !is_named(event, "wait end"))
 		return;
-	/* An untracked wait has this only if it was its end that could not be tracked. */
+	/*
+	 * "wait untracked" has the field "from" only if it was the wait's end that was not
+	 * tracked.
+	 */
 	start_ns = field_of(event, "from").magnitude;
 	image->threads.untracked += untracked && !start_ns;
 	for_each_lock_chunk(saved, image)
@@ -138,7 +145,10 @@ void threads_image_event(struct threads_image *image, const struct tchan_event *
 		image->complete_ns = MAX(image->complete_ns, event->time_ns);
 	if (event->type != TCHAN_EVENT_RECORD || !event->site)
 		return;
-	/* These two also write on a task's way to sleep. Any other record shows it awake. */
+	/*
+	 * A task writes to these two channels on its way to sleep. Any other record shows it
+	 * awake.
+	 */
 	if (!strcmp(event->channel->name, "locks"))
 		take_lock_event(image, event);
 	else if (!strcmp(event->channel->name, "sched"))

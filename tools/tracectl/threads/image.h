@@ -8,12 +8,12 @@
 #include "threads.h"
 
 /**
- * struct threads_image - starts as all zeros
+ * struct threads_image - what has been collected from an image; it starts as all zeros
  * @threads: complete after threads_image_finish()
- * @lock_chunks: the waits and locks, which come before the stacks that they name
+ * @lock_chunks: the chunks of waits and locks, kept until the stacks that they name have come
  * @damaged: some of the image was skipped
- * @image_cut_off: it lacks its end; to be set before threads_image_finish()
- * @has_wakes: it shows that wake-ups were being recorded
+ * @image_cut_off: the image lacks its end; set this before threads_image_finish()
+ * @has_wakes: the image shows that wake-ups were being recorded
  * @complete_ns: from this time on, the channel sched has lost no record on any CPU
  */
 struct threads_image {
@@ -25,7 +25,7 @@ struct threads_image {
 	u64 complete_ns;
 };
 
-/* Of several images of a run, the waits of the last count. */
+/* If the input has several images of a run, only the waits of the last image count. */
 void threads_image_chunk(struct threads_image *image, const struct tchan_chunk *chunk);
 void threads_image_event(struct threads_image *image, const struct tchan_event *event);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Prints the tasks and the deadlocks of a thread dump as JSON. */
 #include "util/message.h"
 #include "print.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Chooses the tasks of a thread dump to show, and prints them as text. */
 #include "util/human.h"
 #include "util/output.h"
 #include "print.h"
@@ -47,7 +48,7 @@ static void print_hold(const struct lock *lock)
 	output_printf("\n");
 }
 
-/* What goes under the waiting frame. */
+/* Prints what the task waits for. These lines go under the frame that waits. */
 static void print_cause(const struct threads *threads, const struct thread *thread)
 {
 	const struct sleep *sleep = &thread->sleep;

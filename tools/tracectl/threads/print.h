@@ -8,9 +8,9 @@
 
 /**
  * struct threads_view - what to show; a deadlock is shown whole if any of its tasks is chosen
- * @json: --json
- * @blocked: --blocked
- * @pids: of --pid
+ * @json: print JSON Lines
+ * @blocked: show only the tasks that wait for a lock, hold one, or cannot be interrupted
+ * @pids: show only these tasks
  */
 struct threads_view {
 	bool json;

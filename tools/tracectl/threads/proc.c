@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads the state and the stack of each task from /proc. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -15,10 +16,10 @@
 
 /**
  * struct inquiry - the files of a task that cannot be read while its process is in exec()
- * @task: its directory
- * @error: from reading @stack
- * @stack: the file's text
- * @syscall: likewise
+ * @task: a descriptor for the task's directory
+ * @error: the errno from reading @stack, or 0
+ * @stack: the text of the file "stack"
+ * @syscall: the text of the file "syscall"
  */
 struct inquiry {
 	int task;
@@ -43,7 +44,7 @@ void proc_require_host(void)
 		fail("cannot list the tasks: /proc is not mounted");
 }
 
-/* Terminates @text, and returns 0 or an errno. */
+/* Reads a file into @text and ends it with a NUL. Returns 0 or an errno. */
 static int read_text(int directory, const char *name, char *text, size_t size)
 {
 	const int fd = openat(directory, name, O_RDONLY | O_CLOEXEC);
@@ -65,7 +66,10 @@ static void *inquire(void *context)
 	return NULL;
 }
 
-/* Only a fatal signal ends that wait, so a thread takes the risk, and may be left behind. */
+/*
+ * Reading these files can block until a fatal signal. So another thread reads them, and is
+ * left behind if it takes too long. Returns NULL in that case.
+ */
 static struct inquiry *try_inquiry(int task)
 {
 	struct inquiry *inquiry = need(malloc(sizeof(*inquiry)));
@@ -101,7 +105,7 @@ static void add_stack(struct scan *scan, struct thread *thread, int task)
 		thread->frames = proc_frames(inquiry->stack);
 		thread->sleeps_on = proc_sleeps_on(task, inquiry->syscall, &thread->frames);
 	}
-	/* Otherwise it has woken since, unrecorded. */
+	/* A task that runs, or is now somewhere else, has woken since its sleep was recorded. */
 	if (thread->state[0] == 'R' || !is_same_place(&recorded, &thread->frames))
 		thread->sleep = (struct sleep){};
 	frames_free(&recorded);
@@ -116,7 +120,10 @@ static void add_task(struct scan *scan, u32 pid, int task)
 
 	if (!ranges_hold(scan->pids, pid) && !threads_find(scan->threads, pid))
 		return;
-	/* Unlike "stat", neither waits for an exec. A newline in the name is escaped here. */
+	/*
+	 * Unlike "stat", these two files do not wait for an exec. "status" escapes any newline
+	 * in the task's name, so the name cannot fake the line of the state.
+	 */
 	read_text(task, "status", status, sizeof(status));
 	state = strstr(status, "\nState:\t");
 	if (!state || read_text(task, "comm", comm, sizeof(comm)) || !*comm)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses /proc/PID/stack and /proc/PID/syscall. */
 #include <elf.h>
 #include <limits.h>
 #include <stdio.h>

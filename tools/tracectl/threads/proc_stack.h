@@ -5,12 +5,15 @@
 
 #include "symbols/frames.h"
 
-/* From the text of the first, which it cuts up, with the running kernel's build ids. */
+/*
+ * Returns the frames in @stack, the text of /proc/PID/stack, which it cuts up. They are looked
+ * up with the build ids of the running kernel and its modules.
+ */
 struct frames proc_frames(char *stack);
 
 /*
- * What the system call in the text of the second sleeps on, or NULL; the caller frees it.
- * @task is the task's directory.
+ * Says what the system call in @syscall, the text of /proc/PID/syscall, sleeps on. Returns a
+ * string to be freed, or NULL. @task is a descriptor for the task's directory.
  */
 char *proc_sleeps_on(int task, const char *syscall, const struct frames *frames);
 

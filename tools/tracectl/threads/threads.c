@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps the tasks and locks of a thread dump, and finds the deadlocks among them. */
 
 #include "util/arith.h"
 #include "util/message.h"
@@ -113,7 +114,10 @@ void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
 	*link = wait;
 }
 
-/* A task waits for one other at the most, so a walk that meets its own trail has found a cycle. */
+/*
+ * A task waits for one other task at the most. So if following the holders leads back to a
+ * task that this same search has visited, there is a cycle.
+ */
 static void follow_blockers(void *start, void *unused)
 {
 	struct thread *thread = start, *leader;

@@ -9,18 +9,21 @@
 /* /proc gives a kernel thread's whole name. */
 #define THREAD_NAME_SIZE	64
 
-/* A holder is the one last seen, so a younger cycle may be a lock that is changing hands. */
+/*
+ * The recorder knows only the holder that it saw last. So a cycle that is younger than this
+ * may just be a lock that is changing hands.
+ */
 #define DEADLOCK_CERTAIN_NS	1000000000ULL
 
 /**
  * struct lock - a lock that has waiters
- * @id: in the image
+ * @id: its id in the image
  * @kind: "mutex" and so on
  * @name: its symbol, or a hash of its address
  * @holder: NULL if it is not known
  * @taken: where @holder waited for it, if it did
  * @waiting: the number of its waits
- * @next_held: another of @holder's
+ * @next_held: the next lock that @holder holds
  */
 struct lock {
 	u32 id;
@@ -34,10 +37,10 @@ struct lock {
 
 /**
  * struct wait - a task's open wait
- * @lock: what for
- * @start_ns: since when
+ * @lock: the lock that it waits for
+ * @start_ns: when the wait began
  * @read: it wants to read
- * @frames: where
+ * @frames: its stack, from /proc or from @sleep; the stack of @wait takes precedence
  * @outer: an earlier wait of the task, which this one interrupted
  */
 struct wait {
@@ -49,7 +52,7 @@ struct wait {
 };
 
 /*
- * A record "sleep" that no other has ended. @start_ns is 0 if there is none. It is
+ * A sleep whose end has not been recorded. @start_ns is 0 if there is none. The sleep is
  * @uncertain if the record of its wake-up could be missing from the history.
  */
 struct sleep {
@@ -67,14 +70,14 @@ struct sleep {
  * @process: its thread group's id, or 0 if that is not known
  * @state: as in /proc, or "exited"; empty in an image
  * @frames: from /proc or @sleep; those of @wait take precedence
- * @stack_error: why /proc gave none, or NULL
+ * @stack_error: why /proc gave no stack, or NULL
  * @sleeps_on: what its system call names, or NULL
- * @sleep: from the channel sched
- * @wait: the latest, or NULL
+ * @sleep: its open sleep, from the channel "sched"
+ * @wait: its latest open wait, or NULL
  * @held: the first of its locks, or NULL
  * @deadlocked: it is in a cycle
- * @leads: it has the lowest pid there
- * @reached_from: where the search for cycles came from
+ * @leads: it has the lowest pid in that cycle
+ * @reached_from: the task at which the search for cycles that reached this one began
  */
 struct thread {
 	u32 pid;
@@ -93,10 +96,10 @@ struct thread {
 };
 
 /**
- * struct threads - starts as all zeros
- * @tasks: a tree of struct thread
- * @locks: a tree of struct lock
- * @now_ns: the moment that it shows
+ * struct threads - a thread dump; it starts as all zeros
+ * @tasks: a map of struct thread, in the order of their pids
+ * @locks: a map of struct lock
+ * @now_ns: the moment that the dump shows
  * @untracked: waits that the recorder reported having no room for
  */
 struct threads {
@@ -106,19 +109,19 @@ struct threads {
 	u64 untracked;
 };
 
-/* Finds it, or makes it with the name @comm, which need not be terminated. */
+/* Returns the task @pid. A new one gets the name @comm, which need not end with a NUL. */
 struct thread *threads_task(struct threads *threads, u32 pid, const char comm[TCHAN_COMM_SIZE]);
 
-/* NULL if there is none. */
+/* Returns the task @pid, or NULL if there is none. */
 struct thread *threads_find(const struct threads *threads, u32 pid);
 
-/* The waits come first: a lock that has none, or is defined already, is left out. */
+/* Add all waits before any lock. A lock that has no wait, or is defined already, is left out. */
 void threads_add_wait(struct threads *threads, const struct tchan_wait_def *def,
 		      const struct tchan_stack_info *stack);
 void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
 		      const struct tchan_stack_info *stack);
 
-/* Sets each thread's @deadlocked and @leads. Once only. */
+/* Sets each thread's @deadlocked and @leads. It may be called only once. */
 void threads_find_deadlocks(struct threads *threads);
 
 /* The task that @thread waits for, or NULL. */
@@ -141,7 +144,7 @@ static inline u64 threads_age(const struct threads *threads, u64 start_ns)
 /* For how long the cycle that @member is in has been closed. */
 u64 threads_deadlock_age(const struct threads *threads, const struct thread *member);
 
-/* Where it waits, or else where it is. */
+/* Returns the stack of the task's wait if that is known, and otherwise the task's own stack. */
 const struct frames *thread_frames(const struct thread *thread);
 
 void threads_free(struct threads *threads);

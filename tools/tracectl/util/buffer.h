@@ -7,7 +7,7 @@
 
 #include "message.h"
 
-/* Starts as all zeros. @data is aligned for chunks. */
+/* A buffer that is all zeros is empty. @data is aligned well enough to hold chunks. */
 struct buffer {
 	u8 *data;
 	size_t length;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Detects the namespaces of a container, and corrects for its clock. */
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -25,7 +26,7 @@ bool container_has_own(enum namespace_kind kind)
 	       status.st_ino != namespaces[kind].host_inode;
 }
 
-/* An offset below 0 wraps around, as the subtraction of it then does. */
+/* A negative offset wraps around here, and wraps back when it is subtracted from the time. */
 static u64 read_monotonic_offset(void)
 {
 	FILE *file = fopen(TIME_OFFSETS, "re");

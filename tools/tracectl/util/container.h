@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a container changes. The recorder only knows the host's clock, thread ids and privilege. */
+/*
+ * What running in a container changes for tracectl. The recorder knows only the host's clock,
+ * the host's thread ids and the host's privileges.
+ */
 #ifndef TRACECTL_CONTAINER_H
 #define TRACECTL_CONTAINER_H
 
@@ -7,7 +10,10 @@
 
 enum namespace_kind { NAMESPACE_PID, NAMESPACE_TIME, NAMESPACE_USER };
 
-/* Whether this process is in such a namespace of its own. Without /proc, that is not known. */
+/*
+ * Whether this process is in a namespace of @kind other than the host's. It is false without
+ * /proc.
+ */
 bool container_has_own(enum namespace_kind kind);
 
 /* The host's CLOCK_MONOTONIC, which records are stamped with. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Quantities as arguments for printf(): human_duration(ns).text */
+/* Formats quantities for people, as arguments for printf(): human_duration(ns).text */
 #ifndef TRACECTL_HUMAN_H
 #define TRACECTL_HUMAN_H
 
@@ -25,7 +25,7 @@ static inline struct human human_bytes(u64 bytes)
 	return human;
 }
 
-/* @total is not 0. */
+/* Formats @part as a percentage of @total, which must not be 0. */
 static inline struct human human_share(u64 part, u64 total)
 {
 	struct human human = {};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* JSON Lines. */
+/* Builds JSON objects with json-c, and prints each as one line that is safe on a terminal. */
 #include <stdio.h>
 
 #include "lib/text/text.h"
@@ -69,7 +69,7 @@ struct json_object *jsonl_groups(u64 mask, const char *const *groups)
 	return array;
 }
 
-/* Whether text output would escape this character. All such lie below U+10000. */
+/* Whether text output would escape this character. All that it escapes lie below U+10000. */
 static bool is_control(const u8 *character, size_t length)
 {
 	char room[16];
@@ -101,7 +101,10 @@ static size_t print_character(const u8 *bytes, size_t room)
 	return length;
 }
 
-/* json-c copies bytes from DEL up as they are. They occur only in strings, so are mended here. */
+/*
+ * json-c copies the bytes from DEL upwards as they are. Such bytes occur only inside strings,
+ * so they can be escaped or replaced here, in the finished line.
+ */
 void jsonl_print(struct json_object *object)
 {
 	size_t size, at = 0;

@@ -12,7 +12,7 @@
 
 struct json_object *jsonl_new(const char *type);
 
-/* Takes over @value; NULL is JSON's null. */
+/* @object becomes the owner of @value. A @value of NULL is JSON's null. */
 void jsonl_set(struct json_object *object, const char *key, struct json_object *value);
 
 void jsonl_set_bytes(struct json_object *object, const char *key, const char *bytes, size_t size);
@@ -23,13 +23,13 @@ void jsonl_set_bool(struct json_object *object, const char *key, bool value);
 /* Returns an array of the names of @mask's bits. A bit that has no name is a hex string. */
 struct json_object *jsonl_groups(u64 mask, const char *const *groups);
 
-/* Takes over @value. */
+/* @array becomes the owner of @value. */
 void jsonl_append(struct json_object *array, struct json_object *value);
 
 /* Outputs a line of valid UTF-8 that is safe on a terminal, whatever the strings hold. */
 void jsonl_print(struct json_object *object);
 
-/* The same, and frees @object. */
+/* Prints as jsonl_print() does, and then frees @object. */
 void jsonl_print_last(struct json_object *object);
 
 #endif /* TRACECTL_JSONL_H */

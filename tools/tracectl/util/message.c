@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Messages on stderr. */
+/* Prints notes and errors on stderr, with any control characters escaped. */
 #include <stdarg.h>
 #include <stdio.h>
 

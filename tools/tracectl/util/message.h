@@ -11,7 +11,7 @@ __printf(1, 2) void note(const char *format, ...);
 __printf(1, 2) _Noreturn void fail(const char *format, ...);
 __printf(1, 2) _Noreturn void fail_usage(const char *format, ...);
 
-/* Passes on the result of an allocation, or fails. */
+/* Returns @memory, the result of an allocation, or fails if it is NULL. */
 static inline void *need(void *memory)
 {
 	if (!memory)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Chooses the name of the next numbered file, and removes the oldest files. */
 #include <dirent.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -6,7 +7,7 @@
 #include "message.h"
 #include "numbered_files.h"
 
-/* 0 unless @name is @stem, a dot, and a number as it would have been written here. */
+/* Returns N if @name is "@stem.N", with N written without leading zeros. Otherwise returns 0. */
 static u64 number_of(const char *name, const char *stem)
 {
 	const size_t length = strlen(stem);
@@ -20,7 +21,7 @@ static u64 number_of(const char *name, const char *stem)
 	return strtoull(digits, NULL, 10);
 }
 
-/* Removes those up to number @doomed, and returns the highest number. */
+/* Removes the files numbered up to @doomed, and returns the highest number that it saw. */
 static u64 sweep(const struct numbered_files *files, u64 doomed)
 {
 	const char *stem = basename(files->prefix);

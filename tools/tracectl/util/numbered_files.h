@@ -8,11 +8,11 @@
 #include "lib/text/platform.h"
 
 /**
- * struct numbered_files - set @prefix and @keep; the rest starts as zeros
- * @prefix: a path
- * @keep: how many; 0 for all
- * @number: of the newest
- * @path: of the newest
+ * struct numbered_files - the caller sets @prefix and @keep, and leaves the rest as zeros
+ * @prefix: the path of each file, without the dot and the number
+ * @keep: how many files to keep; 0 keeps all
+ * @number: the number of the newest file
+ * @path: the path of the newest file
  */
 struct numbered_files {
 	const char *prefix;
@@ -21,10 +21,10 @@ struct numbered_files {
 	char path[PATH_MAX];
 };
 
-/* Moves on to a file that does not exist yet, after any that do, and returns its path. */
+/* Moves on to a number that is higher than that of any existing file, and returns the path. */
 const char *numbered_files_next(struct numbered_files *files);
 
-/* Removes those that are older than the last @files->keep. */
+/* Removes all but the newest @files->keep files. */
 void numbered_files_prune(const struct numbered_files *files);
 
 #endif /* TRACECTL_NUMBERED_FILES_H */

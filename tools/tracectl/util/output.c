@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The process's one output. */
+/* Buffers the process's one output, and writes it to stdout or to the file of -o. */
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
@@ -17,7 +17,7 @@
 
 static int fd = STDOUT_FILENO;
 static const char *name = STDOUT_NAME;
-/* The file that will take the place of @name, or empty. */
+/* The temporary file that output_close() will rename to @name. It is empty if there is none. */
 static char draft[PATH_MAX];
 static char pending[OUTPUT_RESERVE_MAX + 64 * 1024];
 static size_t nr_pending;
@@ -104,7 +104,7 @@ u64 output_size(void)
 	return nr_written + nr_pending;
 }
 
-/* Returns false, with errno set, if it cannot. */
+/* Returns false, with errno set, if the write fails. */
 static bool try_to_write(const char *data, size_t size)
 {
 	if (size && progress_is_shown() && isatty(fd))

@@ -16,15 +16,15 @@
  */
 void output_open(const char *path, bool atomic);
 
-/* For binary output. */
+/* Fails if the output is a terminal. Call it before writing anything binary. */
 void output_refuse_terminal(void);
 
 bool output_is_pipe(void);
 
-/* The bytes since output_open(). */
+/* Returns how many bytes have been output since output_open(). */
 u64 output_size(void);
 
-/* Room to write in directly, and then how much of it was used. */
+/* output_reserve() returns room to write in, and output_commit() says how much was used. */
 char *output_reserve(size_t size);
 void output_commit(size_t size);
 
@@ -33,16 +33,19 @@ __printf(1, 2) void output_printf(const char *format, ...);
 void output_escaped(const char *string);
 void output_flush(void);
 
-/* Until it is called with NULL, a process that fails still ends its output with @text. */
+/* If the process fails, its output still ends with @text. NULL cancels that. */
 void output_set_epilogue(const char *text);
 
-/* Until it is called with NULL, output is appended to @buffer instead. */
+/* Sends all output to @buffer instead, until it is called again with NULL. */
 void output_divert(struct buffer *buffer);
 
-/* Sleeps, unless a signal comes, the output's reader goes, or @input can be read: then true. */
+/*
+ * Sleeps until the time is up, a signal comes, or the descriptor @input can be read. Returns
+ * true in the last case. If the reader of the output goes away, the process ends.
+ */
 bool output_idle(int input, int milliseconds);
 
-/* After a file of output_open(), the output is stdout again. */
+/* Flushes and closes the output. After a file is closed, the output is stdout again. */
 void output_close(void);
 
 #endif /* TRACECTL_OUTPUT_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Shows and hides the line of progress on stderr. */
 #include <stdio.h>
 #include <unistd.h>
 

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A line on a terminal's stderr that says how long work is getting on. */
+/* A line on stderr that shows the progress of slow work, if stderr is a terminal. */
 #ifndef TRACECTL_PROGRESS_H
 #define TRACECTL_PROGRESS_H
 
 #include "lib/text/platform.h"
 
-/* Shows nothing in the first second, nor more than a few times a second. @total may be 0. */
+/*
+ * Nothing is shown in the first second, and then the line changes a few times a second. @total
+ * is 0 if it is not known.
+ */
 void progress_show(const char *verb, u64 bytes, u64 total);
 
 bool progress_is_shown(void);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Texts that wait for their turn. In the file, each is a chain of extents. */
+/*
+ * Keeps texts until it is their turn to be output. In the temporary file, each text is a chain
+ * of pieces, called extents.
+ */
 #include <unistd.h>
 
 #include "output.h"
@@ -7,7 +10,7 @@
 
 #define STAGED_MAX	(4 << 20)
 
-/* The bytes follow it. */
+/* The header of an extent. Its @size bytes follow it, and @next is the next extent's offset. */
 struct extent {
 	off_t next;
 	u64 size;
@@ -17,7 +20,7 @@ static const char *directory(void)
 {
 	const char *chosen = getenv("TMPDIR");
 
-	/* /tmp is often memory. */
+	/* /tmp is often in memory, which is what the file is meant to spare. */
 	return chosen && *chosen ? chosen : "/var/tmp";
 }
 

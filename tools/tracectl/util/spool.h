@@ -11,13 +11,13 @@
 #include "buffer.h"
 
 /**
- * struct spool_text - starts as all zeros
- * @length: all that was added
- * @staged: the end of it, which is not in the file
- * @next_staged: in the spool's list
+ * struct spool_text - one text in a spool; it starts as all zeros
+ * @length: how many bytes have been added in all
+ * @staged: the end of the text, which is still in memory
+ * @next_staged: the next text that has bytes in memory
  * @extents: how many pieces are in the file
  * @first: the offset of the first piece
- * @last: and of the last
+ * @last: the offset of the last piece
  */
 struct spool_text {
 	u64 length;
@@ -28,14 +28,14 @@ struct spool_text {
 	off_t last;
 };
 
-/* Starts as all zeros. */
+/* A spool that is all zeros is empty. @staged lists the texts that have bytes in memory. */
 struct spool {
 	FILE *file;
 	struct spool_text *staged;
 	size_t nr_staged_bytes;
 };
 
-/* A file without a name, in $TMPDIR. */
+/* Opens a file in $TMPDIR that has no name, and so vanishes when it is closed. */
 FILE *spool_temporary_file(void);
 
 void spool_add(struct spool *spool, struct spool_text *text, const void *bytes, size_t size);
@@ -43,7 +43,7 @@ void spool_add(struct spool *spool, struct spool_text *text, const void *bytes, 
 /* Outputs the bytes of @text from offset @from up to @to. */
 void spool_output(struct spool *spool, const struct spool_text *text, u64 from, u64 to);
 
-/* Call it while the texts still exist. @spool can then be used for new ones. */
+/* The texts must still exist when this is called. @spool can then be used for new texts. */
 void spool_free(struct spool *spool);
 
 #endif /* TRACECTL_SPOOL_H */

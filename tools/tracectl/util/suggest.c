@@ -11,7 +11,10 @@ static bool same_letter(char a, char b)
 	return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours; case is free. */
+/*
+ * Counts the insertions, deletions, replacements and swaps of neighbouring letters that turn
+ * @a into @b. A difference in letter case does not count.
+ */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
 	u8 cost[TCHAN_NAME_SIZE][TCHAN_NAME_SIZE];

@@ -41,7 +41,7 @@ struct listing {
 /* @listing must outlive the table. */
 struct table *table_new(const struct listing *listing, bool json);
 
-/* Each of these sets a cell for both forms. A duration is nanoseconds in JSON, and "1.5 ms" in text. */
+/* Each of these sets a cell for both text and JSON. JSON has a duration in nanoseconds. */
 void table_set_string(struct table *table, size_t column, const char *string);
 void table_set_number(struct table *table, size_t column, u64 number);
 void table_set_duration(struct table *table, size_t column, u64 ns);
