@@ -35,9 +35,11 @@ struct findings {
 /* Files can be joined in any order, and the history ends with the latest record of all. */
 static void finish_run(struct findings *findings)
 {
+	struct instant *end = &findings->end;
+
 	if (findings->last_ns &&
-	    (!findings->end.is_set || findings->last_ns > instant_in(&findings->end, &findings->run)))
-		findings->end = instant_of(&findings->run, findings->last_ns);
+	    (!end->is_set || findings->last_ns > instant_in(end, &findings->run)))
+		*end = instant_of(&findings->run, findings->last_ns);
 	findings->last_ns = 0;
 }
 
@@ -61,6 +63,7 @@ static void take_filtered_out(struct sink *sink, const struct tchan_event *event
 static void take_event(struct sink *sink, const struct tchan_event *event)
 {
 	struct findings *findings = (struct findings *)sink;
+	u64 *times = (u64 *)findings->times.data;
 
 	take_filtered_out(sink, event);
 	if (event->type != TCHAN_EVENT_RECORD)
@@ -68,7 +71,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	if (findings->passed < findings->nr_times)
 		buffer_append(&findings->times, &event->time_ns, sizeof(u64));
 	else if (findings->nr_times)
-		((u64 *)findings->times.data)[findings->passed % findings->nr_times] = event->time_ns;
+		times[findings->passed % findings->nr_times] = event->time_ns;
 	findings->passed++;
 }
 

@@ -29,9 +29,11 @@ static _Noreturn void refuse(const struct reader *reader, long err)
 		     reader->input_name);
 	case -EPROTONOSUPPORT:
 		fail("%s has format version %u, newer than this tracectl's %d; upgrade tracectl",
-		     reader->input_name, tchan_decoder_version(reader->decoder), TCHAN_FORMAT_VERSION);
+		     reader->input_name, tchan_decoder_version(reader->decoder),
+		     TCHAN_FORMAT_VERSION);
 	case -E2BIG:
-		fail("%s defines more than a recorder could, and cannot be read", reader->input_name);
+		fail("%s defines more than a recorder could, and cannot be read",
+		     reader->input_name);
 	default:
 		fail("cannot decode %s: %s", reader->input_name, strerror((int)-err));
 	}
@@ -205,8 +207,8 @@ static void finish_decoding(struct reader *reader)
 	tell_cut_off(reader);
 	output_flush();
 	if (reader->joined_after_cut)
-		note("warning: an image in %s is cut off where the next begins; %s", reader->input_name,
-		     "its later records are missing");
+		note("warning: an image in %s is cut off where the next begins; %s",
+		     reader->input_name, "its later records are missing");
 	if (!whole)
 		note("warning: %s is cut off; later records are missing", reader->input_name);
 	if (reader->damaged && !reader->sink->event)

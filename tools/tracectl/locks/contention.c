@@ -187,7 +187,7 @@ static struct values values_of(const struct tchan_event *event)
 }
 
 static void add_period(struct blame *blame, struct buffer *periods, struct period period,
-		     const struct subject *task, const struct tchan_stack_info *stack)
+		       const struct subject *task, const struct tchan_stack_info *stack)
 {
 	period.task = blame_subject(blame, task);
 	period.stack = blame_stack(blame, stack);

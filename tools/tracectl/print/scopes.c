@@ -133,7 +133,8 @@ static void doubt_each(void *nest, void *loss)
 	doubt(nest, loss);
 }
 
-const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event, bool filtered_out)
+const struct scope *scopes_take(struct scopes *scopes, const struct tchan_event *event,
+				bool filtered_out)
 {
 	/* Damage has no time of its own. */
 	if (event->type != TCHAN_EVENT_DAMAGE)

@@ -41,7 +41,7 @@ static const struct {
 };
 
 static bool has_problem(const struct recorder *recorder, const struct channel *channel,
-		      enum problem problem)
+			enum problem problem)
 {
 	switch (problem) {
 	case LEVEL_OFF:
@@ -282,7 +282,8 @@ void status_print(bool json)
 		print_room(&recorder);
 		print_troubles(json_object_object_get(status, "troubles"));
 		for (enum problem problem = 0; problem < NR_PROBLEMS; problem++)
-			print_problem(problem, json_object_object_get(status, problems[problem].key));
+			print_problem(problem,
+				      json_object_object_get(status, problems[problem].key));
 		for (size_t i = 0; i < json_object_array_length(pending); i++)
 			print_pending(json_object_array_get_idx(pending, i));
 	}

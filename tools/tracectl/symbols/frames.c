@@ -93,7 +93,8 @@ static void expand(struct expansion *expansion, const struct tchan_frame_info *i
 		frame->function = places[i].function;
 		/* A function that is inlined into a hidden one is hidden too. */
 		frame->hidden = frame[1].hidden ||
-				  (is_the_kernels(frame) && is_hidden_function(frame->function, NULL));
+				(is_the_kernels(frame) &&
+				 is_hidden_function(frame->function, NULL));
 	}
 }
 

@@ -21,9 +21,9 @@ struct lock_chunk {
 	};
 };
 
-#define for_each_lock_chunk(saved, image)						\
-	for (struct lock_chunk *(saved) = (void *)(image)->lock_chunks.data;			\
-	     (saved) && (u8 *)(saved) < (image)->lock_chunks.data + (image)->lock_chunks.length;	\
+#define for_each_lock_chunk(saved, buffer)					\
+	for (struct lock_chunk *(saved) = (void *)(buffer)->data;		\
+	     (saved) && (u8 *)(saved) < (buffer)->data + (buffer)->length;	\
 	     (saved)++)
 
 static void keep_chunk(struct threads_image *image, const struct tchan_chunk *chunk, size_t size)
@@ -92,7 +92,7 @@ static void take_lock_event(struct threads_image *image, const struct tchan_even
 	 */
 	start_ns = field_of(event, "from").magnitude;
 	image->threads.untracked += untracked && !start_ns;
-	for_each_lock_chunk(saved, image)
+	for_each_lock_chunk(saved, &image->lock_chunks)
 		if (saved->type == TCHAN_CHUNK_WAIT && saved->wait.start_ns == start_ns &&
 		    saved->wait.pid == event->pid)
 			saved->type = 0;
@@ -183,13 +183,13 @@ void threads_image_finish(struct threads_image *image, const struct tchan_decode
 	const struct tchan_run *run = tchan_decoder_run(decoder);
 	struct threads *threads = &image->threads;
 
-	for_each_lock_chunk(saved, image) {
+	for_each_lock_chunk(saved, &image->lock_chunks) {
 		const struct tchan_wait_def *wait = &saved->wait;
 
 		if (saved->type == TCHAN_CHUNK_WAIT)
 			threads_add_wait(threads, wait, tchan_decoder_stack(decoder, wait->stack));
 	}
-	for_each_lock_chunk(saved, image) {
+	for_each_lock_chunk(saved, &image->lock_chunks) {
 		const struct tchan_lock_def *lock = &saved->lock;
 
 		if (saved->type == TCHAN_CHUNK_LOCK)

@@ -86,7 +86,8 @@ static void start_text(struct table *table)
 	}
 	titles = need(scols_table_new_line(table->text, NULL));
 	for (size_t i = 0; i < nr_titles; i++)
-		check(scols_line_set_data(titles, i, listing->columns[column_at(listing, i)].title));
+		check(scols_line_set_data(titles, i,
+					  listing->columns[column_at(listing, i)].title));
 }
 
 struct table *table_new(const struct listing *listing, bool json)
