@@ -50,13 +50,11 @@ int tchan_netlink_take_wish(struct genl_info *info, const struct tchan_setting *
 	/* A size of 0 asks for the smallest ring. Clients would take it for no size at all. */
 	if (setting->kind == TCHAN_KIND_SIZE && !wish->value)
 		wish->value = 1;
-	if (setting->kind != TCHAN_KIND_LEVEL || wish->value >= TCHAN_ERR)
-		return 0;
-	if (wish->value) {
+	if (setting->kind == TCHAN_KIND_LEVEL && wish->value && wish->value < TCHAN_ERR) {
 		NL_SET_ERR_MSG_ATTR(info->extack, attr, "a level is 0, or 3 to 8");
 		return -EINVAL;
 	}
-	wish->value = TCHAN_OFF;
+	wish->value = tchan_setting_from_netlink(setting, wish->value);
 	return 0;
 }
 

@@ -99,4 +99,9 @@ static inline u64 tchan_setting_to_netlink(const struct tchan_setting *setting, 
 	return setting->kind == TCHAN_KIND_LEVEL && value == TCHAN_OFF ? 0 : value;
 }
 
+static inline u64 tchan_setting_from_netlink(const struct tchan_setting *setting, u64 number)
+{
+	return setting->kind == TCHAN_KIND_LEVEL && !number ? TCHAN_OFF : number;
+}
+
 #endif /* _TCHAN_LIB_SETTING_TABLE_H */

@@ -1,43 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl set: changes the settings of channels. */
 #include "kernel/change.h"
-#include "lib/text/setting.h"
 #include "util/message.h"
 #include "commands.h"
 #include "options.h"
 
-enum {
-	OPTION_LEVEL = 0x100, OPTION_SIZE, OPTION_STACK, OPTION_ECHO, OPTION_ON_CHECK,
-	OPTION_PENDING,
-};
+/* The key of a setting's option is OPTION_SETTING plus its enum tchan_setting_id. */
+enum { OPTION_PENDING = 0x100, OPTION_SETTING };
 
-/* @mask collects the words after the channel, which together are @settings.mask. */
+/* @mask collects the words after the channel, which together are its mask. */
 struct request {
 	struct settings settings;
 	struct words mask;
 };
 
-static void parse_size(struct settings *settings, const char *arg)
+static void take_wish(struct settings *settings, enum tchan_setting_id id, const char *text)
 {
-	settings->size = option_size("--size", arg);
-	settings->has_size = true;
-}
-
-static void parse_on_check(struct settings *settings, const char *arg)
-{
+	const struct tchan_setting *setting = &tchan_settings[id];
 	char room[TCHAN_WHY_SIZE];
 	struct tchan_text why = TCHAN_TEXT(room);
 
-	if (tchan_parse_on_check(arg, &settings->on_check, &why))
-		fail_usage("--on-check: %.*s", (int)why.length, room);
-	settings->has_on_check = true;
-}
-
-static const char *limit_mask(const char *mask)
-{
-	if (strlen(mask) > TCHAN_SETTING_MAX)
+	if (setting->kind == TCHAN_KIND_MASK && strlen(text) > TCHAN_SETTING_MAX)
 		fail_usage("the mask is too long: at most %d bytes", TCHAN_SETTING_MAX);
-	return mask;
+	if (tchan_wish_parse(setting, text, &settings->wishes.of[id], &why))
+		fail_usage("--%s: %.*s", setting->option, (int)why.length, room);
 }
 
 static void add_word(struct request *request, char *word)
@@ -58,16 +44,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct request *request = state->input;
 	struct settings *settings = &request->settings;
 
-	if (key == OPTION_LEVEL)
-		settings->level = option_level("--level", arg);
-	else if (key == OPTION_SIZE)
-		parse_size(settings, arg);
-	else if (key == OPTION_STACK)
-		settings->stack_mask = limit_mask(arg);
-	else if (key == OPTION_ECHO)
-		settings->echo_level = option_level("--echo", arg);
-	else if (key == OPTION_ON_CHECK)
-		parse_on_check(settings, arg);
+	if (key >= OPTION_SETTING && key < OPTION_SETTING + TCHAN_NR_SETTINGS)
+		take_wish(settings, key - OPTION_SETTING, arg);
 	else if (key == OPTION_PENDING)
 		settings->pending = true;
 	else if (key == ARGP_KEY_ARG)
@@ -82,19 +60,44 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
+/* Fills in an option for each row of the table of settings that has one. */
+static void add_options(struct argp_option *option)
+{
+	static const char *const arguments[] = {
+		[TCHAN_KIND_MASK] = "MASK",
+		[TCHAN_KIND_LEVEL] = "LEVEL",
+		[TCHAN_KIND_ACTION] = "ACTION",
+		[TCHAN_KIND_CHOICE] = "WORD",
+		[TCHAN_KIND_SIZE] = "SIZE",
+		[TCHAN_KIND_DURATION] = "TIME",
+	};
+
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++) {
+		const struct tchan_setting *setting = &tchan_settings[id];
+
+		if (setting->option)
+			*option++ = (struct argp_option){
+				.name = setting->option,
+				.key = OPTION_SETTING + id,
+				.arg = arguments[setting->kind],
+				.doc = setting->help,
+			};
+	}
+}
+
+static bool has_wish(const struct settings *settings)
+{
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++)
+		if (settings->wishes.of[id].given)
+			return true;
+	return false;
+}
+
 void cmd_set(int argc, char **argv)
 {
-	static const struct argp_option options[] = {
-		{ "level", OPTION_LEVEL, "LEVEL",
-		  .doc = "Record up to: off, err, warn, notice, info, debug or verbose" },
-		{ "size", OPTION_SIZE, "SIZE", .doc = "Keep this many bytes per CPU: 256K, 4M" },
-		{ "stack", OPTION_STACK, "MASK",
-		  .doc = "Give each record of these groups a stack" },
-		{ "echo", OPTION_ECHO, "LEVEL", .doc = "Copy records up to this level to dmesg" },
-		{ "on-check", OPTION_ON_CHECK, "ACTION",
-		  .doc = "When a check fails: record, freeze, warn or panic" },
+	/* The last element stays zero, and so ends the list. */
+	static struct argp_option options[1 + TCHAN_NR_SETTINGS + 1] = {
 		{ "pending", OPTION_PENDING, .doc = "Also for channels that register later" },
-		{}
 	};
 	static const struct argp argp = {
 		.options = options,
@@ -108,17 +111,17 @@ void cmd_set(int argc, char **argv)
 	struct settings *settings = &request.settings;
 	char *mask = NULL;
 
+	add_options(options + 1);
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &request);
 	if (!settings->pattern)
 		fail_usage("set needs a CHANNEL; 'tracectl list' shows them");
-	if (!request.mask.count && !settings->level && !settings->has_size &&
-	    !settings->stack_mask && !settings->echo_level && !settings->has_on_check)
-		fail_usage("nothing to set: give a MASK, --level, --size, %s",
-			   "--stack, --echo or --on-check");
 	if (request.mask.count) {
 		mask = words_join(&request.mask);
-		settings->mask = limit_mask(mask);
+		take_wish(settings, TCHAN_SETTING_MASK, mask);
 	}
+	if (!has_wish(settings))
+		fail_usage("nothing to set: give a MASK, --level, --size, %s",
+			   "--stack, --echo or --on-check");
 	channels_change(settings);
 	free(mask);
 	free(request.mask.items);

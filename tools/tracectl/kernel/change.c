@@ -31,8 +31,9 @@ static enum tchan_level level_needed(const struct channel *channel)
 /* @channel is as it was before the change. */
 static void warn_of_silence(const struct settings *settings, const struct channel *channel)
 {
-	const struct tchan_mask_edit edit = check_mask(channel, "", settings->mask);
-	const unsigned int level = settings->level ?: channel->level;
+	const struct tchan_wish *of = settings->wishes.of, *new_level = &of[TCHAN_SETTING_LEVEL];
+	const struct tchan_mask_edit edit = check_mask(channel, "", of[TCHAN_SETTING_MASK].text);
+	const unsigned int level = new_level->given ? new_level->value : channel->level;
 	const char *needed = tchan_level_name(level_needed(channel));
 
 	if (edit.dropped)
@@ -43,7 +44,7 @@ static void warn_of_silence(const struct settings *settings, const struct channe
 	if (level < TCHAN_ERR)
 		note("channel '%s' records nothing while its level is off; add --level %s",
 		     channel->name, needed);
-	else if (level < level_needed(channel) && !settings->level)
+	else if (level < level_needed(channel) && !new_level->given)
 		note("channel '%s' is at level %s, which hides any %s records; add --level %s",
 		     channel->name, tchan_level_name(level), needed, needed);
 }
@@ -51,6 +52,7 @@ static void warn_of_silence(const struct settings *settings, const struct channe
 void channels_change(const struct settings *settings)
 {
 	const struct words patterns = { .items = (char **)&settings->pattern, .count = 1 };
+	const struct tchan_wish *of = settings->wishes.of;
 	struct channels channels = channels_of_kernel();
 
 	if (settings->pending)
@@ -60,8 +62,8 @@ void channels_change(const struct settings *settings)
 	for (size_t i = 0; i < channels.count; i++) {
 		if (!patterns_select(&patterns, channels.items[i].name))
 			continue;
-		check_mask(&channels.items[i], "", settings->mask);
-		check_mask(&channels.items[i], "--stack: ", settings->stack_mask);
+		check_mask(&channels.items[i], "", of[TCHAN_SETTING_MASK].text);
+		check_mask(&channels.items[i], "--stack: ", of[TCHAN_SETTING_STACK_MASK].text);
 	}
 	kernel_set_channels(settings);
 	for (size_t i = 0; i < channels.count; i++)

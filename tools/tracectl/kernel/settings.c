@@ -8,16 +8,30 @@ struct pending_taker {
 	void *context;
 };
 
-/* In netlink the level "off" is 0, and a level that is not to change is absent. */
-static void put_level(struct nl_msg *request, int type, enum tchan_level level)
+static void put_wish(struct nl_msg *request, const struct tchan_setting *setting,
+		     const struct tchan_wish *wish)
 {
-	if (level)
-		netlink_put_u32(request, type, level == TCHAN_OFF ? 0 : level);
+	if (!wish->given)
+		return;
+	if (setting->kind == TCHAN_KIND_MASK)
+		netlink_put_string(request, setting->attr, wish->text);
+	else if (tchan_setting_is_wide(setting))
+		netlink_put_u64(request, setting->attr, wish->value);
+	else
+		netlink_put_u32(request, setting->attr,
+				tchan_setting_to_netlink(setting, wish->value));
 }
 
-static enum tchan_level reply_level(const struct reply *reply, int type)
+static struct tchan_wish reply_wish(const struct reply *reply, const struct tchan_setting *setting)
 {
-	return reply->attrs[type] ? reply_number(reply, type) ?: TCHAN_OFF : 0;
+	struct tchan_wish wish = { .given = reply->attrs[setting->attr] };
+
+	if (setting->kind == TCHAN_KIND_MASK)
+		wish.text = reply_string(reply, setting->attr);
+	else
+		wish.value = tchan_setting_from_netlink(setting,
+							reply_number(reply, setting->attr));
+	return wish;
 }
 
 void kernel_set_channels(const struct settings *settings)
@@ -25,14 +39,8 @@ void kernel_set_channels(const struct settings *settings)
 	struct nl_msg *request = netlink_request(TCHAN_CMD_CHANNEL_SET, false);
 
 	netlink_put_string(request, TCHAN_A_PATTERN, settings->pattern);
-	netlink_put_string(request, TCHAN_A_MASK_TEXT, settings->mask);
-	netlink_put_string(request, TCHAN_A_STACK_MASK_TEXT, settings->stack_mask);
-	put_level(request, TCHAN_A_LEVEL, settings->level);
-	put_level(request, TCHAN_A_ECHO_LEVEL, settings->echo_level);
-	if (settings->has_on_check)
-		netlink_put_u32(request, TCHAN_A_ON_CHECK, settings->on_check);
-	if (settings->has_size)
-		netlink_put_u64(request, TCHAN_A_SIZE, settings->size);
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++)
+		put_wish(request, &tchan_settings[id], &settings->wishes.of[id]);
 	netlink_put_flag(request, TCHAN_A_PENDING, settings->pending);
 	netlink_call(request, NULL, NULL, "change the channel");
 }
@@ -40,19 +48,13 @@ void kernel_set_channels(const struct settings *settings)
 static void take_pending(const struct reply *reply, void *context)
 {
 	const struct pending_taker *taker = context;
-	const struct settings settings = {
+	struct settings settings = {
 		.pattern = reply_string(reply, TCHAN_A_PATTERN),
-		.mask = reply_string(reply, TCHAN_A_MASK_TEXT),
-		.stack_mask = reply_string(reply, TCHAN_A_STACK_MASK_TEXT),
-		.level = reply_level(reply, TCHAN_A_LEVEL),
-		.echo_level = reply_level(reply, TCHAN_A_ECHO_LEVEL),
-		.has_size = reply->attrs[TCHAN_A_SIZE],
-		.size = reply_number(reply, TCHAN_A_SIZE),
-		.has_on_check = reply->attrs[TCHAN_A_ON_CHECK],
-		.on_check = reply_number(reply, TCHAN_A_ON_CHECK),
 		.pending = true,
 	};
 
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++)
+		settings.wishes.of[id] = reply_wish(reply, &tchan_settings[id]);
 	taker->take(&settings, reply_string(reply, TCHAN_A_ENABLE), taker->context);
 }
 

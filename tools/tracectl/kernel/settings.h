@@ -3,31 +3,17 @@
 #ifndef TRACECTL_SETTINGS_H
 #define TRACECTL_SETTINGS_H
 
-#include "lib/text/platform.h"
+#include "lib/text/setting_table.h"
 
 /**
  * struct settings - a change to the channels that match a pattern
  * @pattern: a channel's name, or a glob
- * @mask: the groups to record, as text such as "+tx -rx"; NULL leaves them as they are
- * @stack_mask: the groups whose records get a stack, in the same form
- * @level: the highest level to record; 0 leaves it as it is
- * @echo_level: the highest level to copy to the kernel log; 0 leaves it as it is
- * @has_size: @size is to be set
- * @size: the bytes of each CPU's ring
- * @has_on_check: @on_check is to be set
- * @on_check: what a failed check does
+ * @wishes: what is to change
  * @pending: the change also applies to channels that register later
  */
 struct settings {
 	const char *pattern;
-	const char *mask;
-	const char *stack_mask;
-	enum tchan_level level;
-	enum tchan_level echo_level;
-	bool has_size;
-	u64 size;
-	bool has_on_check;
-	enum tchan_on_check on_check;
+	struct tchan_wishes wishes;
 	bool pending;
 };
 

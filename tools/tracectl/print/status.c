@@ -68,26 +68,40 @@ static struct json_object *names_with(const struct recorder *recorder,
 	return names;
 }
 
+static void add_wish(struct json_object *entry, const struct tchan_setting *setting,
+		     const struct tchan_wish *wish)
+{
+	char room[TCHAN_SHORT_TEXT];
+	struct tchan_text text = TCHAN_TEXT(room);
+
+	if (!wish->given)
+		return;
+	if (wish->text) {
+		jsonl_set_string(entry, setting->name, wish->text);
+	} else if (tchan_setting_is_wide(setting)) {
+		jsonl_set_number(entry, setting->name, wish->value);
+	} else {
+		tchan_setting_format(setting, wish->value, &text);
+		jsonl_set_bytes(entry, setting->name, room, text.length);
+	}
+}
+
 static void add_pending(const struct settings *settings, const char *enable, void *array)
 {
+	/* The settings that most users set come first. */
+	static const enum tchan_setting_id order[] = {
+		TCHAN_SETTING_MASK, TCHAN_SETTING_LEVEL, TCHAN_SETTING_SIZE,
+		TCHAN_SETTING_STACK_MASK, TCHAN_SETTING_ECHO_LEVEL, TCHAN_SETTING_ON_CHECK,
+	};
 	struct json_object *entry = need(json_object_new_object());
 
+	_Static_assert(ARRAY_SIZE(order) == TCHAN_NR_SETTINGS, "a setting would not be shown");
 	if (settings->pattern)
 		jsonl_set_string(entry, "channel", settings->pattern);
 	if (enable)
 		jsonl_set_string(entry, "enable", enable);
-	if (settings->mask)
-		jsonl_set_string(entry, "mask", settings->mask);
-	if (settings->level)
-		jsonl_set_string(entry, "level", tchan_level_name(settings->level));
-	if (settings->has_size)
-		jsonl_set_number(entry, "size", settings->size);
-	if (settings->stack_mask)
-		jsonl_set_string(entry, "stack_mask", settings->stack_mask);
-	if (settings->echo_level)
-		jsonl_set_string(entry, "echo_level", tchan_level_name(settings->echo_level));
-	if (settings->has_on_check)
-		jsonl_set_string(entry, "on_check", tchan_on_check_name(settings->on_check));
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
+		add_wish(entry, &tchan_settings[order[i]], &settings->wishes.of[order[i]]);
 	jsonl_append(array, entry);
 }
 
