@@ -8,7 +8,7 @@
 
 #define RAM_SIZE	(6 << 20)
 /* As in format-1.ram.json, which the module read from the same RAM. */
-#define RECORDS		95
+#define RECORDS		93
 #define LAST_WORDS	"panic: api: check failed: !args"
 
 static u8 *load_ram(void)

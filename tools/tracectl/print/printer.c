@@ -2,7 +2,6 @@
 /* The sink that prints events as text or JSON. */
 #include <linkhash.h>
 
-#include "lib/image/clocks.h"
 #include "lib/image/summary.h"
 #include "lib/text/setting.h"
 #include "symbols/frames.h"
@@ -12,9 +11,7 @@
 #include "run_notes.h"
 #include "scopes.h"
 #include "typed_json.h"
-
-/* A run's offset is the difference of two readings of the clocks, and so is not exact. */
-#define CLOCK_NOISE_NS	1000000ULL
+#include "wall_clock.h"
 
 /**
  * struct printer - the state of a print sink
@@ -28,8 +25,7 @@
  * @channel: the channel whose name is in @log
  * @mask: the mask whose groups are in @log
  * @site: the call site whose file and line are in @log
- * @wall_offset_ns: what the JSON so far has given as the wall clock's offset
- * @wall_unknown: the JSON so far has said that the offset is not known
+ * @wall_clock: what the JSON so far has said of the wall clock
  * @layout: lays out the lines of text
  * @message: room for a message
  */
@@ -44,8 +40,7 @@ struct printer {
 	const struct tchan_channel_info *channel;
 	u64 mask;
 	const struct tchan_site_info *site;
-	s64 wall_offset_ns;
-	bool wall_unknown;
+	struct wall_clock wall_clock;
 	struct layout *layout;
 	char message[TCHAN_MESSAGE_MAX];
 };
@@ -152,30 +147,6 @@ static struct json_object *new_event(const struct tchan_event *event)
 	return object;
 }
 
-/*
- * Prints a "clock" object when the wall clock's offset changes. The one offset in the "run"
- * object is right only until the clock is set.
- */
-static void print_clock(struct printer *printer, const struct tchan_event *event)
-{
-	u64 wall_ns = event->time_ns + printer->wall_offset_ns;
-	const bool unknown = !tchan_clocks_convert(event->clocks, TCHAN_CLOCK_WALL, event->time_ns,
-						   &wall_ns);
-	const s64 offset_ns = (s64)(wall_ns - event->time_ns);
-	struct json_object *object;
-
-	if (unknown == printer->wall_unknown &&
-	    (u64)offset_ns - printer->wall_offset_ns + CLOCK_NOISE_NS <= 2 * CLOCK_NOISE_NS)
-		return;
-	printer->wall_unknown = unknown;
-	printer->wall_offset_ns = offset_ns;
-	object = jsonl_new("clock");
-	jsonl_set_number(object, "ts_ns", event->time_ns);
-	jsonl_set(object, "wall_offset_ns",
-		  unknown ? NULL : need(json_object_new_int64(offset_ns)));
-	jsonl_print_last(object);
-}
-
 static void print_json(struct printer *printer, const struct tchan_event *event)
 {
 	static const char *const losses[] = {
@@ -189,7 +160,6 @@ static void print_json(struct printer *printer, const struct tchan_event *event)
 	};
 	struct json_object *object = NULL;
 
-	print_clock(printer, event);
 	switch (event->type) {
 	case TCHAN_EVENT_RECORD:
 		print_json_record(printer, event);
@@ -219,6 +189,16 @@ static void print_json(struct printer *printer, const struct tchan_event *event)
 	jsonl_print_last(object);
 }
 
+static void print_line(struct sink *sink, const struct tchan_event *event)
+{
+	struct printer *printer = (struct printer *)sink;
+
+	if (printer->log)
+		print_json(printer, event);
+	else
+		print_text(printer, event);
+}
+
 static void print_event(struct sink *sink, const struct tchan_event *event)
 {
 	struct printer *printer = (struct printer *)sink;
@@ -226,9 +206,8 @@ static void print_event(struct sink *sink, const struct tchan_event *event)
 	if (printer->crashed)
 		scopes_take(&printer->scopes, event, false);
 	if (printer->log)
-		print_json(printer, event);
-	else
-		print_text(printer, event);
+		wall_clock_tell(&printer->wall_clock, wall_clock_at(event));
+	print_line(sink, event);
 }
 
 static void take_filtered_out(struct sink *sink, const struct tchan_event *event)
@@ -259,10 +238,8 @@ static void take_run(struct sink *sink, const struct tchan_run *run, bool anothe
 {
 	struct printer *printer = (struct printer *)sink;
 
-	if (another || !printer->has_run) {
-		printer->wall_offset_ns = run->wall_offset_ns;
-		printer->wall_unknown = false;
-	}
+	if (another || !printer->has_run)
+		printer->wall_clock = (struct wall_clock){ .offset_ns = run->wall_offset_ns };
 	printer->has_run = true;
 	layout_take_run(printer->layout, run);
 }
@@ -328,7 +305,7 @@ struct sink *line_sink_new(bool json, const struct layout_options *layout)
 	printer->sink.keeps_no_stacks = true;
 	printer->sink.run = take_run;
 	printer->sink.channel = take_channel;
-	printer->sink.event = print_event;
+	printer->sink.event = print_line;
 	printer->sink.close = print_close;
 	printer->log = json ? jsonl_new("log") : NULL;
 	printer->layout = layout_new(layout);
@@ -340,6 +317,7 @@ struct sink *print_sink_new(bool json, const struct layout_options *layout)
 	struct sink *sink = line_sink_new(json, layout);
 
 	sink->run = print_run;
+	sink->event = print_event;
 	sink->channel = print_channel;
 	sink->filtered_out = take_filtered_out;
 	sink->image_cut_off = take_cut_off;

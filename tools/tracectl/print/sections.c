@@ -7,6 +7,7 @@
 #include "run_notes.h"
 #include "scopes.h"
 #include "sections.h"
+#include "wall_clock.h"
 
 #define NS_PER_SECOND	1000000000
 
@@ -17,12 +18,25 @@ struct loss_mark {
 };
 
 /**
+ * struct lines - events that are printed now, and output later
+ * @text: the lines
+ * @first: the wall clock at the first event. Whether JSON has to tell it depends on what comes
+ *	before @text in the output, so it is not in @text.
+ * @last: the wall clock as it stands at the end of @text
+ */
+struct lines {
+	struct spool_text text;
+	struct wall_clock first;
+	struct wall_clock last;
+};
+
+/**
  * struct section - the channels of one name
  * @name: their name, which belongs to the decoder
  * @persistent: all their rings were in reserved RAM
  * @partly: the section is not @persistent, but some of its records were in reserved RAM
- * @records: how many records are in @text
- * @text: their events, as they will be output
+ * @records: how many records are in @lines
+ * @lines: their events
  * @complete: the last loss, after which the section is complete
  * @refusal: a later loss of records that a freeze refused. It is a gap only if a thaw follows.
  * @thaws: how many thaws the report had counted at @refusal
@@ -32,7 +46,7 @@ struct section {
 	bool persistent;
 	bool partly;
 	u64 records;
-	struct spool_text text;
+	struct lines lines;
 	struct loss_mark complete;
 	struct loss_mark refusal;
 	u64 thaws;
@@ -44,6 +58,7 @@ struct section {
  * @sections: the sections, ordered by name
  * @notices: the events that belong to no channel
  * @spool: holds the texts
+ * @wall_clock: what the output so far has said of the wall clock
  * @scopes: the scopes that are open
  * @frozen: the recorder was frozen at the last event
  * @thaws: how many there have been
@@ -55,8 +70,9 @@ struct section {
 struct report {
 	struct tchan_run run;
 	struct map sections;
-	struct spool_text notices;
+	struct lines notices;
 	struct spool spool;
+	struct wall_clock wall_clock;
 	struct scopes scopes;
 	bool frozen;
 	u64 thaws;
@@ -114,7 +130,7 @@ static void settle_refusal(const struct report *report, struct section *section)
 static void take_loss(const struct report *report, struct section *section,
 		      const struct tchan_event *event)
 {
-	const struct loss_mark mark = { .offset = section->text.length, .time_ns = event->time_ns };
+	const struct loss_mark mark = { section->lines.text.length, event->time_ns };
 
 	settle_refusal(report, section);
 	if (report->frozen && event->type == TCHAN_EVENT_LOST &&
@@ -126,6 +142,31 @@ static void take_loss(const struct report *report, struct section *section,
 	}
 }
 
+static void add_line(struct sorter *sorter, struct lines *lines, const struct tchan_event *event)
+{
+	sorter->printed.length = 0;
+	output_divert(&sorter->printed);
+	if (sorter->json && lines->text.length) {
+		wall_clock_tell(&lines->last, wall_clock_at(event));
+	} else if (sorter->json) {
+		lines->first = wall_clock_at(event);
+		lines->last = lines->first;
+	}
+	sorter->printer->event(sorter->printer, event);
+	output_divert(NULL);
+	spool_add(&sorter->report.spool, &lines->text, sorter->printed.data,
+		  sorter->printed.length);
+}
+
+/* To be called just before @lines are output. */
+static void tell_wall_clock(struct sorter *sorter, const struct lines *lines)
+{
+	if (!sorter->json || !lines->text.length)
+		return;
+	wall_clock_tell(&sorter->report.wall_clock, lines->first);
+	sorter->report.wall_clock = lines->last;
+}
+
 static void take_event(struct sink *sink, const struct tchan_event *event)
 {
 	struct sorter *sorter = (struct sorter *)sink;
@@ -133,12 +174,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	struct section *section = event->channel ? section_of(report, event->channel) : NULL;
 
 	scopes_take(&report->scopes, event, false);
-	sorter->printed.length = 0;
-	output_divert(&sorter->printed);
-	sorter->printer->event(sorter->printer, event);
-	output_divert(NULL);
-	spool_add(&report->spool, section ? &section->text : &report->notices,
-		  sorter->printed.data, sorter->printed.length);
+	add_line(sorter, section ? &section->lines : &report->notices, event);
 
 	if (section) {
 		section->records += event->type == TCHAN_EVENT_RECORD;
@@ -214,7 +250,9 @@ static void print_summary(struct sorter *sorter)
 			      report->gone ? " that were in reserved RAM" : "");
 		print_since(sorter, &report->complete);
 	}
-	spool_output(&report->spool, &report->notices, 0, report->notices.length);
+	report->wall_clock = (struct wall_clock){ .offset_ns = report->run.wall_offset_ns };
+	tell_wall_clock(sorter, &report->notices);
+	spool_output(&report->spool, &report->notices.text, 0, report->notices.text.length);
 	if (report->image_cut_off)
 		run_print_cut_off_notice(sorter->json);
 }
@@ -272,10 +310,12 @@ static void print_section(void *item, void *context)
 	struct spool *spool = &sorter->report.spool;
 
 	print_title(sorter, section);
-	spool_output(spool, &section->text, 0, section->complete.offset);
+	tell_wall_clock(sorter, &section->lines);
+	spool_output(spool, &section->lines.text, 0, section->complete.offset);
 	if (!is_gone(&sorter->report, section))
 		print_mark(sorter, section);
-	spool_output(spool, &section->text, section->complete.offset, section->text.length);
+	spool_output(spool, &section->lines.text, section->complete.offset,
+		     section->lines.text.length);
 }
 
 static void finish_report(struct sorter *sorter)
