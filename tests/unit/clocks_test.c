@@ -106,10 +106,12 @@ static const char *times_of_day(const char *json)
 
 UNIT_TEST(clock_in_json_holds_for_what_follows_in_every_section)
 {
+	const struct tchan_run run = {
+		.start_ns = 1, .ending = TCHAN_ENDING_PANIC, .wall_offset_ns = 2000 * SECOND,
+	};
 	struct image image = {};
 
-	image_begin(&image, &(struct tchan_run){ .start_ns = 1, .ending = TCHAN_ENDING_PANIC,
-						 .wall_offset_ns = 2000 * SECOND });
+	image_begin(&image, &run);
 	image_channel(&image, IMAGE_CHANNEL + 1, 0x3, "usb rx tx");
 	add_clock(&image, TCHAN_CLOCK_WALL, 0, 1000, 0);
 	add_clock(&image, TCHAN_CLOCK_WALL, 25, 2000, 0);

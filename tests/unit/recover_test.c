@@ -113,7 +113,7 @@ UNIT_TEST(recovery_counts_a_damaged_block_and_keeps_the_rest)
 					   TCHAN_BLOCK_SIZE))
 		text = memmem(text + 1, ram + RAM_SIZE - text - 1, "tc_fault", 8);
 	assert_non_null(text);
-	*text ^= 1;
+	ram[text - ram] ^= 1;
 	reading = recover(ram, "*");
 	assert_int_equal(reading.damage, 1);
 	assert_int_equal(reading.records, RECORDS - 2);

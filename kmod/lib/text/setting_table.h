@@ -24,18 +24,18 @@ enum tchan_setting_kind {
  * struct tchan_setting - a row of the table
  * @name: its file in sysfs
  * @kind: what its value is
- * @choices: the words of a TCHAN_KIND_CHOICE, ended by NULL
  * @attr: the netlink attribute that sets it, or 0 if netlink does not have it
  * @reply_attr: the attribute that reports a mask, which is set as text but reported as a number
+ * @choices: the words of a TCHAN_KIND_CHOICE, ended by NULL
  * @option: the option of "tracectl set", or NULL if it has none
  * @help: what the help of "tracectl set" says of that option
  */
 struct tchan_setting {
 	const char *name;
 	enum tchan_setting_kind kind;
-	const char *const *choices;
 	u16 attr;
 	u16 reply_attr;
+	const char *const *choices;
 	const char *option;
 	const char *help;
 };

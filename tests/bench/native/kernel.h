@@ -12,8 +12,6 @@
 
 #include "lib/text/platform.h"
 
-#define LINUX_VERSION_CODE	1
-#define KERNEL_VERSION(...)	0
 #define CONFIG_64BIT
 #define CONFIG_X86_64
 #define KBUILD_MODNAME		"native"
@@ -114,6 +112,7 @@ struct tchan_core {
 	u8 only_echoed;
 };
 
+#define __crc32c_le				tchan_crc
 #define crc32c					tchan_crc
 #define tchan_own_setting(core, id)		0
 #define tchan_run_frozen()			false

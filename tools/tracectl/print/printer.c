@@ -62,7 +62,7 @@ static void set_site(struct json_object *log, const struct tchan_site_info *site
 {
 	static const char *const keys[] = { "file", "line", "function", "module" };
 
-	if (!tchan_site_is_real(site)) {
+	if (!site || !tchan_site_is_real(site)) {
 		for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
 			jsonl_set(log, keys[i], NULL);
 		return;
