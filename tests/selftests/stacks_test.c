@@ -100,9 +100,12 @@ CASE(stacks_stay_true_while_they_are_reclaimed)
 	setting_write("stacks", "size", "64K");
 	cpu_pin(0);
 	stream_start(&stream, NULL, ARGS("stream", "--json", "--plumbing", "stacks", "ping"));
-	for (unsigned int path = 4096; path < 4096 + 4000; path += 50)
-		stacks("walk %u %u", path, path + 49);
-	WAIT_UNTIL(newest_has_its_stack());
+	for (unsigned int done = 50; done <= 4000; done += 50) {
+		stacks("walk %u %u", 4096 + done - 50, 4096 + done - 1);
+		/* Reclaims pause in between, so a fast machine would see only a few of them. */
+		if (done % 500 == 0)
+			WAIT_UNTIL(newest_has_its_stack());
+	}
 	ASSERT_EQ(0, job_interrupt(&stream));
 
 	lines = stream.out;
