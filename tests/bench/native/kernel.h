@@ -31,10 +31,9 @@
 #define U16_MAX			0xffff
 #define SZ_64M			(64 << 20)
 #define MAX_ERRNO		4095
-#define IS_ENABLED(CONFIG_x)	IS_##CONFIG_x
-#define IS_CONFIG_X86		1
-#define IS_CONFIG_UML		0
-#define IS_ERR_OR_NULL(p)	(abort(), false)
+/* The kernel's one test of a channel's pointer takes addresses to be negative. This is as cheap. */
+#define IS_ENABLED(option)	0
+#define IS_ERR_OR_NULL(p)	(!(p))
 #define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
 #define KERN_SOH		""
 #define _printk			printf
