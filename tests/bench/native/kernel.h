@@ -32,7 +32,7 @@
 #define SZ_64M			(64 << 20)
 #define MAX_ERRNO		4095
 /* The kernel's one test of a channel's pointer takes addresses to be negative. This is as cheap. */
-#define IS_ENABLED(option)	0
+#define IS_ENABLED(CONFIG_x)	0
 #define IS_ERR_OR_NULL(p)	(!(p))
 #define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
 #define KERN_SOH		""
