@@ -8,6 +8,7 @@
 #include "lib/fixture.h"
 
 #define TRACING		"/sys/kernel/tracing"
+#define BEGIN_EVENT	TRACING "/events/lock/contention_begin"
 #define END_EVENT	TRACING "/events/lock/contention_end"
 #define COMMAND		"/sys/kernel/debug/tc_blame/command"
 #define MIN_WAIT	SYSFS "/lock_min_wait_ns"
@@ -56,17 +57,26 @@ static void ftrace_start(const char *lock)
 	if (!name)
 		fail("%s is not in /proc/kallsyms", lock);
 	file_write(END_EVENT "/filter", text("lock_addr == 0x%.16s", name - 18));
+	/* The flags of a wait for a spinlock are 1. */
+	file_write(BEGIN_EVENT "/filter", text("lock_addr == 0x%.16s && flags == 1", name - 18));
 	close(file_open(TRACING "/trace", O_WRONLY | O_TRUNC));
 	/* An oops in an earlier test has switched it off. */
 	file_write(TRACING "/tracing_on", "1");
+	file_write(BEGIN_EVENT "/enable", "1");
 	file_write(END_EVENT "/enable", "1");
 }
 
 static uint64_t ftrace_stop(void)
 {
+	const char *trace;
+
 	file_write(END_EVENT "/enable", "0");
 	file_write(END_EVENT "/filter", "0");
-	return occurrences(file_read(TRACING "/trace").data, "contention_end:");
+	file_write(BEGIN_EVENT "/enable", "0");
+	file_write(BEGIN_EVENT "/filter", "0");
+	trace = file_read(TRACING "/trace").data;
+	/* An rtmutex starts with a spinlock, whose own waits therefore have the same address. */
+	return occurrences(trace, "contention_end:") - occurrences(trace, "contention_begin:");
 }
 
 static void check_three_to_one(struct __test_metadata *_metadata, const char *kind,
