@@ -23,6 +23,7 @@
 #include <trace/events/lock.h>
 #include <trace/events/sched.h>
 
+#include "lib/image/lock_kinds.h"
 #include "lock_quarantine.h"
 #include "lock_table.h"
 #include "locks.h"
@@ -35,17 +36,7 @@ static struct tchan_recorder_setting min_wait = {
 	.unclaimed_attr = TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT,
 };
 
-static TCHAN_DEFINE(locks, "locks",
-	.groups = {
-		[TCHAN_LOCK_MUTEX] = "mutex",
-		[TCHAN_LOCK_RWSEM] = "rwsem",
-		[TCHAN_LOCK_RTMUTEX] = "rtmutex",
-		[TCHAN_LOCK_SPINLOCK] = "spinlock",
-		[TCHAN_LOCK_RWLOCK] = "rwlock",
-		[TCHAN_LOCK_SEMAPHORE] = "semaphore",
-		[TCHAN_LOCK_PERCPU_RWSEM] = "percpu_rwsem",
-	},
-	.flags = TCHAN_NO_ECHO);
+static TCHAN_DEFINE(locks, "locks", .groups = TCHAN_LOCK_KIND_NAMES, .flags = TCHAN_NO_ECHO);
 
 #define record(lock, stack, event, ...)							\
 	tchan_event_saved_stack(&locks, BIT_ULL((lock)->kind), TCHAN_INFO, stack, event,	\

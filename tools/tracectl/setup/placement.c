@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <sys/param.h>
 
+#include "lib/recover/bank_layout.h"
 #include "lib/text/setting.h"
 #include "placement.h"
 
@@ -26,7 +27,6 @@
 /* What is left free below a ceiling, or a quarter of the RAM there if that is less. */
 #define CEILING_GAP	(256 * MIB)
 
-#define NR_BANKS	3
 #define BANK_TABLES	(2 * MIB)
 /* A bank is the third of the region that one run uses. This fits eight channels of default size. */
 #define BANK_PER_CPU	(MIB / 2)
@@ -162,7 +162,8 @@ static bool is_occupied(const struct memory_map *map, struct span span)
 
 u64 placement_default_size(unsigned int cpus)
 {
-	return MIN(ALIGN(NR_BANKS * (BANK_TABLES + cpus * BANK_PER_CPU), ALIGNMENT), REGION_MAX);
+	return MIN(ALIGN(TCHAN_NR_BANKS * (BANK_TABLES + cpus * BANK_PER_CPU), ALIGNMENT),
+		   REGION_MAX);
 }
 
 struct span placement_choose(const struct memory_map *map, u64 size)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the tasks and locks of a thread dump, and finds the deadlocks among them. */
 
+#include "lib/image/lock_kinds.h"
 #include "util/arith.h"
 #include "util/message.h"
 #include "threads.h"
@@ -72,15 +73,7 @@ static struct lock *lock_of(struct threads *threads, u32 id)
 void threads_add_lock(struct threads *threads, u32 id, const struct tchan_lock_def *def,
 		      const struct tchan_stack_info *stack)
 {
-	static const char *const kinds[] = {
-		[TCHAN_LOCK_MUTEX] = "mutex",
-		[TCHAN_LOCK_RWSEM] = "rwsem",
-		[TCHAN_LOCK_RTMUTEX] = "rtmutex",
-		[TCHAN_LOCK_SPINLOCK] = "spinlock",
-		[TCHAN_LOCK_RWLOCK] = "rwlock",
-		[TCHAN_LOCK_SEMAPHORE] = "semaphore",
-		[TCHAN_LOCK_PERCPU_RWSEM] = "percpu_rwsem",
-	};
+	static const char *const kinds[] = TCHAN_LOCK_KIND_NAMES;
 	struct lock *lock = lock_of(threads, id);
 
 	if (!lock->waiting || lock->kind != unknown)
