@@ -236,12 +236,7 @@ static void finish_run(struct printer *printer)
 
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
-	struct printer *printer = (struct printer *)sink;
-
-	if (another || !printer->has_run)
-		printer->wall_clock = (struct wall_clock){ .offset_ns = run->wall_offset_ns };
-	printer->has_run = true;
-	layout_take_run(printer->layout, run);
+	layout_take_run(((struct printer *)sink)->layout, run);
 }
 
 static void take_channel(struct sink *sink, const struct tchan_channel_info *channel)
@@ -255,6 +250,9 @@ static void print_run(struct sink *sink, const struct tchan_run *run, bool anoth
 
 	if (another)
 		finish_run(printer);
+	if (another || !printer->has_run)
+		printer->wall_clock = (struct wall_clock){ .offset_ns = run->wall_offset_ns };
+	printer->has_run = true;
 	take_run(sink, run, another);
 	printer->run = *run;
 	printer->crashed = run_has_ended(run) && !tchan_ending_is_clean(run->ending);
