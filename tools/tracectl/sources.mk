@@ -16,11 +16,13 @@ obj/tools/tracectl/kernel/%.o: packages += libnl-genl-3.0
 shared_objects := $(patsubst ../../%.c,obj/%.o, \
 	$(wildcard ../../kmod/lib/*/*.c ../../tools/tracectl/*/*.c))
 
-obj/%.o: ../../%.c Makefile
+makefiles := $(MAKEFILE_LIST)
+
+obj/%.o: ../../%.c $(makefiles)
 	@mkdir -p $(@D)
 	$(compile)
 
-%.o: %.c Makefile
+%.o: %.c $(makefiles)
 	$(compile)
 
 -include $(wildcard *.d) $(shared_objects:.o=.d)
