@@ -92,12 +92,12 @@ int tchan_definition_create(struct tchan_core *core, const struct tchan_channel 
 	return 0;
 }
 
-bool tchan_definition_same_groups(const struct tchan_core *core, const struct tchan_channel *chan)
+bool tchan_definition_same_groups(const struct tchan_core *core, const char *const *groups)
 {
 	unsigned int bit;
 
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (strcmp(core->groups[bit] ?: "", chan->groups[bit] ?: ""))
+		if (strcmp(core->groups[bit] ?: "", groups[bit] ?: ""))
 			return false;
 	return true;
 }

@@ -97,7 +97,7 @@ static int register_locked(struct tchan_channel *chan, const struct tchan_channe
 		pr_err("%s: already registered\n", chan->name);
 		return -EEXIST;
 	}
-	if (!core || !tchan_definition_same_groups(core, chan))
+	if (!core || !tchan_definition_same_groups(core, chan->groups))
 		core = add_core(chan, core, &bytes);
 	if (IS_ERR(core))
 		return PTR_ERR(core);

@@ -5,6 +5,7 @@
  */
 #include <linux/slab.h>
 
+#include "channel/definition.h"
 #include "channel/sizing.h"
 #include "change.h"
 #include "claim.h"
@@ -27,14 +28,9 @@ static int refuse_size(struct tchan_change *change, int err)
 static bool is_instance(const struct tchan_core *core, const struct tchan_core *base)
 {
 	const size_t length = strlen(base->name);
-	unsigned int bit;
 
-	if (strncmp(core->name, base->name, length) || core->name[length] != '.')
-		return false;
-	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (strcmp(core->groups[bit] ?: "", base->groups[bit] ?: ""))
-			return false;
-	return true;
+	return !strncmp(core->name, base->name, length) && core->name[length] == '.' &&
+	       tchan_definition_same_groups(core, base->groups);
 }
 
 static bool is_selected(const struct tchan_change *change, const struct tchan_core *core)
