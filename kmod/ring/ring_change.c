@@ -110,7 +110,7 @@ void tchan_ring_remove(struct tchan_percpu *pcpu)
 	head = local64_read(&ring->head);
 	slot = tchan_ring_slot(ring, head);
 	pcpu->final.stored = slot->first - slot->refused +
-			       TCHAN_COMMIT_RECORDS(local64_read(&slot->state));
+			     TCHAN_COMMIT_RECORDS(local64_read(&slot->state));
 	pcpu->final.refused = slot->refused;
 	pcpu->slot = &tchan_closed_slot;
 	pcpu->ring = NULL;

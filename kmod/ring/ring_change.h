@@ -14,10 +14,10 @@ struct tchan_ring *tchan_ring_new(const struct tchan_percpu *pcpu, unsigned int 
 /* Returns the ring and the blocks that it owns. No writer may still see it. */
 void tchan_ring_free(struct tchan_ring *ring);
 
-/* Gives a writer its first ring. */
+/* Gives @pcpu its first ring. */
 void tchan_ring_install(struct tchan_percpu *pcpu, struct tchan_ring *ring);
 
-/* Takes the ring from a writer that is no longer used, and frees it. */
+/* Takes the ring from a @pcpu that is no longer used, and frees it. */
 void tchan_ring_remove(struct tchan_percpu *pcpu);
 
 /*

@@ -72,7 +72,7 @@ static enum tchan_found probe(struct window *window, size_t offset)
 		return TCHAN_FOUND_PARTIAL;
 	if (afford(window, offset, header.size) &&
 	    header.check == tchan_crc(TCHAN_CRC_SEED, window->data + offset + CHECKED_FROM,
-				    header.size - CHECKED_FROM))
+				      header.size - CHECKED_FROM))
 		return TCHAN_FOUND_CHUNK;
 	return TCHAN_FOUND_DAMAGE;
 }

@@ -115,7 +115,7 @@ static void date_reset(const struct tchan_inventory *inventory, struct tchan_ban
 static bool has_outlasted(const struct tchan_bank *bank, const void *stray_header)
 {
 	return !stray_header || (tchan_gravity_of(&bank->header) &&
-			       stray_header > (const void *)tchan_bank_block(bank, 0));
+				 stray_header > (const void *)tchan_bank_block(bank, 0));
 }
 
 /* Returns whether the bank at @base has a header that this layout gave it. */
