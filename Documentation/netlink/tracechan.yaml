@@ -308,6 +308,18 @@ attribute-sets:
         name: enable
         type: string
         doc: The MASK[:LEVEL] of an entry of enable= that no channel has matched.
+      -
+        name: run
+        type: u32
+        doc: The number of the live run in reserved RAM. Each run there gets the next number.
+      -
+        name: earlier-run
+        type: u32
+        doc: The latest run of an earlier boot that this boot found in reserved RAM, or 0.
+      -
+        name: earlier-damaged
+        type: u32
+        doc: 1 if that run was damaged, or else 0.
 
 operations:
   name-prefix: tchan-cmd-
@@ -383,6 +395,9 @@ operations:
             - lead-up
             - saved-as
             - region-fault
+            - run
+            - earlier-run
+            - earlier-damaged
             - trouble
     -
       name: freeze

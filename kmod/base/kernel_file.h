@@ -3,6 +3,19 @@
 #define _TCHAN_KERNEL_FILE_H
 
 #include <linux/fs.h>
+#include <linux/magic.h>
+#include <linux/uuid.h>
+
+/* Under lockdown even root is not trusted, and root can mount any file over @path. */
+static inline bool tchan_is_kernel_file(const struct file *file, const char *path)
+{
+	const unsigned long magic = file_inode(file)->i_sb->s_magic;
+	char room[64];
+	const char *inner = dentry_path_raw(file->f_path.dentry, room, sizeof(room));
+
+	return magic == (str_has_prefix(path, "/proc/") ? PROC_SUPER_MAGIC : SYSFS_MAGIC) &&
+	       !IS_ERR(inner) && !strcmp(inner, strchr(path + 1, '/'));
+}
 
 /*
  * Reads the start of a file in /proc or /sys, for what the kernel offers a module
@@ -10,15 +23,22 @@
  */
 static inline size_t tchan_read_kernel_file(const char *path, void *buffer, size_t size)
 {
-	struct file *file = filp_open(path, O_RDONLY, 0);
+	struct file *file = filp_open(path, O_RDONLY | O_NONBLOCK, 0);
 	loff_t position = 0;
-	ssize_t length;
+	ssize_t length = 0;
 
 	if (IS_ERR(file))
 		return 0;
-	length = kernel_read(file, buffer, size, &position);
+	if (tchan_is_kernel_file(file, path))
+		length = kernel_read(file, buffer, size, &position);
 	filp_close(file, NULL);
 	return max_t(ssize_t, length, 0);
+}
+
+/* The id that the journal files this boot under. It gets no NUL. */
+static inline bool tchan_read_boot_id(char id[UUID_STRING_LEN])
+{
+	return tchan_read_kernel_file("/proc/sys/kernel/random/boot_id", id, UUID_STRING_LEN);
 }
 
 #endif /* _TCHAN_KERNEL_FILE_H */

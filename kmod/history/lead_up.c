@@ -23,7 +23,7 @@ static int add_page(struct copy *copy, const void *from, size_t size, bool reser
 	struct tchan_saved_run *saved = copy->saved;
 	void *page;
 
-	if (reserved && saved->bank.base && copy->in_bank < tchan_bank_nr_blocks(&saved->bank))
+	if (reserved && saved->bank.base && copy->in_bank < tchan_bank_capacity(&saved->bank))
 		page = tchan_bank_block(&saved->bank, copy->in_bank++);
 	else
 		page = tchan_saved_new_page();

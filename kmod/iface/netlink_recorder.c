@@ -53,7 +53,11 @@ static int put_region(struct sk_buff *skb)
 	return tchan_netlink_put_u64(skb, TCHAN_A_REGION_ADDRESS, tchan_region.address) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_REGION_SIZE, tchan_region.size) ?:
 	       tchan_netlink_put_u64(skb, TCHAN_A_REGION_FREE,
-				     tchan_pool_room(true) * TCHAN_BLOCK_SIZE);
+				     tchan_pool_room(true) * TCHAN_BLOCK_SIZE) ?:
+	       nla_put_u32(skb, TCHAN_A_RUN, tchan_live_bank.number) ?:
+	       nla_put_u32(skb, TCHAN_A_EARLIER_RUN, tchan_live_bank.header.earlier_run) ?:
+	       nla_put_u32(skb, TCHAN_A_EARLIER_DAMAGED,
+			   !!(tchan_live_bank.header.flags & TCHAN_BANK_AFTER_DAMAGE));
 }
 
 static int put_settings(struct sk_buff *skb)

@@ -10,6 +10,7 @@
 #include "lib/recover/inventory.h"
 #include "archive.h"
 #include "region.h"
+#include "survival.h"
 
 /* Bounds the memory that incidents take where nobody saves them. */
 #define MAX_IN_MEMORY	2
@@ -308,6 +309,7 @@ static void start_live_bank(void)
 {
 	const unsigned int index = cheapest_bank();
 	const bool displaces = occupants[index] && gravity_of(occupants[index]);
+	const struct tchan_survival survival = tchan_survival_of(previous);
 	struct tchan_bank *live = &tchan_live_bank;
 	unsigned int i;
 
@@ -331,7 +333,9 @@ static void start_live_bank(void)
 		live->number = max(live->number, inventory.banks[i].number);
 	/* The first number is random, since blocks may be left from when the RAM lay elsewhere. */
 	live->number = (live->number ?: get_random_u32() >> 2) + 1 ?: 1;
-	live->header.flags = is_kdump_kernel() ? TCHAN_BANK_KDUMP : 0;
+	live->header.flags = TCHAN_BANK_SPARE | (is_kdump_kernel() ? TCHAN_BANK_KDUMP : 0) |
+			     (survival.damaged ? TCHAN_BANK_AFTER_DAMAGE : 0);
+	live->header.earlier_run = survival.earlier_run;
 	pr_info("recording in %lluK of reserved RAM at %#llx; %s%s\n", tchan_region.size / SZ_1K,
 		tchan_region.address, previous ? "the previous run ended: " : "no previous log",
 		previous ? tchan_ending_name(previous->bank.header.run.ending) : "");

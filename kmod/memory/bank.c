@@ -16,23 +16,27 @@ struct tchan_bank tchan_live_bank;
 
 void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run)
 {
+	void *const copies[] = {
+		bank->base, bank->base + TCHAN_HEADER_SPACING,
+		tchan_bank_spare_header(bank->base, bank->header.size),
+	};
+	const unsigned int nr_copies = ARRAY_SIZE(copies) - !copies[ARRAY_SIZE(copies) - 1];
 	struct header_chunk new = { .header = bank->header };
-	unsigned int attempt;
+	unsigned int attempt, i;
 	bool intact = false;
-	void *at;
 
 	BUILD_BUG_ON(sizeof(new) > TCHAN_HEADER_SPACING);
 	new.header.run = *run;
 	tchan_chunk_seal(&new.chunk, TCHAN_CHUNK_BANK, bank->number, sizeof(new.header));
 	for (attempt = 0; attempt < SAVE_ATTEMPTS && !intact; attempt++) {
-		for (at = bank->base; at < tchan_bank_tables(bank); at += TCHAN_HEADER_SPACING) {
+		for (i = 0; i < nr_copies; i++) {
 			/* One after the other, so that a reset tears one copy at the most. */
-			data_race(memcpy(at, &new, sizeof(new)));
-			tchan_arch_write_back(at, sizeof(new));
+			data_race(memcpy(copies[i], &new, sizeof(new)));
+			tchan_arch_write_back(copies[i], sizeof(new));
 		}
-		/* Another CPU that is still writing will look again itself. */
-		intact = data_race(tchan_is_bank_header(bank->base) &&
-				   tchan_is_bank_header(bank->base + TCHAN_HEADER_SPACING));
+		for (i = 0, intact = true; i < nr_copies; i++)
+			/* Another CPU that is still writing will look again itself. */
+			intact &= data_race(tchan_is_bank_header(copies[i]));
 	}
 }
 

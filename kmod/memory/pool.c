@@ -168,7 +168,7 @@ int tchan_pool_init(void)
 	if (!tchan_live_bank.base)
 		return 0;
 	bank_pages.bank = &tchan_live_bank;
-	bank_pages.nr_blocks = tchan_bank_nr_blocks(bank_pages.bank);
+	bank_pages.nr_blocks = tchan_bank_capacity(bank_pages.bank);
 	bank_pages.nr_free = bank_pages.nr_blocks;
 	bank_pages.taken = bitmap_zalloc(bank_pages.nr_blocks, GFP_KERNEL);
 	bank_pages.written_back = kvcalloc(bank_pages.nr_blocks, sizeof(u64), GFP_KERNEL);

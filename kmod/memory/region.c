@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cc_platform.h>
+#include <linux/crash_dump.h>
 #include <linux/io.h>
 #include <linux/ioport.h>
 #include <linux/mm.h>
@@ -10,6 +12,7 @@
 
 #include "base/compat.h"
 #include "base/param.h"
+#include "lib/recover/bank_layout.h"
 #include "region.h"
 #include "region_users.h"
 
@@ -44,7 +47,7 @@ static int show_name(char *buffer, const struct kernel_param *param)
 TCHAN_PARAM_OPS(address_ops, parse_address, param_get_ullong);
 TCHAN_PARAM_OPS(name_ops, parse_name, show_name);
 
-/* Not module_param_hw(), with which lockdown would fail the load. locate() asks instead. */
+/* Not module_param_hw(), with which lockdown would fail the load. See check_lockdown(). */
 static u64 mem_address;
 module_param_cb(mem_address, &address_ops, &mem_address, 0400);
 MODULE_PARM_DESC(mem_address, "Start of reserved RAM that keeps the history over a reboot");
@@ -106,15 +109,55 @@ static const char *check_shape(const struct tchan_region *region)
 	return NULL;
 }
 
+static int intersects_system_ram(const struct tchan_region *region)
+{
+	return region_intersects(region->address, region->size, IORESOURCE_SYSTEM_RAM,
+				 IORES_DESC_NONE);
+}
+
+/* Outside System RAM, memremap() gives memory that a confidential guest shares with its host. */
+static const char *check_private(const struct tchan_region *region)
+{
+	if (cc_platform_has(CC_ATTR_GUEST_MEM_ENCRYPT) &&
+	    intersects_system_ram(region) != REGION_INTERSECTS)
+		return "this is a confidential guest, and its host could read that range";
+	return NULL;
+}
+
+/* This logs a notice if the kernel is locked down, so it is asked only to refuse a range. */
+static bool is_locked_down(void)
+{
+	return security_locked_down(LOCKDOWN_MODULE_PARAMETERS);
+}
+
+/*
+ * Lockdown keeps root from making the kernel write to an address of root's choice. RAM that was
+ * set aside at boot is safe, since neither the kernel nor the firmware uses it. A kdump kernel
+ * cannot know what is the firmware's, and so map() looks for a bank there instead.
+ */
+static const char *check_lockdown(const struct tchan_region *region, enum tchan_firmware_view view)
+{
+	if (!tchan_region_is_reserved_at_boot(region->address, region->size) && is_locked_down())
+		return "under lockdown, memmap= on the kernel's command line must reserve it";
+	if (view != TCHAN_FIRMWARE_UNKNOWN || is_kdump_kernel())
+		return NULL;
+	if (is_locked_down())
+		return "under lockdown, /sys/firmware/memmap must show it as RAM";
+	pr_warn("cannot read /sys/firmware/memmap, to check that the range is not the firmware's\n");
+	return NULL;
+}
+
 /* A range that is merely not RAM may be a device's, or nothing at all. */
 static const char *check_reserved(const struct tchan_region *region)
 {
+	const enum tchan_firmware_view view = tchan_region_firmware_view(region->address,
+									 region->size);
+	const char *fault;
 	u64 offset;
 
-	if (region_intersects(region->address, region->size, IORESOURCE_SYSTEM_RAM,
-			      IORES_DESC_NONE) != REGION_DISJOINT)
+	if (intersects_system_ram(region) != REGION_DISJOINT)
 		return "it is System RAM that the kernel uses; run tracectl setup";
-	if (tchan_region_is_firmware(region->address, region->size))
+	if (view == TCHAN_FIRMWARE_KEEPS)
 		return "it overlaps ROM, or memory that the firmware keeps for itself";
 
 	/* For a longer range, the answer does not tell whether it has holes. */
@@ -124,6 +167,11 @@ static const char *check_reserved(const struct tchan_region *region)
 			return "it is not reserved memory, but a hole or a device's";
 		cond_resched();
 	}
+	if (view == TCHAN_FIRMWARE_HOLE)
+		return "this machine has no RAM there; run tracectl setup";
+	fault = check_lockdown(region, view);
+	if (fault)
+		return fault;
 
 	claim = request_mem_region(region->address, region->size, KBUILD_MODNAME);
 	return claim ? NULL : "another driver has it; see /proc/iomem";
@@ -148,25 +196,33 @@ static bool locate(struct tchan_region *region)
 				 (int)strlen(mem_name), mem_name);
 	else if (!mem_address != !mem_size)
 		tchan_region_err("mem_address and mem_size go together");
-	else if (mem_address && security_locked_down(LOCKDOWN_MODULE_PARAMETERS))
-		tchan_region_err("lockdown does not allow mem_address; use mem_name");
 	else
 		return *mem_name || mem_size;
 	return false;
 }
 
+/* The first run in a region takes the bank at its start. */
+static bool has_been_ours(const struct tchan_region *region)
+{
+	return tchan_is_bank_header(region->base) ||
+	       tchan_is_bank_header(region->base + TCHAN_HEADER_SPACING);
+}
+
 /* Returns NULL, or why the range must be left alone. */
 static const char *map(struct tchan_region *region)
 {
-	const char *fault = check_shape(region) ?:
+	const char *fault = check_shape(region) ?: check_private(region) ?:
 			    tchan_region_other_user(region->address, region->size, mem_name) ?:
 			    *mem_name ? NULL : check_reserved(region);
 
 	if (fault)
 		return fault;
 	region->base = memremap(region->address, region->size, MEMREMAP_WB);
-	return region->base ? tchan_region_other_log(region->base, region->size) :
-			      "it cannot be mapped";
+	if (!region->base)
+		return "it cannot be mapped";
+	if (is_kdump_kernel() && !*mem_name && !has_been_ours(region) && is_locked_down())
+		return "under lockdown, a kdump kernel uses only RAM that holds a run";
+	return tchan_region_other_log(region->base, region->size);
 }
 
 int tchan_region_init(void)

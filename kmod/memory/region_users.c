@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/crash_dump.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
@@ -66,17 +64,26 @@ static bool trace_instance_has(const struct reservation *ours, char *value)
 	return collides(ours, &instance);
 }
 
+/* Cuts the next of the kernel's parameters that has a value from @line, and returns its name. */
+static const char *next_parameter(char **line, char **value)
+{
+	while ((*value = strsep(line, " \t\n")) && strcmp(*value, "--")) {
+		char *key = strsep(value, "=");
+
+		strreplace(key, '-', '_');
+		if (*value)
+			return key;
+	}
+	return NULL;
+}
+
 static const char *user_on_command_line(const struct reservation *ours, char *line)
 {
 	struct reservation ramoops = {};
+	const char *key;
 	char *value;
 
-	while ((value = strsep(&line, " \t\n"))) {
-		char *key = strsep(&value, "=");
-
-		if (!value)
-			continue;
-		strreplace(key, '-', '_');
+	while ((key = next_parameter(&line, &value))) {
 		if (!strcmp(key, "ramoops.mem_name"))
 			ramoops.name = value;
 		else if (!strcmp(key, "ramoops.mem_address"))
@@ -103,6 +110,35 @@ const char *tchan_region_other_user(u64 address, u64 size, const char *name)
 	return user;
 }
 
+/* @item is "SIZE$ADDRESS", or "SIZE%ADDRESS" with a change of type to 2, which is "reserved". */
+static bool memmap_reserves(const char *item, u64 address, u64 size)
+{
+	char *sign, *end;
+	const u64 length = memparse(item, &sign);
+	u64 start;
+
+	if (*sign != '$' && *sign != '%')
+		return false;
+	start = memparse(sign + 1, &end);
+	return (*sign == '$' || !strcmp(strchrnul(end, '+'), "+2")) &&
+	       start <= address && size <= length && address - start <= length - size;
+}
+
+bool tchan_region_is_reserved_at_boot(u64 address, u64 size)
+{
+	char *page = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	char *line = page ? read_text("/proc/cmdline", page) : NULL;
+	bool reserved = false;
+	const char *key;
+	char *items;
+
+	while ((key = next_parameter(&line, &items)))
+		while (items && !strcmp(key, "memmap"))
+			reserved |= memmap_reserves(strsep(&items, ","), address, size);
+	kfree(page);
+	return reserved;
+}
+
 const char *tchan_region_other_log(const void *base, u64 size)
 {
 	u64 offset;
@@ -127,29 +163,38 @@ static bool read_firmware_map(unsigned int entry, const char *file, char text[24
 	return *text;
 }
 
-/* This reads sysfs, because recent kernels export e820__mapped_raw_any() only to KVM. */
-static bool firmware_reserves(u64 address, u64 size)
+/*
+ * This reads sysfs, because recent kernels export e820__mapped_raw_any() only to KVM. memmap=
+ * reserves whatever it is told to, even where the machine has no RAM, or has none any more.
+ */
+static enum tchan_firmware_view view_in_firmware_map(u64 address, u64 size)
 {
+	u64 first, last, ram = 0;
 	unsigned int entry;
-	u64 first, last;
 	char text[24];
 
-	for (entry = 0; read_firmware_map(entry, "type", text); entry++)
-		if (!sysfs_streq(text, "System RAM") &&
-		    read_firmware_map(entry, "start", text) && !kstrtou64(text, 0, &first) &&
-		    read_firmware_map(entry, "end", text) && !kstrtou64(text, 0, &last) &&
-		    first < address + size && last >= address)
-			return true;
+	for (entry = 0; read_firmware_map(entry, "type", text); entry++) {
+		const bool is_ram = sysfs_streq(text, "System RAM");
+
+		if (!read_firmware_map(entry, "start", text) || kstrtou64(text, 0, &first) ||
+		    !read_firmware_map(entry, "end", text) || kstrtou64(text, 0, &last) ||
+		    first >= address + size || last < address)
+			continue;
+		if (!is_ram)
+			return TCHAN_FIRMWARE_KEEPS;
+		ram += min(last + 1, address + size) - max(first, address);
+	}
 	if (!entry)
-		pr_warn("cannot read /sys/firmware/memmap, to check that the range is not the firmware's\n");
-	return false;
+		return TCHAN_FIRMWARE_UNKNOWN;
+	return ram < size ? TCHAN_FIRMWARE_HOLE : TCHAN_FIRMWARE_RAM;
 }
 
-bool tchan_region_is_firmware(u64 address, u64 size)
+enum tchan_firmware_view tchan_region_firmware_view(u64 address, u64 size)
 {
 	if (tchan_arch_is_rom(address, size))
-		return true;
+		return TCHAN_FIRMWARE_KEEPS;
 	/* A kdump kernel's map does not tell the firmware's ranges from those of memmap=. */
-	return TCHAN_ARCH_HAS_FIRMWARE_MAP && !is_kdump_kernel() &&
-	       firmware_reserves(address, size);
+	if (!TCHAN_ARCH_HAS_FIRMWARE_MAP || is_kdump_kernel())
+		return TCHAN_FIRMWARE_UNKNOWN;
+	return view_in_firmware_map(address, size);
 }

@@ -3,7 +3,6 @@
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
 #include <linux/utsname.h>
-#include <linux/uuid.h>
 
 #include "base/fast_path.h"
 #include "base/kernel_file.h"
@@ -301,9 +300,7 @@ int tchan_run_init(void)
 {
 	identity.start_ns = ktime_get_ns();
 	identity.start_wall_ns = ktime_get_real_ns();
-	/* The id that the journal files this boot under. */
-	tchan_read_kernel_file("/proc/sys/kernel/random/boot_id", identity.boot_id,
-			       UUID_STRING_LEN);
+	tchan_read_boot_id(identity.boot_id);
 	strscpy(identity.release, init_utsname()->release, sizeof(identity.release));
 	strscpy(identity.machine, init_utsname()->machine, sizeof(identity.machine));
 	save();

@@ -243,6 +243,11 @@ CASE(full_region_sends_channels_to_ordinary_memory)
 	EXPECT_EQ(0, json_number(event_find(report, "channel"), "records"));
 }
 
+/* Where a bank has the copies of its header. */
+static const size_t headers[] = {
+	0, TCHAN_BLOCK_SIZE / 2, BANK_SIZE - TCHAN_BLOCK_SIZE + TCHAN_BLOCK_SIZE / 4,
+};
+
 /* Leaves a run in the first bank, and returns a copy of the region. */
 static uint8_t *record_a_run(void)
 {
@@ -258,8 +263,8 @@ static uint8_t *record_a_run(void)
 	/* The oops's copy, in the second bank, is to pass for a run that ended with it. */
 	region = region_map();
 	memcpy(memset(copy, 0, REGION_SIZE), region + BANK_SIZE, BANK_SIZE);
-	for (size_t at = 0; at < TCHAN_BLOCK_SIZE; at += TCHAN_BLOCK_SIZE / 2) {
-		struct tchan_chunk *chunk = (void *)(copy + at);
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
+		struct tchan_chunk *chunk = (void *)(copy + headers[i]);
 
 		((struct tchan_bank_header *)(chunk + 1))->flags = 0;
 		chunk->check = image_crc(&chunk->type, chunk->size - sizeof(uint64_t));
@@ -358,8 +363,8 @@ CASE(damaged_heads_and_definitions_cost_only_themselves)
 	flip_text(run, blocks, "n=%u", 5);
 	flip_text(run, blocks, "fault_bug+", 10);
 	flip_text(run + blocks, BANK_SIZE - blocks, "usb\0hub", 8);
-	run[40] ^= 1;
-	run[TCHAN_BLOCK_SIZE / 2 + 16] ^= 1;
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++)
+		run[headers[i] + 16 + 24 * i] ^= 1;
 	boot_with(run);
 	free(run);
 

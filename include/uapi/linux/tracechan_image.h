@@ -188,6 +188,8 @@ struct tchan_damage {
 #define TCHAN_BANK_DISMISSED	0x1	/* not to be kept, however it ended */
 #define TCHAN_BANK_KDUMP	0x2	/* the run of a kdump kernel */
 #define TCHAN_BANK_COPY		0x4	/* a run as it was at an incident that it outlived */
+#define TCHAN_BANK_AFTER_DAMAGE	0x8	/* the run @earlier_run was found damaged */
+#define TCHAN_BANK_SPARE	0x10	/* the run has written a third copy of its header */
 
 /**
  * struct tchan_bank_header - a third of the reserved RAM, which holds one run
@@ -195,19 +197,20 @@ struct tchan_damage {
  * @version: TCHAN_FORMAT_VERSION
  * @flags: TCHAN_BANK_*
  * @tables_size: the bytes of definitions, which start at TCHAN_BLOCK_SIZE
- * @reserved: 0
+ * @earlier_run: the latest run of an earlier boot that this boot found in the RAM, or 0
  * @run: as last saved
  *
  * The chunk's id numbers the runs. It stands at the start of the bank, and again
  * half a block further on. After the definitions, each TCHAN_BLOCK_SIZE bytes hold
- * a block or a TCHAN_CHUNK_CHANNEL, or start with 8 zero bytes.
+ * a block or a TCHAN_CHUNK_CHANNEL, or start with 8 zero bytes. If the last of them
+ * is empty, a third copy of the header may stand a quarter of a block into it.
  */
 struct tchan_bank_header {
 	__u64 size;
 	__u32 version;
 	__u32 flags;
 	__u32 tables_size;
-	__u32 reserved;
+	__u32 earlier_run;
 	struct tchan_run run;
 };
 

@@ -99,6 +99,9 @@ enum {
 	TCHAN_A_CLAIMED,		/* flag: a socket's claim adds to the settings */
 	TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT,	/* u64: ns */
 	TCHAN_A_ENABLE,			/* string: MASK[:LEVEL] of an entry of enable= */
+	TCHAN_A_RUN,			/* u32: the live run's number in reserved RAM */
+	TCHAN_A_EARLIER_RUN,		/* u32: the latest one found of an earlier boot, or 0 */
+	TCHAN_A_EARLIER_DAMAGED,	/* u32: 1 if that run was damaged, or else 0 */
 
 	__TCHAN_A_MAX,
 	TCHAN_A_MAX = (__TCHAN_A_MAX - 1)

@@ -23,12 +23,16 @@ bool tchan_is_bank_header(const struct tchan_chunk *chunk)
 	return tchan_chunk_intact(chunk, TCHAN_HEADER_SPACING) && chunk->type == TCHAN_CHUNK_BANK;
 }
 
-bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
+struct tchan_chunk *tchan_bank_spare_header(void *base, u64 size)
 {
-	const struct tchan_chunk *chunk = base + (tchan_is_bank_header(base) ? 0 :
-						  TCHAN_HEADER_SPACING);
+	struct tchan_block *last = base + size - TCHAN_BLOCK_SIZE;
 
-	if (!tchan_is_bank_header(chunk))
+	return last->commit ? NULL : (void *)last + TCHAN_SPARE_HEADER_AT;
+}
+
+static bool read_copy(struct tchan_bank *bank, void *base, const struct tchan_chunk *chunk)
+{
+	if (!chunk || !tchan_is_bank_header(chunk))
 		return false;
 	memset(bank, 0, sizeof(*bank));
 	bank->base = base;
@@ -37,6 +41,24 @@ bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
 	memcpy(&bank->header, (const void *)(chunk + 1),
 	       tchan_min(sizeof(bank->header), tchan_chunk_body_size(chunk)));
 	return true;
+}
+
+bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
+{
+	return read_copy(bank, base, base) || read_copy(bank, base, base + TCHAN_HEADER_SPACING);
+}
+
+bool tchan_bank_read_spare_header(struct tchan_bank *bank, void *base, u64 size)
+{
+	return read_copy(bank, base, tchan_bank_spare_header(base, size));
+}
+
+bool tchan_bank_has_first_site(const struct tchan_bank *bank)
+{
+	const struct tchan_chunk *chunk = tchan_bank_tables(bank);
+
+	return tchan_chunk_intact(chunk, TCHAN_BLOCK_SIZE) && chunk->type == TCHAN_CHUNK_SITE &&
+	       chunk->id == TCHAN_ID_FIRST_SITE;
 }
 
 enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header)

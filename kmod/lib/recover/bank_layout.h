@@ -2,7 +2,7 @@
 /*
  * Reserved RAM is divided into three banks, and each holds one run:
  *
- *	header | sites, clock offsets | stacks | open waits | page | page | ...
+ *	header | sites, clock offsets | stacks | open waits | page | page | ... | last page
  *	       `------------------- tables -----------------'
  *
  * The header takes TCHAN_BLOCK_SIZE bytes, as does each page. A page holds a block, or a
@@ -17,6 +17,12 @@
 
 /* The header stands at the start of the bank, and again this far in. */
 #define TCHAN_HEADER_SPACING	(TCHAN_BLOCK_SIZE / 2)
+
+/*
+ * Firmware overwrites whole pages, so a spare copy stands this far into the last page. A scan
+ * for blocks or for the start of a bank takes that page for an empty one.
+ */
+#define TCHAN_SPARE_HEADER_AT	(TCHAN_BLOCK_SIZE / 4)
 
 /* A place is room in the tables for one chunk, which is replaced now and then. */
 #define TCHAN_PLACE_SIZE(def)	(sizeof(struct tchan_chunk) + sizeof(struct def))
@@ -70,6 +76,15 @@ static inline struct tchan_block *tchan_bank_block(const struct tchan_bank *bank
 	return tchan_bank_tables(bank) + bank->header.tables_size + index * TCHAN_BLOCK_SIZE;
 }
 
+/* How many pages a writer may use. The last one is for the spare header. */
+static inline size_t tchan_bank_capacity(const struct tchan_bank *bank)
+{
+	return tchan_bank_nr_blocks(bank) - 1;
+}
+
+/* The place of the spare header, or NULL if the bank has a block there. */
+struct tchan_chunk *tchan_bank_spare_header(void *base, u64 size);
+
 /* Describes an empty bank, with the layout that one of this @size gets. */
 void tchan_bank_lay_out(struct tchan_bank *bank, void *base, u64 size);
 
@@ -78,5 +93,11 @@ bool tchan_is_bank_header(const struct tchan_chunk *chunk);
 
 /* Returns false if no intact header is at @base. What the header says is still to be checked. */
 bool tchan_bank_read_header(struct tchan_bank *bank, void *base);
+
+/* Does the same from the spare header of a bank of @size bytes. */
+bool tchan_bank_read_spare_header(struct tchan_bank *bank, void *base, u64 size);
+
+/* Every run's tables start with the first call site, which thus shows where a bank starts. */
+bool tchan_bank_has_first_site(const struct tchan_bank *bank);
 
 #endif /* _TCHAN_LIB_BANK_LAYOUT_H */

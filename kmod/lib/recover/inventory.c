@@ -49,15 +49,6 @@ static struct remains search(struct tchan_inventory *inventory, void *base, u64 
 	return remains;
 }
 
-/* Every run's tables start with the first call site, which thus shows where a bank starts. */
-static bool starts_like_a_bank(const struct tchan_bank *bank)
-{
-	const struct tchan_chunk *chunk = tchan_bank_tables(bank);
-
-	return tchan_chunk_intact(chunk, TCHAN_BLOCK_SIZE) && chunk->type == TCHAN_CHUNK_SITE &&
-	       chunk->id == TCHAN_ID_FIRST_SITE;
-}
-
 static u64 last_record_time(const struct tchan_bank *bank)
 {
 	struct tchan_walk walk;
@@ -125,8 +116,9 @@ static bool examine_bank(struct tchan_inventory *inventory, struct tchan_bank *b
 	/* A copy that was cut short holds nothing. */
 	const u32 unfinished = TCHAN_BANK_COPY | TCHAN_BANK_DISMISSED;
 	const u64 size = bank_size(inventory);
-	bool own = tchan_bank_read_header(bank, base) && bank->header.size == size &&
-		   tchan_inventory_can_read(inventory, bank);
+	bool own = (tchan_bank_read_header(bank, base) ||
+		    tchan_bank_read_spare_header(bank, base, size)) &&
+		   bank->header.size == size && tchan_inventory_can_read(inventory, bank);
 	const size_t skipped = own ? TCHAN_BLOCK_SIZE : 0;
 
 	*remains = search(inventory, base + skipped, size - skipped);
@@ -168,7 +160,7 @@ void tchan_inventory_take(struct tchan_inventory *inventory, void *base, u64 siz
 		if (own[i] || (!remains[i].number && !remains[i].stray_header))
 			continue;
 		/* Blocks are a run that lost its header only if banks are known to start here. */
-		if (!other_layout && (same_layout || starts_like_a_bank(bank))) {
+		if (!other_layout && (same_layout || tchan_bank_has_first_site(bank))) {
 			bank->number = remains[i].number;
 			bank->header.run.ending = TCHAN_ENDING_UNKNOWN;
 		} else {

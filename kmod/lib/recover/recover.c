@@ -67,13 +67,14 @@ static bool is_definition(const struct tchan_chunk *chunk)
 	return chunk->type == TCHAN_CHUNK_SITE || chunk->type >= TCHAN_CHUNK_OBJECT;
 }
 
-/* Returns how many bytes it has passed. */
+/* Returns how many bytes it has passed. @batch may be NULL. */
 static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chunk *chunk,
 			 size_t room, struct tchan_batch *batch)
 {
 	if (tchan_chunk_intact(chunk, tchan_min(room, TCHAN_BLOCK_SIZE)) &&
 	    is_definition(chunk)) {
-		tchan_batch_copy(batch, chunk);
+		if (batch)
+			tchan_batch_copy(batch, chunk);
 		recovery->in_damage = false;
 		return chunk->size;
 	}
@@ -161,6 +162,16 @@ void tchan_recovery_rewind(struct tchan_recovery *recovery)
 	recovery->position = 0;
 	recovery->bad_entries = 0;
 	recovery->in_damage = false;
+}
+
+bool tchan_recovery_finds_damage(struct tchan_recovery *recovery)
+{
+	const size_t size = recovery->bank->header.tables_size;
+	size_t at = 0;
+
+	while (at < size && !recovery->bad_entries)
+		at += read_entry(recovery, recovery->contents->tables + at, size - at, NULL);
+	return recovery->bad_entries || recovery->bad_pages.entries || recovery->bad_pages.blocks;
 }
 
 /* The channel's name, or NULL if its definition is damaged. */

@@ -36,6 +36,9 @@ struct tchan_recovery;
 struct tchan_recovery *tchan_recovery_new(const struct tchan_bank *bank,
 					  const struct tchan_contents *contents,
 					  const struct tchan_selection *selection);
+/* Whether reading would report damage. It takes the place of that reading. */
+bool tchan_recovery_finds_damage(struct tchan_recovery *recovery);
+
 void tchan_recovery_free(struct tchan_recovery *recovery);
 
 /* Goes back to the start of the image. */
