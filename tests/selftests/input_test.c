@@ -138,7 +138,7 @@ CASE(setup_reuses_only_its_own_reservation)
 	recorder_restart(IN_REGION);
 	EXPECT_EQ(REGION_ADDRESS, proposed("address"));
 	EXPECT_EQ(REGION_SIZE, proposed("size"));
-	EXPECT_CONTAINS(tracectl("setup"), " memmap=16M$0x30000000\n");
+	EXPECT_CONTAINS(tracectl("setup"), " memmap=16M#0x30000000,,16M%0x30000000-3+2 ");
 
 	recorder_unload();
 	mkdir("/etc/modprobe.d", 0755);

@@ -25,13 +25,14 @@ UNIT_TEST(placement_in_a_small_vm)
 {
 	struct memory_map map = MAP(vm_ram, VM_IOMEM);
 
-	assert_int_equal(chosen(&map, 16 * MIB), 256 * MIB);
+	/* UEFI loads programs at 256M. */
+	assert_int_equal(chosen(&map, 16 * MIB), 320 * MIB);
 	/* GRUB loads an initrd downwards from 896M. */
-	assert_int_equal(chosen(&map, 416 * MIB), 256 * MIB);
-	assert_int_equal(chosen(&map, 417 * MIB), 0);
+	assert_int_equal(chosen(&map, 352 * MIB), 320 * MIB);
+	assert_int_equal(chosen(&map, 353 * MIB), 0);
 
-	map.initrd = (struct span){ 260 * MIB, 30 * MIB };
-	assert_int_equal(chosen(&map, 16 * MIB), 304 * MIB);
+	map.initrd = (struct span){ 324 * MIB, 30 * MIB };
+	assert_int_equal(chosen(&map, 16 * MIB), 368 * MIB);
 	map.iomem = VM_IOMEM "  13000000-1affffff : Crash kernel\n";
 	assert_int_equal(chosen(&map, 16 * MIB), 432 * MIB);
 }
@@ -39,11 +40,11 @@ UNIT_TEST(placement_in_a_small_vm)
 UNIT_TEST(placement_does_not_follow_a_random_kernel)
 {
 	struct memory_map map = MAP(vm_ram, "00100000-3ffdffff : System RAM\n"
-					    "  10200000-111fffff : Kernel code\n");
+					    "  14200000-151fffff : Kernel code\n");
 
-	assert_int_equal(chosen(&map, 16 * MIB), 256 * MIB);
+	assert_int_equal(chosen(&map, 16 * MIB), 320 * MIB);
 	map.cmdline = "ro nokaslr\n";
-	assert_int_equal(chosen(&map, 16 * MIB), 288 * MIB);
+	assert_int_equal(chosen(&map, 16 * MIB), 352 * MIB);
 }
 
 UNIT_TEST(placement_in_a_fragmented_uefi_map)
@@ -67,9 +68,13 @@ UNIT_TEST(placement_in_a_fragmented_uefi_map)
 		"100000000-47e7fffff : System RAM\n"
 		"  2a1000000-2a1ffffff : Kernel code\n");
 
-	assert_int_equal(chosen(&map, 32 * MIB), 0x13000000);
+	assert_int_equal(chosen(&map, 32 * MIB), 4 * GIB);
+	/* The RAM above 4G was plugged in after the boot. */
+	map.firmware++;
+	map.nr_firmware--;
+	assert_int_equal(chosen(&map, 32 * MIB), 0x14000000);
 	assert_int_equal(chosen(&map, 256 * MIB), 0x41000000);
-	assert_int_equal(chosen(&map, 512 * MIB), 4 * GIB);
+	assert_int_equal(chosen(&map, 512 * MIB), 0);
 }
 
 UNIT_TEST(placement_in_a_big_server)
@@ -82,9 +87,23 @@ UNIT_TEST(placement_in_a_big_server)
 		"  4d000000-6cffffff : Crash kernel\n"
 		"100000000-1007fffffff : System RAM\n");
 
-	assert_int_equal(chosen(&map, placement_default_size(256)), 256 * MIB);
-	assert_int_equal(chosen(&map, placement_default_size(512)), 4 * GIB);
-	assert_int_equal(chosen(&map, REGION_MAX), 4 * GIB);
+	assert_int_equal(chosen(&map, placement_default_size(256)), 4 * GIB);
+	/* UEFI loads programs at 5G and 6G too. */
+	assert_int_equal(chosen(&map, REGION_MAX), 6 * GIB + 64 * MIB);
+}
+
+UNIT_TEST(placement_checks_an_address_that_the_user_chose)
+{
+	struct memory_map map = MAP(vm_ram, VM_IOMEM "  13000000-1affffff : Crash kernel\n");
+	const struct span none = {}, taken = { 0x14000000, 16 * MIB };
+
+	assert_null(placement_refusal(&map, (struct span){ 0x20000000, 16 * MIB }, none));
+	assert_null(placement_refusal(&map, taken, taken));
+	assert_non_null(placement_refusal(&map, taken, none));
+	assert_non_null(placement_refusal(&map, (struct span){ 0x20000100, MIB }, none));
+	assert_non_null(placement_refusal(&map, (struct span){ 0x1000000, MIB }, none));
+	assert_non_null(placement_refusal(&map, (struct span){ 0x3f800000, 16 * MIB }, none));
+	assert_non_null(placement_refusal(&map, (struct span){ -MIB, 16 * MIB }, none));
 }
 
 UNIT_TEST(placement_with_little_ram)
@@ -105,8 +124,10 @@ UNIT_TEST(placement_with_little_ram)
 UNIT_TEST(placement_default_grows_with_the_cpus)
 {
 	assert_int_equal(placement_default_size(1), 16 * MIB);
-	assert_int_equal(placement_default_size(16), 32 * MIB);
-	assert_int_equal(placement_default_size(256), 400 * MIB);
+	assert_int_equal(placement_default_size(5), 16 * MIB);
+	assert_int_equal(placement_default_size(6), 32 * MIB);
+	assert_int_equal(placement_default_size(16), 48 * MIB);
+	assert_int_equal(placement_default_size(256), 560 * MIB);
 	assert_int_equal(placement_default_size(8192), REGION_MAX);
 }
 
@@ -119,6 +140,9 @@ UNIT_TEST(placement_finds_a_reservation)
 		{ "ro memmap=16M$0x20000000\n", 0x20000000 },
 		{ "memmap=4K$0x5000,1G@4G,16384k$512m quiet", 0x20000000 },
 		{ "memmap=exactmap \"memmap=0x1000000$0x20000000\"", 0x20000000 },
+		{ "memmap=16M%0x20000000-1+2", 0x20000000 },
+		{ "memmap=16M#0x20000000,,16M%0x20000000-3+2", 0x20000000 },
+		{ "memmap=16M%0x20000000-1+12 memmap=16M%0x20000000-1", 0 },
 		{ "memmap=1M$0x20000000", 0 },
 		{ "memmap=16M!0x20000000", 0 },
 		{ "memmap=16Mx20000000", 0 },		/* GRUB took the $0 */

@@ -1,45 +1,43 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Doing just what "tracectl setup" says makes the history persistent.
+# Doing by hand just what "tracectl setup" says makes the history persistent. The part "uefi"
+# tests --apply.
 #
-# vm: --mem 512M
+# vm: --mem 1G --smp 16 --append maxcpus=1
 # quick-kernel: 6.12
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
 
-# advice START: the line of the first boot's advice that starts so.
-advice() {
-	sed -n "s/^ *\($1.*\)/\1/p" "$TC_OUT/advice"
-}
-
-follow_advice() {
-	mkdir -p /etc/modprobe.d
-	advice 'options tracechan ' > /etc/modprobe.d/tracechan.conf
-	must modprobe tracechan
-}
-
-plan 3
+plan 5
 case $TC_BOOT in
 1)
-	must modprobe tracechan
 	advice=$(tracectl setup) || complain "tracectl setup failed"
-	printf '%s\n' "$advice" > "$TC_OUT/advice"
-	has_line "$advice" 'Persistence is not active*'
-	# The shell reads /etc/default/grub, and then GRUB takes \$ for $.
-	GRUB_CMDLINE_LINUX=quiet
-	eval "$(advice GRUB_CMDLINE_LINUX=)"
-	check [ "$GRUB_CMDLINE_LINUX" = "quiet $(advice memmap= | sed 's/\$/\\$/')" ]
-	verdict "advice without a reservation"
+	has_line "$advice" 'persistence: off*'
+	parameters=$(printf '%s\n' "$advice" | sed -n 's/^ *\(memmap=.*\)/\1/p')
+	# As kdump-tools and /etc/default/grub do.
+	eval "expanded=\"$parameters\""
+	check [ "${expanded-}" = "$parameters" ]
+	verdict "the parameters get through a shell"
 
-	must tc-kexec -l "$TC_KERNEL" "$(advice memmap=)"
+	must mount -t tmpfs tmpfs /boot
+	touch /tmp/start
+	advice=$(tracectl setup --apply 2>&1) && complain "--apply succeeded"
+	matches "$advice" "*$parameters*nothing has been changed, since the boot loader is not*"
+	matches "$(find /etc/default /etc/systemd /etc/modules-load.d -newer /tmp/start)" ''
+	matches "$(tracectl setup --undo)" '*do nothing*'
+	matches "$(tracectl setup --address 0x80000000 2>&1)" '*: the range is not all RAM'
+	verdict "with an unknown boot loader, --apply only prints the steps"
+
+	must tc-kexec -l "$TC_KERNEL" "$parameters" earlyprintk=ttyS0
 	kexec -e
 	still_here
 	;;
 2)
-	follow_advice
-	has_line "$(tracectl setup)" 'Persistence is active*'
-	verdict "active after following it"
+	must modprobe tracechan
+	has_line "$(tracectl setup)" 'persistence: unproven, in 48*'
+	matches "$(grep -c 'KASLR disabled' "$TC_OUT/console.log")" 0
+	verdict "the range is in use, and the kernel's address is still random"
 
 	drive words setup-task
 	must rmmod tc_crash tracechan
@@ -47,5 +45,15 @@ case $TC_BOOT in
 	recovered previous setup-task run_words
 	ended previous 'clean unload'
 	verdict "the range holds a history"
+
+	for cpu in /sys/devices/system/cpu/cpu*/online; do
+		echo 1 > "$cpu"
+	done
+	must modprobe tc_devices
+	echo crowd 8 > /sys/kernel/debug/tc_devices/command
+	check tracectl set 'nic.crowd*' --size 64K
+	matches "$(nproc) $(tracectl list --json 'nic.crowd*' | grep -c '"persistent":true')" '16 8'
+	matches "$(tracectl status --json)" '*"not_persistent":\[\]*'
+	verdict "its size fits eight channels on 16 CPUs"
 esac
 ktap_finished

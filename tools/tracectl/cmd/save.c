@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl save: moves the unsaved incidents to disk. */
-#include "kernel/recorder.h"
+#include "kernel/persistence.h"
 #include "save/save.h"
 #include "save/watch.h"
 #include "util/message.h"
 #include "commands.h"
 #include "options.h"
 
-#define DEFAULT_DIRECTORY	"/var/lib/tracechan"
-#define DEFAULT_KEEP		10
+#define DEFAULT_KEEP	10
 
 enum { OPTION_KEEP = 0x100, OPTION_WATCH };
 
@@ -58,9 +57,9 @@ void cmd_save(int argc, char **argv)
 		.args_doc = "[DIRECTORY]",
 		.doc = HELP("Save crashes, oopses and freezes, as crash.1, crash.2 and so on.",
 			    "Each is saved once, and then released.\n"
-			    "DIRECTORY is " DEFAULT_DIRECTORY " by default."),
+			    "DIRECTORY is " STATE_DIRECTORY " by default."),
 	};
-	struct request request = { .directory = DEFAULT_DIRECTORY, .keep = DEFAULT_KEEP };
+	struct request request = { .directory = STATE_DIRECTORY, .keep = DEFAULT_KEEP };
 
 	options_parse(&argp, argc, argv, 0, &request);
 	if (request.watch)

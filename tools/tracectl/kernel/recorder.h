@@ -12,6 +12,9 @@ struct recorder {
 	u64 region_address;
 	u64 region_size;
 	u64 region_free;
+	u32 run;
+	u32 earlier_run;
+	bool earlier_damaged;
 	enum tchan_ending previous;
 	enum tchan_ending kept;
 	u64 memory;

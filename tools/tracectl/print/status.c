@@ -13,6 +13,7 @@
 #include "util/human.h"
 #include "util/jsonl.h"
 #include "util/output.h"
+#include "persistence.h"
 #include "status.h"
 
 #define STACKS_FULL(recorder)	((recorder)->stacks_used >= (recorder)->stacks_size / 8 * 7)
@@ -118,14 +119,6 @@ static void add_trouble(const char *trouble, void *array)
 	jsonl_append(array, json_object_new_string(trouble));
 }
 
-static void set_string_or_null(struct json_object *object, const char *key, const char *string)
-{
-	if (string && *string)
-		jsonl_set_string(object, key, string);
-	else
-		jsonl_set(object, key, NULL);
-}
-
 static void set_incidents_and_troubles(struct json_object *status, const struct recorder *recorder)
 {
 	static const char *const places[] = {
@@ -139,10 +132,9 @@ static void set_incidents_and_troubles(struct json_object *status, const struct 
 	struct json_object *troubles = need(json_object_new_array());
 
 	jsonl_set_number(status, "unsaved", recorder->unsaved);
-	set_string_or_null(status, "oops_lead_up", recorder->lead_up < ARRAY_SIZE(places) ?
-						   places[recorder->lead_up] : NULL);
-	set_string_or_null(status, "oops_saved_as", recorder->saved_as);
-	set_string_or_null(status, "persistence_fault", recorder->region_fault);
+	jsonl_set_string_or_null(status, "oops_lead_up", recorder->lead_up < ARRAY_SIZE(places) ?
+							 places[recorder->lead_up] : NULL);
+	jsonl_set_string_or_null(status, "oops_saved_as", recorder->saved_as);
 	jsonl_set_number(status, "untraced", recorder->untraced);
 	kernel_troubles(add_trouble, troubles);
 	jsonl_set(status, "troubles", troubles);
@@ -190,20 +182,6 @@ static void print_recorder(const struct recorder *recorder)
 		output_printf("recorder: frozen %s (tracectl dump, then tracectl thaw)\n",
 			      recorder->frozen < ARRAY_SIZE(causes) ?
 			      causes[recorder->frozen] : "");
-}
-
-static void print_persistence(const struct recorder *recorder)
-{
-	if (recorder->region_size) {
-		output_printf("persistence: active, in %s at %#llx\n",
-			      human_bytes(recorder->region_size).text, recorder->region_address);
-	} else if (*recorder->region_fault) {
-		output_printf("persistence: off: ");
-		output_escaped(recorder->region_fault);
-		output_printf("\n");
-	} else {
-		output_printf("persistence: off, so a reboot loses the history (tracectl setup)\n");
-	}
 }
 
 static void print_saved_runs(const struct recorder *recorder)
@@ -284,14 +262,18 @@ static void print_pending(struct json_object *entry)
 void status_print(bool json)
 {
 	const struct recorder recorder = kernel_recorder();
+	const struct persistence persistence = persistence_of(&recorder);
 	struct json_object *status = status_json(&recorder);
 	struct json_object *pending = json_object_object_get(status, "pending");
 
 	if (json) {
+		persistence_to_json(&recorder, &persistence, status);
 		jsonl_print(status);
 	} else {
 		print_recorder(&recorder);
-		print_persistence(&recorder);
+		persistence_print(&recorder, &persistence);
+		if (recorder.region_size)
+			persistence_print_risks(&persistence);
 		print_saved_runs(&recorder);
 		print_room(&recorder);
 		print_troubles(json_object_object_get(status, "troubles"));

@@ -14,7 +14,7 @@
 #include "kernel/connection.h"
 #include "kernel/module.h"
 #include "kernel/notifications.h"
-#include "kernel/recorder.h"
+#include "kernel/persistence.h"
 #include "util/container.h"
 #include "util/message.h"
 #include "save.h"
@@ -50,15 +50,17 @@ static bool save_in_child(const char *directory, u64 keep)
 void save_watch(const char *directory, u64 keep)
 {
 	int retry_ms = MIN_RETRY_MS;
+	struct recorder recorder;
 
 	/*
 	 * An error that every round would meet ends the process here. This also loads the
 	 * module.
 	 */
 	container_require_host_user();
-	kernel_recorder();
+	recorder = kernel_recorder();
 	kernel_disconnect();
 	close(save_open_directory(directory));
+	persistence_note_boot(&recorder, directory);
 
 	signal(SIGTERM, stop);
 	signal(SIGINT, stop);

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading this x86 machine's memory map. */
+/* Reading this machine's memory map, and counting its CPUs. */
 #ifndef TRACECTL_MACHINE_H
 #define TRACECTL_MACHINE_H
 
 #include "placement.h"
 
 bool machine_is_x86(void);
+bool machine_has_reserve_mem(void);
+unsigned int machine_cpus(void);
 
 /* Fails unless the real addresses can be seen. */
 struct memory_map machine_map(void);

@@ -3,9 +3,9 @@
  * Chooses the RAM to reserve on an x86 machine.
  *
  * Only the kernel obeys memmap=. Firmware and boot loaders run before it, so the range must
- * lie where they do not write. They load the kernel near the bottom of RAM, and allocate all
- * else downwards from some ceiling. So the choice is the lowest range that is well clear of
- * the kernel.
+ * lie where they do not write. They load the kernel near the bottom of RAM, allocate all else
+ * downwards from some ceiling, and seldom go above 4G. So the choice is the lowest range above
+ * 4G, or else the lowest that is well clear of the kernel.
  */
 #include <stdio.h>
 #include <sys/param.h>
@@ -27,9 +27,16 @@
 /* What is left free below a ceiling, or a quarter of the RAM there if that is less. */
 #define CEILING_GAP	(256 * MIB)
 
-#define BANK_TABLES	(2 * MIB)
-/* A bank is the third of the region that one run uses. This fits eight channels of default size. */
-#define BANK_PER_CPU	(MIB / 2)
+/* What is left free for a program that UEFI loads at the address that it was linked for. */
+#define PROGRAM_ROOM	(64 * MIB)
+
+/*
+ * What a bank needs for rings of the default sizes on each CPU: 16K each for the channels
+ * "exceptions" and "modules", and 64K each for the other three built-in ones and eight drivers.
+ */
+#define BLOCKS_PER_CPU	((2 * 16 + (3 + 8) * 64) * 1024 / TCHAN_BLOCK_SIZE)
+/* What it needs once, for the channels' names and the pages that the module sets aside. */
+#define OTHER_BLOCKS	64
 
 /* A line of /proc/iomem. @name runs to the end of the line. */
 struct resource {
@@ -143,6 +150,17 @@ static bool is_near_ceiling(const struct memory_map *map, struct span span)
 	return false;
 }
 
+bool placement_is_near_program(struct span span)
+{
+	/* The linkers' defaults for a PE image of 32 or 64 bits. */
+	static const u64 bases[] = { 0x10000000, 0x140000000, 0x180000000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(bases); i++)
+		if (overlap(span, (struct span){ bases[i], PROGRAM_ROOM }))
+			return true;
+	return false;
+}
+
 /*
  * A kernel at a random address is no obstacle: the next one keeps out of a
  * reserved range, and heeding this one would give another answer at each boot.
@@ -162,26 +180,54 @@ static bool is_occupied(const struct memory_map *map, struct span span)
 
 u64 placement_default_size(unsigned int cpus)
 {
-	return MIN(ALIGN(TCHAN_NR_BANKS * (BANK_TABLES + cpus * BANK_PER_CPU), ALIGNMENT),
-		   REGION_MAX);
+	u64 size;
+
+	for (size = ALIGNMENT; size < REGION_MAX; size += ALIGNMENT) {
+		struct tchan_bank bank;
+
+		tchan_bank_lay_out(&bank, NULL, size / TCHAN_NR_BANKS);
+		if (tchan_bank_capacity(&bank) >= (u64)cpus * BLOCKS_PER_CPU + OTHER_BLOCKS)
+			break;
+	}
+	return size;
 }
 
-struct span placement_choose(const struct memory_map *map, u64 size)
+static struct span choose_above(const struct memory_map *map, u64 floor, u64 size)
 {
-	u64 floor = top_below(map, LOW_LIMIT) > 2 * FLOOR ? FLOOR : SMALL_FLOOR;
 	const char *cursor = map->iomem;
 	struct resource ram;
 
-	/* /proc/iomem is in rising order, so RAM below 4G is tried first. */
+	/* /proc/iomem is in rising order. */
 	while (next_resource(&cursor, &ram)) {
 		struct span span = { ALIGN(MAX(ram.span.start, floor), ALIGNMENT), size };
 
 		for (; is_ram(&ram) && holds(ram.span, span); span.start += ALIGNMENT)
 			if (is_firmware_ram(map, span) && !is_near_ceiling(map, span) &&
-			    !is_occupied(map, span))
+			    !placement_is_near_program(span) && !is_occupied(map, span))
 				return span;
 	}
 	return (struct span){};
+}
+
+struct span placement_choose(const struct memory_map *map, u64 size)
+{
+	const u64 floor = top_below(map, LOW_LIMIT) > 2 * FLOOR ? FLOOR : SMALL_FLOOR;
+	const struct span high = choose_above(map, LOW_LIMIT, size);
+
+	return high.size ? high : choose_above(map, floor, size);
+}
+
+const char *placement_refusal(const struct memory_map *map, struct span span, struct span own)
+{
+	if (span.start % REGION_PAGE)
+		return "it is not a multiple of 4K";
+	if (span.start < SMALL_FLOOR)
+		return "the kernel is loaded below 128M";
+	if (!is_firmware_ram(map, span))
+		return "the range is not all RAM";
+	if (!holds(own, span) && is_occupied(map, span))
+		return "the range is in use; see /proc/iomem";
+	return NULL;
 }
 
 static bool is_free_reservation(const struct memory_map *map, struct span span)
@@ -215,11 +261,15 @@ struct span placement_reservation(const struct memory_map *map, struct span span
 	while ((item = next_parameter(&cursor, "memmap="))) {
 		do {
 			struct span reserved = { .size = take_size(&item) };
+			const char sign = *item;
 
-			if (*item == '$') {
+			if (sign == '$' || sign == '%') {
 				item++;
 				reserved.start = take_size(&item);
-				if (holds(reserved, span))
+				item += strcspn(item, "+," SPACE);
+				/* The type 2 is "reserved". */
+				if (holds(reserved, span) &&
+				    (sign == '$' || (*item == '+' && strtoul(item, NULL, 0) == 2)))
 					return reserved;
 			}
 			item += strcspn(item, "," SPACE);
@@ -249,6 +299,11 @@ static struct span named_by_options(const struct memory_map *map)
 	if (tchan_parse_size(text, &span.size, &(struct tchan_text){}))
 		span.size = 0;
 	return span;
+}
+
+bool placement_is_by_name(const struct memory_map *map)
+{
+	return strcspn(memory_option(map, "name="), SPACE);
 }
 
 struct span placement_own(const struct memory_map *map)

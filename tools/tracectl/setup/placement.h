@@ -24,7 +24,7 @@ struct span {
 
 /**
  * struct memory_map - what the kernel tells of a machine
- * @firmware: the System RAM of /sys/firmware/memmap, in any order
+ * @firmware: the RAM that the firmware reported at boot, in any order
  * @nr_firmware: how many ranges
  * @iomem: the text of /proc/iomem
  * @cmdline: the text of /proc/cmdline
@@ -44,6 +44,18 @@ u64 placement_default_size(unsigned int cpus);
 
 /* Chooses a new range of @size bytes. The result's size is 0 if there is no safe range. */
 struct span placement_choose(const struct memory_map *map, u64 size);
+
+/*
+ * Whether @span lies where UEFI often loads a program. The firmware's map shows that memory as
+ * free, once the program has ended.
+ */
+bool placement_is_near_program(struct span span);
+
+/* Returns why a range that the user chose cannot be had, or NULL. @own is already tracechan's. */
+const char *placement_refusal(const struct memory_map *map, struct span span, struct span own);
+
+/* Whether the module's options have mem_name=. */
+bool placement_is_by_name(const struct memory_map *map);
 
 /*
  * The reserved range that is known to be tracechan's: the one that the module uses, or else

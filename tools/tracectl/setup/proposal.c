@@ -1,174 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Works out which RAM to reserve on this machine, and prints the steps to do so. */
+/* Works out which RAM to reserve on this machine, and the kernel's parameters for that. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "kernel/module.h"
-#include "kernel/recorder.h"
 #include "util/container.h"
-#include "util/jsonl.h"
 #include "util/message.h"
-#include "util/output.h"
 #include "machine.h"
 #include "proposal.h"
-
-#define SIZE_TEXT	24
-
-/**
- * struct setup - the options, and the proposal
- * @wanted: the value of --size, or 0
- * @has_memmap: the kernel takes memmap=nn$ss, as only x86 does
- * @loaded: the module is loaded
- * @recorder: the recorder's state, or zeros if the module is not loaded
- * @region: the proposed range; without @has_memmap, only its size is set
- * @reservation: what the boot parameter reserves, which may be more than @region
- * @reserved: the running kernel has reserved @region
- * @replaces: the running kernel has reserved a smaller range, for tracechan alone
- * @size: the size of @region, as text
- * @parameter: the parameter for the kernel's command line
- * @grub: that parameter, escaped for double quotes in /etc/default/grub
- * @modprobe: the line for modprobe.d
- */
-struct setup {
-	u64 wanted;
-	bool has_memmap;
-	bool loaded;
-	struct recorder recorder;
-	struct span region;
-	struct span reservation;
-	bool reserved;
-	bool replaces;
-	char size[SIZE_TEXT];
-	char parameter[64];
-	char grub[64];
-	char modprobe[96];
-};
-
-static void place(struct setup *setup)
-{
-	struct memory_map map = machine_map();
-	struct span region = placement_own(&map);
-
-	setup->reservation = placement_reservation(&map, region);
-	setup->reserved = region.size && region.size >= setup->wanted;
-	if (!setup->reserved) {
-		setup->replaces = region.size && region.size == setup->reservation.size;
-		region = placement_choose(&map, setup->region.size);
-		setup->reservation = region;
-	}
-	machine_map_free(&map);
-	if (!region.size)
-		fail("this machine has no safe range of %lluK; try a smaller --size, or more RAM",
-		     setup->region.size >> 10);
-	setup->region = region;
-}
 
 static void write_size(char text[SIZE_TEXT], u64 size)
 {
 	snprintf(text, SIZE_TEXT, "%llu%c", size >> (size % MIB ? 10 : 20), size % MIB ? 'K' : 'M');
 }
 
-static void write_lines(struct setup *setup)
+static struct span choose(const struct memory_map *map, struct span wanted, struct span present)
 {
-	const u64 address = setup->reservation.start;
+	const struct span own = placement_own(map);
+	const bool keeps_own = own.size && !placement_is_near_program(own);
+	const char *refusal;
+	struct span span = wanted;
+
+	if (!span.size)
+		span.size = keeps_own ? own.size : placement_default_size(machine_cpus());
+	if (span.start) {
+		refusal = placement_refusal(map, span, present);
+		if (refusal)
+			fail("cannot reserve %lluK at %#llx: %s", span.size >> 10, span.start,
+			     refusal);
+		return span;
+	}
+	if (keeps_own && span.size <= own.size)
+		return (struct span){ own.start, span.size };
+	wanted = placement_choose(map, span.size);
+	if (!wanted.size)
+		fail("this machine has no safe range of %lluK; try a smaller --size, or more RAM",
+		     span.size >> 10);
+	return wanted;
+}
+
+/*
+ * The usual form, SIZE$ADDRESS, does not get through a shell, and kdump-tools passes the command
+ * line through one. The kdump kernel then takes what is left for a limit on all its RAM.
+ *
+ * SIZE%ADDRESS-1+2 has no $, but the kernel's decompressor takes it for such a limit too. It then
+ * gives up its random address, or picks one inside the range. So the first item here marks the
+ * range as ACPI data (type 3), which the decompressor avoids. The empty item ends its parsing, but
+ * not the kernel's. The last item turns the range into reserved memory (type 2).
+ */
+static void write_memmap(struct proposal *proposal, struct span span)
+{
 	char size[SIZE_TEXT];
 
-	write_size(size, setup->reservation.size);
-	write_size(setup->size, setup->region.size);
-	snprintf(setup->parameter, sizeof(setup->parameter), "memmap=%s$%#llx", size, address);
-	/* The shell makes \$ of \\\$, and GRUB makes $ of that. */
-	snprintf(setup->grub, sizeof(setup->grub), "memmap=%s\\\\\\$%#llx", size, address);
-	snprintf(setup->modprobe, sizeof(setup->modprobe),
-		 "options tracechan mem_address=%#llx mem_size=%s", setup->region.start,
-		 setup->size);
+	write_size(size, span.size);
+	snprintf(proposal->reservation, sizeof(proposal->reservation),
+		 "memmap=%s#%#llx,,%s%%%#llx-3+2", size, span.start, size, span.start);
 }
 
-static void print_json(const struct setup *setup)
+static void propose_by_address(struct proposal *proposal, const struct memory_map *map,
+			       struct span wanted)
 {
-	static const char *const keys[] = { "address", "boot_parameter", "grub", "modprobe" };
-	struct json_object *object = jsonl_new("setup");
+	const struct span own = placement_own(map);
+	struct span region;
 
-	jsonl_set_number(object, "address", setup->region.start);
-	jsonl_set_number(object, "size", setup->region.size);
-	jsonl_set_string(object, "boot_parameter", setup->parameter);
-	jsonl_set_string(object, "grub", setup->grub);
-	jsonl_set_string(object, "modprobe", setup->modprobe);
-	jsonl_set_bool(object, "active", setup->recorder.region_size);
-	jsonl_set_bool(object, "reserved", setup->reserved);
-	for (size_t i = 0; !setup->has_memmap && i < ARRAY_SIZE(keys); i++)
-		jsonl_set(object, keys[i], NULL);
-	jsonl_print_last(object);
+	proposal->present = own.size ? placement_reservation(map, own) : own;
+	region = choose(map, wanted, proposal->present);
+	proposal->region = region;
+	proposal->reserved = own.size && placement_reservation(map, region).size;
+	write_size(proposal->size, region.size);
+	/* The rest of a reservation that is kept as it is may be someone else's. */
+	write_memmap(proposal, region.start == own.start && region.size == own.size ?
+			       proposal->present : region);
+	snprintf(proposal->parameters, sizeof(proposal->parameters),
+		 "%s tracechan.mem_address=%#llx tracechan.mem_size=%s", proposal->reservation,
+		 region.start, proposal->size);
 }
 
-static void print_state(const struct setup *setup)
+static void propose_by_name(struct proposal *proposal, struct span wanted)
 {
-	const struct recorder *recorder = &setup->recorder;
-
-	if (recorder->region_size)
-		output_printf("Persistence is active: %lluK of reserved RAM at %#llx.\n",
-			      recorder->region_size >> 10, recorder->region_address);
-	else
-		output_printf("Persistence is not active: the module %s.\n",
-			      setup->loaded ? "was loaded without reserved RAM" : "is not loaded");
-	output_printf("This command changes nothing.\n\n");
+	if (wanted.start)
+		fail_usage("--address: only x86 can reserve RAM by its address");
+	proposal->region.size = wanted.size ?: proposal->recorder.region_size ?:
+				placement_default_size(machine_cpus());
+	write_size(proposal->size, proposal->region.size);
+	snprintf(proposal->reservation, sizeof(proposal->reservation),
+		 "reserve_mem=%s:2M:tracechan", proposal->size);
+	snprintf(proposal->parameters, sizeof(proposal->parameters),
+		 "%s tracechan.mem_name=tracechan", proposal->reservation);
 }
 
-static void print_steps(const struct setup *setup)
+struct proposal proposal_make(struct span wanted)
 {
-	if (setup->reserved)
-		output_printf("1. Keep this boot parameter, which the running kernel has:\n");
-	else
-		output_printf("1. Reserve %s at %#llx with this boot parameter%s:\n", setup->size,
-			      setup->region.start,
-			      setup->replaces ? ", in place of any earlier one for tracechan" : "");
-	output_printf("\n     %s\n\n"
-		      "   With GRUB, that is this line at the end of /etc/default/grub:\n\n"
-		      "     GRUB_CMDLINE_LINUX=\"$GRUB_CMDLINE_LINUX %s\"\n\n"
-		      "   After editing, run 'update-grub', or where that is missing,\n"
-		      "   'grub2-mkconfig -o /boot/grub2/grub.cfg'.\n\n",
-		      setup->parameter, setup->grub);
-	output_printf("2. Put this line in /etc/modprobe.d/tracechan.conf:\n\n     %s\n\n"
-		      "3. Load the module at boot:\n\n"
-		      "     echo tracechan > /etc/modules-load.d/tracechan.conf\n\n",
-		      setup->modprobe);
-	if (!setup->reserved)
-		output_printf("4. Reboot, and check with 'tracectl setup'.\n\n");
-	else if (setup->recorder.region_address != setup->region.start)
-		output_printf("4. Load the module anew, and check with 'tracectl setup'.\n\n");
-}
-
-static void print_by_name(const struct setup *setup)
-{
-	output_printf("From Linux 6.12, the kernel can choose the address: boot with\n"
-		      "'reserve_mem=%s:2M:tracechan', and use the module option\n"
-		      "'mem_name=tracechan'. That range can move between boots, with KASLR or\n"
-		      "a new kernel. The log is then missing, or is that of an older boot.\n\n"
-		      "On a machine with a device tree, add a node named 'tracechan', with a\n"
-		      "'reg' of %s, under /reserved-memory, and use 'mem_name=tracechan'.\n",
-		      setup->size, setup->size);
-}
-
-void proposal_print(u64 size, bool json)
-{
-	struct setup setup = { .wanted = size };
+	struct proposal proposal = { .has_memmap = machine_is_x86() };
+	struct memory_map map;
 
 	container_require_host_user();
-	setup.loaded = module_is_loaded();
-	if (setup.loaded)
-		setup.recorder = kernel_recorder();
-	setup.region.size = setup.wanted ?: placement_default_size(sysconf(_SC_NPROCESSORS_ONLN));
-	setup.has_memmap = machine_is_x86();
-	if (setup.has_memmap)
-		place(&setup);
-	write_lines(&setup);
-
-	if (json) {
-		print_json(&setup);
-	} else {
-		print_state(&setup);
-		if (setup.has_memmap)
-			print_steps(&setup);
-		print_by_name(&setup);
-	}
-	output_close();
+	map = machine_map();
+	proposal.named = placement_is_by_name(&map);
+	proposal.loaded = module_is_loaded();
+	if (proposal.loaded)
+		proposal.recorder = kernel_recorder();
+	if (proposal.has_memmap)
+		propose_by_address(&proposal, &map, wanted);
+	else
+		propose_by_name(&proposal, wanted);
+	machine_map_free(&map);
+	return proposal;
 }

@@ -37,6 +37,14 @@ void jsonl_set_string(struct json_object *object, const char *key, const char *s
 	jsonl_set_bytes(object, key, string, strlen(string));
 }
 
+void jsonl_set_string_or_null(struct json_object *object, const char *key, const char *string)
+{
+	if (string && *string)
+		jsonl_set_string(object, key, string);
+	else
+		jsonl_set(object, key, NULL);
+}
+
 void jsonl_set_number(struct json_object *object, const char *key, u64 number)
 {
 	if (!json_object_set_uint64(json_object_object_get(object, key), number))

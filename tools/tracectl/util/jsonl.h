@@ -17,6 +17,8 @@ void jsonl_set(struct json_object *object, const char *key, struct json_object *
 
 void jsonl_set_bytes(struct json_object *object, const char *key, const char *bytes, size_t size);
 void jsonl_set_string(struct json_object *object, const char *key, const char *string);
+/* Sets null if @string is NULL or empty. */
+void jsonl_set_string_or_null(struct json_object *object, const char *key, const char *string);
 void jsonl_set_number(struct json_object *object, const char *key, u64 number);
 void jsonl_set_bool(struct json_object *object, const char *key, bool value);
 
