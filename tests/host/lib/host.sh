@@ -51,6 +51,11 @@ run_cases() {
 	ktap_finished
 }
 
+# from_manual LANGUAGE: the first example in it, on the page about drivers.
+from_manual() {
+	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" Documentation/driver.md
+}
+
 # kernel_of RUN
 kernel_of() {
 	basename "${1%/reboot/*}"
