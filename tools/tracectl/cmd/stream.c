@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl stream: shows new records as they are written. */
+#include <sys/stat.h>
+
 #include "input/stream.h"
+#include "lib/text/setting.h"
 #include "print/journal.h"
 #include "commands.h"
 #include "options.h"
@@ -8,13 +11,25 @@
 
 #define MIN_FILE_SIZE	(64 << 10)
 
-enum { OPTION_ALL = 0x100, OPTION_JOURNAL, OPTION_ROTATE, OPTION_KEEP };
+enum { OPTION_ALL = 0x100, OPTION_JOURNAL, OPTION_RESUME, OPTION_ROTATE, OPTION_KEEP, OPTION_SYNC };
 
 struct request {
 	struct output_options output;
 	struct stream_options stream;
 	bool journal;
+	const char *resume;
 };
+
+/* This comes before the file is opened, since opening a FIFO would wait for its reader. */
+static void check_sync(const char *path, bool rotates)
+{
+	struct stat status;
+
+	if (!path || !strcmp(path, "-"))
+		fail_usage("--sync needs -o FILE; standard output is not synced");
+	if (!rotates && !stat(path, &status) && !S_ISREG(status.st_mode))
+		fail_usage("--sync needs a regular file, and %s is not one", path);
+}
 
 static void check_options(const struct request *request)
 {
@@ -28,6 +43,22 @@ static void check_options(const struct request *request)
 		fail_usage("--rotate needs -o FILE");
 	if (stream->keep && !stream->file_size)
 		fail_usage("--keep needs --rotate SIZE");
+	if (stream->sync)
+		check_sync(reader->output, stream->file_size);
+	if (request->resume && !request->journal)
+		fail_usage("--resume needs --journal");
+	if (request->resume && !*request->resume)
+		fail_usage("--resume needs the name of a file");
+}
+
+static void parse_sync(struct stream_options *stream, const char *arg)
+{
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+
+	if (tchan_parse_duration(arg, &stream->sync_ns, &why))
+		fail_usage("--sync: %.*s", (int)why.length, room);
+	stream->sync = true;
 }
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -41,6 +72,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		stream->all = true;
 	else if (key == OPTION_JOURNAL)
 		request->journal = true;
+	else if (key == OPTION_RESUME)
+		request->resume = arg;
+	else if (key == OPTION_SYNC)
+		parse_sync(stream, arg);
 	else if (key == OPTION_ROTATE)
 		stream->file_size = option_size("--rotate", arg);
 	else if (key == OPTION_KEEP)
@@ -59,9 +94,13 @@ void cmd_stream(int argc, char **argv)
 		  .doc = "Show the history first; --since and --tail do so too" },
 		{ "journal", OPTION_JOURNAL,
 		  .doc = "Write to systemd's journal instead of stdout" },
+		{ "resume", OPTION_RESUME, "FILE",
+		  .doc = "With --journal: go on from the position in FILE, and keep it there" },
 		{ "rotate", OPTION_ROTATE, "SIZE",
 		  .doc = "With -o FILE: write FILE.1, FILE.2 and so on, of about SIZE each" },
 		{ "keep", OPTION_KEEP, "N", .doc = "With --rotate: keep only the newest N files" },
+		{ "sync", OPTION_SYNC, "TIME",
+		  .doc = "With -o FILE: have each record on the disk within about TIME" },
 		{}
 	};
 	static const struct argp argp = {
@@ -77,9 +116,13 @@ void cmd_stream(int argc, char **argv)
 
 	options_parse(&argp, argc, argv, 0, &request);
 	check_options(&request);
+	if (request.resume)
+		reader->position = position_open(request.resume);
 	if (request.journal)
-		reader->sink = journal_sink_new();
+		reader->sink = journal_sink_new(reader->position);
 	else
 		reader->sink = output_options_sink(&request.output);
 	stream_run(reader, &request.stream);
+	if (reader->position)
+		position_close(reader->position);
 }

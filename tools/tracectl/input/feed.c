@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fetches an image from the kernel into a reader, batch by batch. */
+#include <stdint.h>
 #include <unistd.h>
 
 #include "kernel/connection.h"
@@ -126,6 +127,18 @@ void feed_end(struct reader *reader)
 
 	tchan_chunk_seal(buffer_reserve(&reader->unread, size), TCHAN_CHUNK_END, 0, 0);
 	reader->unread.length += size;
+}
+
+void feed_end_run(struct reader *reader)
+{
+	const u64 end_ns = INT64_MAX;
+	const size_t size = tchan_chunk_size(sizeof(end_ns));
+	struct tchan_chunk *chunk = buffer_reserve(&reader->unread, size);
+
+	memcpy(chunk + 1, &end_ns, sizeof(end_ns));
+	tchan_chunk_seal(chunk, TCHAN_CHUNK_WATERMARK, 0, sizeof(end_ns));
+	reader->unread.length += size;
+	feed_end(reader);
 }
 
 void feed_wait(const struct reader *reader)

@@ -36,6 +36,9 @@ void feed_rewind(struct reader *reader);
 /* Appends the end of the image, which the kernel never sends. */
 void feed_end(struct reader *reader);
 
+/* The same for a run that is over, so that the decoder holds none of its events back. */
+void feed_end_run(struct reader *reader);
+
 /* For a reader that follows: returns when it is time to read again, or after a signal. */
 void feed_wait(const struct reader *reader);
 

@@ -73,22 +73,35 @@ static void introduce(struct reader *reader)
 	}
 }
 
+static void deliver(struct reader *reader, const struct tchan_event *event, bool filtered)
+{
+	struct position *position = reader->position;
+	struct sink *sink = reader->sink;
+
+	if (position)
+		event = position_offer(position, event);
+	if (!event)
+		return;
+	if (sink->event && (!filtered || filter_passes(&reader->filter, event)))
+		sink->event(sink, event);
+	else if (sink->filtered_out)
+		sink->filtered_out(sink, event);
+	if (position)
+		position_advance(position);
+}
+
 static void deliver_events(struct reader *reader)
 {
 	const struct tchan_event *event = tchan_decoder_next(reader->decoder);
 	const bool filtered = reader->filter.channels.count ||
 			      filter_needs_records(&reader->filter);
-	struct sink *sink = reader->sink;
 
 	if (event)
 		introduce(reader);
 	for (; event; event = tchan_decoder_next(reader->decoder)) {
 		if (event->type == TCHAN_EVENT_DAMAGE && event->damage == TCHAN_DAMAGE_BYTES)
 			reader->damaged += event->count;
-		if (sink->event && (!filtered || filter_passes(&reader->filter, event)))
-			sink->event(sink, event);
-		else if (sink->filtered_out)
-			sink->filtered_out(sink, event);
+		deliver(reader, event, filtered);
 	}
 }
 
@@ -135,8 +148,14 @@ static void follow_stacks(struct reader *reader, const struct tchan_chunk *chunk
 		tchan_decoder_forget_stacks(reader->decoder);
 }
 
+static bool is_news(const struct tchan_chunk *chunk)
+{
+	return chunk->type == TCHAN_CHUNK_BLOCK || chunk->type == TCHAN_CHUNK_MORE ||
+	       chunk->type == TCHAN_CHUNK_TOTAL;
+}
+
 /* Passes on the chunk or the damage at @chunk. Returns its size, or 0 if it needs more. */
-static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_t room, bool last)
+static size_t take(struct reader *reader, struct tchan_chunk *chunk, size_t room, bool last)
 {
 	struct sink *sink = reader->sink;
 	long taken;
@@ -145,9 +164,12 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 		if (!tchan_chunk_intact(chunk, room))
 			fail("%s sent a damaged chunk", reader->input_name);
 		sink->chunk(sink, chunk);
+		reader->has_news |= is_news(chunk);
 		return chunk->size;
 	}
 
+	if (reader->position && tchan_chunk_intact(chunk, room))
+		position_edit_chunk(reader->position, chunk);
 	taken = tchan_decoder_feed(reader->decoder, chunk, room, last);
 	if (taken < 0)
 		refuse(reader, taken);
@@ -164,6 +186,9 @@ static size_t take(struct reader *reader, const struct tchan_chunk *chunk, size_
 		follow_image(reader, chunk);
 	reader->has_begun |= taken > 0;
 	deliver_events(reader);
+	/* The decoder changes to another run only once the events of the last one have left. */
+	if (reader->position && tchan_decoder_run(reader->decoder))
+		position_take_run(reader->position, tchan_decoder_run(reader->decoder));
 	return taken;
 }
 
@@ -175,7 +200,7 @@ static void take_input(struct reader *reader, bool last)
 	if (!reader->has_begun && !reader->live)
 		compression_refuse(unread, reader->input_name);
 	while (taken && at < unread->length) {
-		taken = take(reader, (const void *)(unread->data + at), unread->length - at, last);
+		taken = take(reader, (void *)(unread->data + at), unread->length - at, last);
 		follow_stacks(reader, (const void *)(unread->data + at), taken);
 		at += taken;
 		/*

@@ -5,6 +5,7 @@
 
 #include "filter/filter.h"
 #include "util/buffer.h"
+#include "position.h"
 #include "sink.h"
 
 /**
@@ -20,6 +21,8 @@
  * @unread: what the input has given and the decoder has not yet taken
  * @decoder: the decoder, or NULL if chunks go from the kernel straight to a file
  * @sink: where the results go
+ * @position: if it is not NULL, events start there, and move it on
+ * @has_news: records or losses have gone straight to a file since the caller cleared this
  * @damaged: how many bytes were skipped because they were no valid chunk
  * @stack_bytes: the size of the stacks that were defined since the decoder last forgot them
  * @has_begun: the decoder has taken some bytes
@@ -42,6 +45,8 @@ struct reader {
 	struct buffer unread;
 	struct tchan_decoder *decoder;
 	struct sink *sink;
+	struct position *position;
+	bool has_news;
 	u64 damaged;
 	size_t stack_bytes;
 	bool has_begun;

@@ -9,8 +9,10 @@
 #include "util/output.h"
 #include "input.h"
 #include "look_ahead.h"
+#include "reload.h"
 #include "silence.h"
 #include "stream.h"
+#include "syncer.h"
 
 /* @file_size is 0 unless the output rotates through @files. */
 struct stream {
@@ -18,6 +20,8 @@ struct stream {
 	u64 file_size;
 	struct numbered_files files;
 	struct silence silence;
+	bool sync;
+	struct syncer syncer;
 };
 
 static volatile sig_atomic_t stopping;
@@ -56,6 +60,18 @@ static bool is_past_window(const struct window *window)
 	return window->until.kind && container_host_now_ns() > window->until_ns;
 }
 
+/* Writes the start of the output. Older files go only once that is safe. */
+static void begin_file(struct stream *stream)
+{
+	struct reader *reader = stream->reader;
+
+	reader_drain(reader);
+	if (stream->sync)
+		syncer_open(&stream->syncer, reader->output);
+	reader->has_news = false;
+	numbered_files_prune(&stream->files);
+}
+
 /*
  * Ends the image and begins another. The start of the new image is fetched before the old one
  * is ended, so that a failed read leaves no file without a start.
@@ -70,11 +86,14 @@ static int restart(struct stream *stream, bool in_new_file)
 		reader_drain(reader);
 		if (in_new_file) {
 			output_close();
-			output_open(numbered_files_next(&stream->files), false);
-			numbered_files_prune(&stream->files);
+			syncer_close(&stream->syncer);
+			reader->output = numbered_files_next(&stream->files);
+			output_open(reader->output, false);
 		}
 		buffer_append(&reader->unread, next.unread.data, next.unread.length);
 		reader->behind = next.behind;
+		if (in_new_file)
+			begin_file(stream);
 	}
 	free(next.unread.data);
 	return err;
@@ -101,11 +120,38 @@ static int follow(struct stream *stream)
 		if (err)
 			return err;
 		reader_drain(reader);
+		syncer_poll(&stream->syncer, &reader->has_news);
 		if (full)
 			size_at_start = output_size();
 		if (!stopping)
 			feed_wait(reader);
 	}
+}
+
+/* After an unload, the family's id belongs to nobody, to a new module or to another family. */
+static bool means_unloaded(int err)
+{
+	return err == -ENOENT || err == -EBADF || err == -EOPNOTSUPP;
+}
+
+/* Follows one run after another. Returns as follow() does. */
+static int follow_across_reloads(struct stream *stream)
+{
+	struct reader *reader = stream->reader;
+	int err;
+
+	reload_listen();
+	while (means_unloaded(err = follow(stream))) {
+		feed_end_run(reader);
+		reader_drain(reader);
+		note("the tracechan module was unloaded; the stream goes on when it is back");
+		while (!reload_await())
+			if (stopping)
+				return 0;
+		reload_open(reader);
+		feed_prefetch(reader);
+	}
+	return err;
 }
 
 void stream_run(struct reader *reader, const struct stream_options *options)
@@ -115,6 +161,8 @@ void stream_run(struct reader *reader, const struct stream_options *options)
 		.reader = reader,
 		.file_size = options->file_size,
 		.files.keep = options->keep,
+		.sync = options->sync,
+		.syncer.interval_ns = options->sync_ns,
 	};
 	int err;
 
@@ -123,6 +171,10 @@ void stream_run(struct reader *reader, const struct stream_options *options)
 	input_open_run(reader, TCHAN_SOURCE_LIVE,
 		       options->all || window->since.kind || window->has_tail);
 	silence_explain(&stream.silence, &reader->filter, true);
+	if (reader->position) {
+		reader_start(reader);
+		reload_open(reader);
+	}
 	/* This fetches the start of the image, without which no output would be valid. */
 	feed_prefetch(reader);
 	look_ahead_in_kernel(reader);
@@ -130,19 +182,16 @@ void stream_run(struct reader *reader, const struct stream_options *options)
 		stream.files.prefix = reader->output;
 		reader->output = numbered_files_next(&stream.files);
 	}
-	reader_start(reader);
-	numbered_files_prune(&stream.files);
-	reader_drain(reader);
+	if (!reader->position)
+		reader_start(reader);
+	begin_file(&stream);
 	window_require_open(window);
 
-	err = follow(&stream);
+	err = reader->position ? follow_across_reloads(&stream) : follow(&stream);
 	feed_end(reader);
 	reader_finish(reader);
-	/*
-	 * After an unload, the family's id belongs to nobody, to a new module or to another
-	 * family.
-	 */
-	if (err == -ENOENT || err == -EBADF || err == -EOPNOTSUPP)
+	syncer_close(&stream.syncer);
+	if (means_unloaded(err))
 		fail("the tracechan module was unloaded; the stream ends here");
 	if (err)
 		kernel_fail(err, "read the records");

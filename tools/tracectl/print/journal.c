@@ -1,46 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sink that writes each event to systemd's journal. */
+#include <endian.h>
 #include <stdio.h>
-#include <sys/uio.h>
 #include <syslog.h>
 #include <unistd.h>
-
-/* Without this, libsystemd would give this file as the CODE_FILE of every entry. */
-#define SD_JOURNAL_SUPPRESS_LOCATION
-#include <systemd/sd-journal.h>
 
 #include "lib/text/setting.h"
 #include "util/output.h"
 #include "journal.h"
+#include "journal_socket.h"
 #include "typed_json.h"
 
-#define SOCKET		"/run/systemd/journal/socket"
 #define FIELD_PREFIX	"TRACECHAN_FIELD_"
 /* The journal drops a field with a longer name. */
 #define NAME_MAX_LENGTH	64
 
-/* An entry's fields are end to end in @text; @lengths has a size_t for each. */
+/* @entry is in the journal's native protocol, and its last value starts at @value. */
 struct journal {
 	struct sink sink;
-	struct buffer text;
-	struct buffer lengths;
-	size_t start;
+	int socket;
+	struct position *position;
+	struct buffer entry;
+	size_t value;
 	char scratch[TCHAN_MESSAGE_MAX];
 };
 
-/* Between begin_field() and end_field(), all output goes into the field's value. */
+/*
+ * Between begin_field() and end_field(), all output goes into the field's value. That follows
+ * its length, so nothing in it can be taken for another field.
+ */
 static void begin_field(struct journal *journal, const char *name)
 {
-	journal->start = journal->text.length;
-	output_divert(&journal->text);
-	output_printf("%s=", name);
+	output_divert(&journal->entry);
+	output_write(name, strlen(name));
+	output_write("\n", 1);
+	output_write(&(u64){ 0 }, sizeof(u64));
+	journal->value = journal->entry.length;
 }
 
 static void end_field(struct journal *journal)
 {
+	const u64 length = htole64(journal->entry.length - journal->value);
+
+	memcpy(journal->entry.data + journal->value - sizeof(length), &length, sizeof(length));
+	output_write("\n", 1);
 	output_divert(NULL);
-	buffer_append(&journal->lengths, &(size_t){ journal->text.length - journal->start },
-		      sizeof(size_t));
 }
 
 static void add_string(struct journal *journal, const char *name, const char *value)
@@ -140,20 +144,11 @@ static void add_record(struct journal *journal, const struct tchan_event *event)
 
 static void send_entry(struct journal *journal)
 {
-	const size_t count = journal->lengths.length / sizeof(size_t);
-	const size_t *lengths = (const size_t *)journal->lengths.data;
-	struct iovec *fields = need(calloc(count, sizeof(*fields)));
-	u8 *at = journal->text.data;
-	int err;
+	struct mmsghdr header;
 
-	for (size_t i = 0; i < count; at += lengths[i++])
-		fields[i] = (struct iovec){ at, lengths[i] };
-	err = sd_journal_sendv(fields, (int)count);
-	if (err < 0)
-		fail("cannot write to the journal: %s", strerror(-err));
-	free(fields);
-	journal->text.length = 0;
-	journal->lengths.length = 0;
+	journal_socket_send(journal->socket, &journal->entry,
+			    journal->position ? position_receipt(journal->position) : &header);
+	journal->entry.length = 0;
 }
 
 static void take_event(struct sink *sink, const struct tchan_event *event)
@@ -181,19 +176,19 @@ static void close_journal(struct sink *sink)
 {
 	struct journal *journal = (struct journal *)sink;
 
-	free(journal->text.data);
-	free(journal->lengths.data);
+	if (journal->position)
+		journal_socket_await_empty(journal->socket);
+	close(journal->socket);
+	free(journal->entry.data);
 	free(journal);
 }
 
-struct sink *journal_sink_new(void)
+struct sink *journal_sink_new(struct position *position)
 {
-	struct journal *journal;
+	struct journal *journal = need(calloc(1, sizeof(*journal)));
 
-	/* libsystemd reports success when there is no journal. */
-	if (access(SOCKET, W_OK))
-		fail("cannot reach the journal at " SOCKET ": %m; is systemd running?");
-	journal = need(calloc(1, sizeof(*journal)));
+	journal->socket = journal_socket_open();
+	journal->position = position;
 	journal->sink.keeps_no_stacks = true;
 	journal->sink.event = take_event;
 	journal->sink.close = close_journal;

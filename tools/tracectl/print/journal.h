@@ -3,9 +3,10 @@
 #ifndef TRACECTL_JOURNAL_H
 #define TRACECTL_JOURNAL_H
 
+#include "input/position.h"
 #include "input/sink.h"
 
-/* Fails if the journal cannot be reached. */
-struct sink *journal_sink_new(void);
+/* Fails if the journal cannot be reached. @position is that of the reader, or NULL. */
+struct sink *journal_sink_new(struct position *position);
 
 #endif /* TRACECTL_JOURNAL_H */

@@ -99,6 +99,15 @@ bool output_is_pipe(void)
 	return !fstat(fd, &status) && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
+int output_duplicate(void)
+{
+	const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+
+	if (copy < 0)
+		fail_to_write();
+	return copy;
+}
+
 u64 output_size(void)
 {
 	return nr_written + nr_pending;

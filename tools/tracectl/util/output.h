@@ -21,6 +21,9 @@ void output_refuse_terminal(void);
 
 bool output_is_pipe(void);
 
+/* Returns a new descriptor of the output, which outlives output_close(). */
+int output_duplicate(void);
+
 /* Returns how many bytes have been output since output_open(). */
 u64 output_size(void);
 
