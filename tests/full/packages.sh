@@ -27,7 +27,8 @@ from_manual() {
 they_install_and_the_first_driver_builds() {
 	mkdir "$public/hello" && from_manual c > "$public/hello/hello.c" &&
 		from_manual make > "$public/hello/Kbuild" || return
-	quietly "$TC_CHECKOUT/tests/full/system/make-disk" "$TC_OUT/disk" "$public"/{debs,hello}
+	quietly "$TC_CHECKOUT/tests/full/system/make-disk" "$TC_OUT/disk" packages \
+		"$public"/{debs,hello}
 }
 
 the_system_boots_twice() {

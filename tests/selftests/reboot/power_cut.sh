@@ -5,7 +5,7 @@
 #
 # vm: --mem 512M --append "quiet"
 # quick-kernel: 6.1
-# shellcheck shell=dash
+# shellcheck shell=dash disable=SC2317 # must and await call them
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"

@@ -18,6 +18,8 @@
 #define SOCKET		"/run/systemd/journal/socket"
 #define POSITION	"/run/position"
 #define RESUME		"stream", "--journal", "--resume", POSITION
+#define ENTRY_AS_JSON \
+	"{\"type\":\"%s\",\"channel\":\"%s\",\"msg\":\"%s\",\"reason\":\"lost\",\"count\":%lu}\n"
 
 static int journal = -1;
 /* The entries that have come, as the lines of JSON that story() reads. */
@@ -52,7 +54,7 @@ static char *field(const char *entry, size_t size, const char *name)
 
 		memcpy(&length, value - sizeof(length), sizeof(length));
 		if (!strncmp(at, name, strlen(name)) && at[strlen(name)] == '\n')
-			return strndup(value, length);
+			return text("%.*s", (int)length, value);
 		at = value + length + 1;
 	}
 	return "";
@@ -65,10 +67,9 @@ static void take_entries(void)
 
 	while ((size = recv(journal, entry, sizeof(entry), 0)) > 0) {
 		const char *message = field(entry, size, "MESSAGE");
-		const char *line = text("{\"type\":\"%s\",\"channel\":\"%s\",\"msg\":\"%s\",%s%lu}\n",
-					field(entry, size, "TRACECHAN_TYPE"),
+		const char *line = text(ENTRY_AS_JSON, field(entry, size, "TRACECHAN_TYPE"),
 					field(entry, size, "TRACECHAN_CHANNEL"),
-					strrchr(message, ' ') + 1, "\"reason\":\"lost\",\"count\":",
+					strrchr(message, ' ') + 1,
 					strtoul(field(entry, size, "TRACECHAN_COUNT"), NULL, 10));
 
 		buffer_add(&entries, line, strlen(line));
@@ -188,7 +189,7 @@ CASE(what_a_filter_drops_is_not_lost_later)
 	EXPECT_STREQ("unselected|later", visit());
 }
 
-static uint64_t evicted_since_news(void)
+static uint64_t sum_of_evictions(void)
 {
 	char *lines = text("%s", entries.data);
 	struct json_object *event;
@@ -215,7 +216,7 @@ CASE(evictions_are_told_once)
 	}
 	EXPECT_EQ(2U, occurrences(entries.data, "\"evicted\""));
 	EXPECT_EQ(json_number(event_find(tracectl("dump", "--json"), "evicted"), "count"),
-		  evicted_since_news());
+		  sum_of_evictions());
 }
 
 static void step(const struct job *job, enum __ptrace_request how)
