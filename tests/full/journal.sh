@@ -53,8 +53,8 @@ the_rate_limit_holds_for_other_units() {
 }
 
 a_burst_arrives_once_through_restarts_and_kills() {
-	echo "# the last disturbance was at $(< "$guest/last-disturbance")"
-	is "$(audit nic)" '200000 0'
+	echo "# the last disturbance came after $(< "$guest/last-disturbance")"
+	is "$(audit nic)" '200000 0' && ! grep -q n=199999 "$guest/last-disturbance"
 }
 
 what_a_small_ring_loses_is_counted_once() {
