@@ -88,6 +88,7 @@ a_failed_sync_is_an_error() {
 	await disk_rests "$device"
 	cat /dev/zero > /tmp/room/filler 2> /dev/null
 	driver bulk nic 100
+	await grep -q cannot /tmp/said
 	wait $stream
 	matches "$? $(cat /tmp/said)" '1 *cannot sync /tmp/failing/file: *'
 	verdict "a failed sync is an error"
