@@ -28,6 +28,7 @@ void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
 	cursor->sequence = progress.head;
 	cursor->from = progress.count.stored + progress.count.refused;
 	cursor->next = cursor->from;
+	cursor->after_clear = history && cursor->from;
 }
 
 void tchan_cursor_restart(struct tchan_cursor *cursor)
@@ -124,9 +125,17 @@ static bool seek(struct tchan_cursor *cursor)
 
 bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
 {
+	const bool after_clear = cursor->after_clear;
+
 	lockdep_assert_held(&tchan_rings_lock);
+	cursor->after_clear = false;
 	cursor->attempts = 0;
 	take_goal(cursor);
+	/* With no block to say where the ring starts, a total does, for a stream that resumes. */
+	if (after_clear && goal_number(cursor) == cursor->next && cursor->goal.settled) {
+		cursor->wanted = U64_MAX;
+		return true;
+	}
 	return goal_number(cursor) > cursor->next && seek(cursor);
 }
 

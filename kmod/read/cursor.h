@@ -20,6 +20,7 @@
  * @from: the number of the first record that the reader is to get or miss
  * @next: the number after the last one that it has been told of
  * @time_ns: no record that is still to be given is earlier
+ * @after_clear: it starts at a clear, and has made no pass yet
  * @goal: where the pass ends
  * @goal_ns: when the ring was there
  * @wanted: the next block of the pass
@@ -34,6 +35,7 @@ struct tchan_cursor {
 	u64 from;
 	u64 next;
 	u64 time_ns;
+	bool after_clear;
 
 	struct tchan_progress goal;
 	u64 goal_ns;

@@ -161,8 +161,9 @@ CASE(goes_on_where_it_stopped)
 
 	driver("fill usb 5015 7");
 	tracectl("clear");
+	EXPECT_STREQ("<lost 7>", visit());
 	driver("fill usb 5022 2");
-	EXPECT_STREQ("<lost 7>|n=5022..5023", visit());
+	EXPECT_STREQ("n=5022..5023", visit());
 
 	cpu_pin(1);
 	say("usb", "offline");
