@@ -19,14 +19,8 @@ lintian_accepts_them() {
 	is ${#debs[@]} 2 && quietly lintian --allow-root --fail-on error,warning "${debs[@]}"
 }
 
-# from_manual LANGUAGE: the first example in it.
-from_manual() {
-	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" Documentation/driver.md
-}
-
 they_install_and_the_first_driver_builds() {
-	mkdir "$public/hello" && from_manual c > "$public/hello/hello.c" &&
-		from_manual make > "$public/hello/Kbuild" || return
+	manuals_driver "$public/hello" || return
 	quietly "$TC_CHECKOUT/tests/full/system/make-disk" "$TC_OUT/disk" packages \
 		"$public"/{debs,hello}
 }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The packages on a machine as people have it: UEFI with Secure Boot, shim, GRUB, an initramfs,
-# systemd and kdump-tools. uefi/scenario says what happens in each of its six boots.
+# systemd and kdump-tools. system/uefi/scenario says what happens in its six boots.
 # shellcheck disable=SC2317 # run_cases calls them
 
 # shellcheck source=../host/lib/host.sh
@@ -20,16 +20,14 @@ query() {
 }
 
 the_packages_and_the_manuals_dkms_driver_install() {
-	mkdir "$public/hello" && from_manual c > "$public/hello/hello.c" &&
-		from_manual make > "$public/hello/Kbuild" &&
-		from_manual ini > "$public/hello/dkms.conf" || return
-	quietly "$TC_CHECKOUT/debian/make-packages" "$public/debs" &&
-		quietly "$TC_CHECKOUT/tests/full/uefi/make-disk" "$TC_OUT/disk" "$public"/{debs,hello}
+	manuals_driver "$public/hello" && quietly "$TC_CHECKOUT/debian/make-packages" "$public/debs" &&
+		quietly "$TC_CHECKOUT/tests/full/system/uefi/make-disk" "$TC_OUT/disk" \
+			"$public"/{debs,hello}
 }
 
 the_system_boots_six_times() {
 	quietly "$TC_CHECKOUT/tests/vm/boot" --kernel 6.1 --no-build --reboots --timeout 3600 \
-		--mem 2G --out "$guest" --uefi "$TC_OUT/disk" -- scenario
+		--mem 2G --out "$guest" --uefi "$TC_OUT/disk" -- scenario && rm "$TC_OUT/disk"
 }
 
 secure_boot_is_on_and_no_unit_fails() {

@@ -33,3 +33,11 @@ in_root() {
 		--cap-drop CAP_SYS_BOOT --cap-drop CAP_SYS_MODULE --cap-drop CAP_SYS_ADMIN \
 		--setenv PATH /usr/sbin:/usr/bin:/sbin:/bin "$@"
 }
+
+# prepare_root PART FILE...: puts the files and those of system/PART in /root, and runs "prepare".
+prepare_root() {
+	as_root cp -r "${@:2}" "$TOP/tests/full/system"/{scenario.service,"$1"/*} \
+		"$VM"/guest/bin/tc-{expect,reset-after} "$root/root"
+	as_root mkdir "$root/out"
+	in_root ./prepare "$release"
+}

@@ -56,6 +56,12 @@ from_manual() {
 	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`\$/q;/^\`\`\`/!p}" Documentation/driver.md
 }
 
+# manuals_driver DIRECTORY: makes it, with the files of that page's first driver.
+manuals_driver() {
+	mkdir "$1" && from_manual c > "$1/hello.c" && from_manual make > "$1/Kbuild" &&
+		from_manual ini > "$1/dkms.conf"
+}
+
 # kernel_of RUN
 kernel_of() {
 	basename "${1%/reboot/*}"
