@@ -9,6 +9,13 @@ doc: |
   exists only in the initial network namespace. A refusal carries its reason
   as an extended acknowledgement.
 
+  channel-get, recorder-get, pending-get, open and read take CAP_SYS_ADMIN, or
+  CAP_PERFMON with CAP_SYSLOG. Under lockdown=confidentiality they fail with
+  EACCES, and so does the rest of a dump that began before it. Every other
+  command takes CAP_SYS_ADMIN, as does joining the group "incidents". A lack
+  of capabilities is EPERM. No command has the flag admin-perm, which would
+  mean CAP_NET_ADMIN.
+
 definitions:
   -
     name: setting-max
@@ -30,6 +37,11 @@ definitions:
     type: const
     value: 511
     doc: The longest path of a saved incident, without its NUL.
+  -
+    name: max-rules
+    type: const
+    value: 512
+    doc: The most rules of all settings files together.
   -
     name: source
     type: enum
@@ -75,6 +87,62 @@ attribute-sets:
         doc: The group's bit in a mask, from 0 to 63.
       -
         name: name
+        type: string
+  -
+    name: rule
+    name-prefix: tchan-a-rule-
+    attributes:
+      -
+        name: line
+        type: u32
+        doc: Its line in its file, for messages.
+      -
+        name: pattern
+        type: string
+        doc: The channels that it is for. Absent for a setting of the recorder.
+        checks:
+          max-len: 255
+      -
+        name: name
+        type: string
+        doc: The name of the setting's file in sysfs.
+        checks:
+          max-len: setting-max
+      -
+        name: value
+        type: string
+        doc: What would be written to that file.
+        checks:
+          max-len: setting-max
+  -
+    name: apply
+    name-prefix: tchan-a-apply-
+    attributes:
+      -
+        name: file
+        type: string
+        multi-attr: true
+        doc: |
+          The name of a settings file, whose earlier rules are taken back. A
+          name that ends with a slash stands for all names that begin with it.
+        checks:
+          max-len: 4095
+      -
+        name: rule
+        type: nest
+        nested-attributes: rule
+        multi-attr: true
+        doc: One setting of the file that was named last.
+      -
+        name: check
+        type: flag
+        doc: Change nothing, and only tell whether the request would be refused.
+      -
+        name: blamed
+        type: u32
+        doc: The rule that was refused, counted from 1. Absent if it was no one rule.
+      -
+        name: cause
         type: string
   -
     name: tracechan
@@ -328,7 +396,6 @@ operations:
       name: channel-get
       doc: Lists the channels, one in each message.
       attribute-set: tracechan
-      flags: [admin-perm]
       dump:
         reply:
           attributes:
@@ -353,7 +420,6 @@ operations:
         nothing. With pending, the settings are also kept for the
         channels that match its one pattern and become known later.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes:
@@ -369,7 +435,6 @@ operations:
       name: recorder-get
       doc: Gets the state of the recorder as a whole.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         reply:
           attributes:
@@ -403,13 +468,11 @@ operations:
       name: freeze
       doc: Stops recording. Records are counted as refused.
       attribute-set: tracechan
-      flags: [admin-perm]
       do: {}
     -
       name: thaw
       doc: Resumes recording.
       attribute-set: tracechan
-      flags: [admin-perm]
       do: {}
     -
       name: clear
@@ -418,9 +481,8 @@ operations:
         pattern. With the source "kept" and no pattern, releases one incident,
         or without that attribute all of them. With stacks and nothing else,
         frees the stacks that no record needs. With pending and nothing else,
-        forgets the pending settings.
+        forgets the pending settings, and the rules that match no channel.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes: [pattern, source, stacks, pending, incident, saved-as]
@@ -430,7 +492,6 @@ operations:
         Writes a record into the channel "messages". If a freeze or the
         channel's level keeps it out, the acknowledgement carries a warning.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes: [text]
@@ -442,7 +503,6 @@ operations:
         Fails with ENOENT if the source holds no run, or another than the
         incident that is named.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes: [pattern, source, history, incident]
@@ -455,7 +515,6 @@ operations:
         socket has no reader. The first read of a reader with history has the
         waits for locks that are open. After ENOMEM, the read can be tried again.
       attribute-set: tracechan
-      flags: [admin-perm]
       dump:
         request:
           attributes: [restart, alarm, batch]
@@ -465,15 +524,13 @@ operations:
       name: recorder-set
       doc: Changes settings of the recorder as a whole.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes: [lock-min-wait]
     -
       name: pending-get
-      doc: Lists the settings that wait for a channel, a request in each message.
+      doc: Lists the settings that wait for a channel, a request or a rule in each message.
       attribute-set: tracechan
-      flags: [admin-perm]
       dump:
         reply:
           attributes: [pattern, mask-text, level, size, stack-mask-text, echo-level, on-check, enable]
@@ -492,7 +549,6 @@ operations:
         socket is open. It replaces the socket's earlier claim. The size is
         had only where there is room.
       attribute-set: tracechan
-      flags: [admin-perm]
       do:
         request:
           attributes: [name, mask, level, size, lock-min-wait]
@@ -503,6 +559,19 @@ operations:
       event:
         attributes: []
       mcgrp: incidents
+    -
+      name: apply
+      doc: |
+        Replaces the rules of settings files. A rule holds for the channels
+        that match, now and whenever they register. A setting whose rule is
+        taken back becomes what it would be without it. A request that is
+        refused changes nothing, and only such a request has a reply.
+      attribute-set: apply
+      do:
+        request:
+          attributes: [file, rule, check]
+        reply:
+          attributes: [blamed, cause]
 
 mcast-groups:
   list:

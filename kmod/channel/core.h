@@ -35,6 +35,16 @@ struct tchan_claimed {
 };
 
 /**
+ * struct tchan_plain - a setting without the rules of settings files: see settings/rule.h
+ * @value: what the defaults and the users have made of it
+ * @outranks: a user has replaced the value after the rules up to this number
+ */
+struct tchan_plain {
+	u64 value;
+	u64 outranks;
+};
+
+/**
  * struct tchan_core - the recorder's side of a channel
  * @percpu: its ring and counts on each CPU
  * @link: in tchan_channels, by rising @id
@@ -48,11 +58,14 @@ struct tchan_claimed {
  * @origin: the channel that a module has defined: @driver, or an instance's base
  * @settings: its own switches, by enum tchan_setting_id
  * @chosen: a bit for each switch that a user has set, and that thus wins over defaults
+ * @plain: each setting without any rule
  * @claimed: what sockets have asked for, on top of its own settings
  * @only_echoed: the TCHAN_LEVEL_BIT() of each level that passes the gate only to be echoed
  * @builtin: it is one of the recorder's own channels
  * @vital: it has a ring on each CPU, whatever max_mem says
  * @size_chosen: a user has set @own_blocks
+ * @wanted_size: while it is @spared, the bytes per CPU that it is to get, or 0
+ * @former_blocks: meanwhile, what @own_blocks was
  * @own_blocks: the blocks that each ring would have without any claim
  * @nr_blocks: the blocks that each ring has; 0 if there was no memory
  * @unnamed: reserved RAM had no room for @bank_definition
@@ -79,12 +92,15 @@ struct tchan_core {
 	const struct tchan_channel *origin;
 	u64 settings[TCHAN_NR_SWITCHES];
 	unsigned int chosen;
+	struct tchan_plain plain[TCHAN_NR_SETTINGS];
 	struct tchan_claimed claimed;
 	u8 only_echoed;
 	bool builtin;
 	bool vital;
 
 	bool size_chosen;
+	u64 wanted_size;
+	u32 former_blocks;
 	u32 own_blocks;
 	u32 nr_blocks;
 	bool unnamed;

@@ -25,7 +25,7 @@ int tchan_size_check(u64 bytes)
 	       tchan_pool_limit() / TCHAN_BLOCK_SIZE ? -ENOSPC : 0;
 }
 
-static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
+static bool spared_fit(bool shrunk, bool reserved)
 {
 	const struct tchan_core *core;
 	long needed = 0;
@@ -34,9 +34,9 @@ static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
 	tchan_for_each_channel(core) {
 		long growth;
 
-		if (!core->spared || (reserved && !core->reserved))
+		if (!core->spared || !core->wanted_size || (reserved && !core->reserved))
 			continue;
-		growth = (long)max(tchan_size_blocks(bytes), core->claimed.blocks) *
+		growth = (long)max(tchan_size_blocks(core->wanted_size), core->claimed.blocks) *
 			 cpumask_weight(&tchan_cpus) - tchan_storage_blocks(core);
 		needed += shrunk ? growth : max(growth, 0L);
 	}
@@ -46,13 +46,16 @@ static bool spared_fit(u64 bytes, bool shrunk, bool reserved)
 	return needed <= (long)tchan_evictable_blocks(reserved);
 }
 
-int tchan_size_check_spared(u64 bytes, bool shrunk)
+int tchan_size_check_spared(bool shrunk)
 {
-	if (is_too_large(bytes))
-		return -ERANGE;
-	if (!spared_fit(bytes, shrunk, true))
+	const struct tchan_core *core;
+
+	tchan_for_each_channel(core)
+		if (core->spared && is_too_large(core->wanted_size))
+			return -ERANGE;
+	if (!spared_fit(shrunk, true))
 		return -EDQUOT;
-	return spared_fit(bytes, shrunk, false) ? 0 : -ENOSPC;
+	return spared_fit(shrunk, false) ? 0 : -ENOSPC;
 }
 
 int tchan_size_set(struct tchan_core *core, u64 bytes)

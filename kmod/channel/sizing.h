@@ -20,10 +20,10 @@ u32 tchan_size_blocks(u64 bytes);
 int tchan_size_check(u64 bytes);
 
 /*
- * Checks whether all channels that are marked as spared could have this size. With @shrunk,
+ * Checks whether all channels that are marked as spared could have their wanted_size. With @shrunk,
  * those of them that are larger count as having shrunk already.
  */
-int tchan_size_check_spared(u64 bytes, bool shrunk);
+int tchan_size_check_spared(bool shrunk);
 
 /* Sets the bytes per CPU. It may evict other channels. */
 int tchan_size_set(struct tchan_core *core, u64 bytes);

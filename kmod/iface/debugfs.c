@@ -2,7 +2,8 @@
 /*
  * /sys/kernel/debug/tracechan. An open file has a reader of its own, so reading it depends on
  * no channel or driver. Lockdown allows these files only because they are read-only, and have
- * no ioctl or mmap.
+ * no ioctl or mmap. Their modes let anybody try, since a reader need not be root: it is the
+ * opener's capabilities that count.
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
@@ -191,7 +192,7 @@ static int history_open(struct file *file, enum tchan_source source, const char 
 	struct history *history;
 	int err;
 
-	if (!tchan_privileged())
+	if (!tchan_may_read())
 		return -EPERM;
 	history = kvzalloc(sizeof(*history), GFP_KERNEL_ACCOUNT);
 	if (!history)
@@ -228,11 +229,17 @@ static int image_open(struct inode *inode, struct file *file)
 	return history_open(file, (uintptr_t)inode->i_private, "", false);
 }
 
+/* A lockdown may have begun since the file was opened. */
+static ssize_t guarded_read(struct file *file, char __user *buffer, size_t size, loff_t *position)
+{
+	return tchan_locked_down() ? -EPERM : seq_read(file, buffer, size, position);
+}
+
 #define DEFINE_HISTORY_FOPS(name)			\
 static const struct file_operations name##_fops = {	\
 	.owner = THIS_MODULE,				\
 	.open = name##_open,				\
-	.read = seq_read,				\
+	.read = guarded_read,				\
 	.llseek = seq_lseek,				\
 	.release = history_release,			\
 }
@@ -246,8 +253,6 @@ static int info_show(struct seq_file *seq, void *unused)
 	struct tchan_saved_run *saved;
 	struct tchan_text text = {};
 
-	if (!tchan_privileged())
-		return -EPERM;
 	saved = tchan_archive_get((uintptr_t)seq->private);
 	if (!saved)
 		return -ENOENT;
@@ -257,12 +262,24 @@ static int info_show(struct seq_file *seq, void *unused)
 	tchan_saved_put(saved);
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(info);
+
+static int info_open(struct inode *inode, struct file *file)
+{
+	return tchan_may_read() ? single_open(file, info_show, inode->i_private) : -EPERM;
+}
+
+static const struct file_operations info_fops = {
+	.owner = THIS_MODULE,
+	.open = info_open,
+	.read = guarded_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 static void add_history_files(struct dentry *dir, uintptr_t source)
 {
-	debugfs_create_file("log", 0400, dir, (void *)source, &log_fops);
-	debugfs_create_file("image", 0400, dir, (void *)source, &image_fops);
+	debugfs_create_file("log", 0444, dir, (void *)source, &log_fops);
+	debugfs_create_file("image", 0444, dir, (void *)source, &image_fops);
 }
 
 static bool exists(enum tchan_source source)
@@ -279,7 +296,7 @@ static struct dentry *add_saved_dir(const char *name, uintptr_t source)
 	struct dentry *dir = debugfs_create_dir(name, root_dir);
 
 	add_history_files(dir, source);
-	debugfs_create_file("info", 0400, dir, (void *)source, &info_fops);
+	debugfs_create_file("info", 0444, dir, (void *)source, &info_fops);
 	return dir;
 }
 
@@ -308,7 +325,7 @@ static int channel_changed(struct notifier_block *block, unsigned long event, vo
 	struct tchan_core *core = data;
 
 	if (event == TCHAN_CHANNEL_SHOW)
-		core->debugfs = debugfs_create_file(core->name, 0400, channels_dir,
+		core->debugfs = debugfs_create_file(core->name, 0444, channels_dir,
 						    (void *)core->name, &channel_fops);
 	else
 		debugfs_remove(core->debugfs);

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/nospec.h>
+
 #include "memory/archive.h"
 #include "settings/claim.h"
 #include "netlink.h"
+#include "netlink_access.h"
+#include "netlink_apply.h"
 #include "netlink_channel.h"
 #include "netlink_message.h"
 #include "netlink_pending.h"
@@ -51,24 +55,91 @@ static const struct nla_policy read_policy[] = {
 	[TCHAN_A_BATCH] = { .type = NLA_FLAG },
 };
 
-#define COMMAND(name, ...)	{ .cmd = TCHAN_CMD_##name, .flags = GENL_ADMIN_PERM, __VA_ARGS__ }
-#define POLICY(table)		.policy = table, .maxattr = ARRAY_SIZE(table) - 1
+static const struct nla_policy rule_policy[] = {
+	[TCHAN_A_RULE_LINE] = { .type = NLA_U32 },
+	[TCHAN_A_RULE_PATTERN] = PATTERN_POLICY,
+	[TCHAN_A_RULE_NAME] = { .type = NLA_NUL_STRING, .len = TCHAN_SETTING_MAX },
+	[TCHAN_A_RULE_VALUE] = { .type = NLA_NUL_STRING, .len = TCHAN_SETTING_MAX },
+};
+
+static const struct nla_policy apply_policy[] = {
+	[TCHAN_A_APPLY_FILE] = { .type = NLA_NUL_STRING, .len = PATH_MAX - 1 },
+	[TCHAN_A_APPLY_RULE] = NLA_POLICY_NESTED(rule_policy),
+	[TCHAN_A_APPLY_CHECK] = { .type = NLA_FLAG },
+};
+
+/* What a command does. A dump always reads, and any other command changes unless it @reads. */
+static const struct handler {
+	bool reads;
+	int (*doit)(struct sk_buff *skb, struct genl_info *info);
+	int (*start)(struct netlink_callback *cb);
+	int (*dumpit)(struct sk_buff *skb, struct netlink_callback *cb);
+} handlers[TCHAN_CMD_MAX + 1] = {
+	[TCHAN_CMD_CHANNEL_GET] = { .dumpit = tchan_netlink_channel_get },
+	[TCHAN_CMD_CHANNEL_SET] = { .doit = tchan_netlink_channel_set },
+	[TCHAN_CMD_CLAIM] = { .doit = tchan_netlink_claim },
+	[TCHAN_CMD_APPLY] = { .doit = tchan_netlink_apply },
+	[TCHAN_CMD_PENDING_GET] = { .start = tchan_netlink_pending_start,
+				    .dumpit = tchan_netlink_pending_get },
+	[TCHAN_CMD_RECORDER_GET] = { .doit = tchan_netlink_recorder_get, .reads = true },
+	[TCHAN_CMD_RECORDER_SET] = { .doit = tchan_netlink_recorder_set },
+	[TCHAN_CMD_FREEZE] = { .doit = tchan_netlink_freeze },
+	[TCHAN_CMD_THAW] = { .doit = tchan_netlink_thaw },
+	[TCHAN_CMD_CLEAR] = { .doit = tchan_netlink_clear },
+	[TCHAN_CMD_MARK] = { .doit = tchan_netlink_mark },
+	[TCHAN_CMD_OPEN] = { .doit = tchan_netlink_open, .reads = true },
+	[TCHAN_CMD_READ] = { .start = tchan_netlink_read_start, .dumpit = tchan_netlink_read },
+};
+
+static const struct handler *handler_of(const struct nlmsghdr *request)
+{
+	const struct genlmsghdr *header = nlmsg_data(request);
+
+	return &handlers[array_index_nospec(header->cmd, ARRAY_SIZE(handlers))];
+}
+
+/* Every request comes through the next three, so that none goes unchecked. */
+static int guarded_doit(struct sk_buff *skb, struct genl_info *info)
+{
+	const struct handler *handler = handler_of(info->nlhdr);
+	const int err = handler->reads ? tchan_netlink_check_read(skb, info->extack) :
+					 tchan_netlink_check_change(skb, info->extack);
+
+	return err ?: handler->doit(skb, info);
+}
+
+static int guarded_start(struct netlink_callback *cb)
+{
+	const struct handler *handler = handler_of(cb->nlh);
+	const int err = tchan_netlink_check_read(cb->skb, cb->extack);
+
+	return err || !handler->start ? err : handler->start(cb);
+}
+
+static int guarded_dumpit(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return tchan_netlink_check_lockdown(cb->extack) ?: handler_of(cb->nlh)->dumpit(skb, cb);
+}
+
+#define DO(name, ...)	{ .cmd = TCHAN_CMD_##name, .doit = guarded_doit, __VA_ARGS__ }
+#define DUMP(name, ...) \
+	{ .cmd = TCHAN_CMD_##name, .start = guarded_start, .dumpit = guarded_dumpit, __VA_ARGS__ }
+#define POLICY(table)	.policy = table, .maxattr = ARRAY_SIZE(table) - 1
 
 static const struct genl_ops commands[] = {
-	COMMAND(CHANNEL_GET, .dumpit = tchan_netlink_channel_get),
-	COMMAND(CHANNEL_SET, .doit = tchan_netlink_channel_set, POLICY(set_policy)),
-	COMMAND(CLAIM, .doit = tchan_netlink_claim, POLICY(claim_policy)),
-	COMMAND(PENDING_GET, .start = tchan_netlink_pending_start,
-		.dumpit = tchan_netlink_pending_get),
-	COMMAND(RECORDER_GET, .doit = tchan_netlink_recorder_get),
-	COMMAND(RECORDER_SET, .doit = tchan_netlink_recorder_set, POLICY(recorder_policy)),
-	COMMAND(FREEZE, .doit = tchan_netlink_freeze),
-	COMMAND(THAW, .doit = tchan_netlink_thaw),
-	COMMAND(CLEAR, .doit = tchan_netlink_clear, POLICY(clear_policy)),
-	COMMAND(MARK, .doit = tchan_netlink_mark, POLICY(mark_policy)),
-	COMMAND(OPEN, .doit = tchan_netlink_open, POLICY(open_policy)),
-	COMMAND(READ, .start = tchan_netlink_read_start, .dumpit = tchan_netlink_read,
-		.done = tchan_netlink_read_done, POLICY(read_policy)),
+	DUMP(CHANNEL_GET),
+	DO(CHANNEL_SET, POLICY(set_policy)),
+	DO(CLAIM, POLICY(claim_policy)),
+	DO(APPLY, POLICY(apply_policy)),
+	DUMP(PENDING_GET),
+	DO(RECORDER_GET),
+	DO(RECORDER_SET, POLICY(recorder_policy)),
+	DO(FREEZE),
+	DO(THAW),
+	DO(CLEAR, POLICY(clear_policy)),
+	DO(MARK, POLICY(mark_policy)),
+	DO(OPEN, POLICY(open_policy)),
+	DUMP(READ, .done = tchan_netlink_read_done, POLICY(read_policy)),
 };
 
 static int archive_changed(struct notifier_block *block, unsigned long event, void *data)

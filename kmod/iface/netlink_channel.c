@@ -7,6 +7,7 @@
 #include "settings/change.h"
 #include "settings/claim.h"
 #include "settings/pending.h"
+#include "settings/rule.h"
 #include "netlink_channel.h"
 #include "netlink_message.h"
 #include "netlink_setting.h"
@@ -207,6 +208,7 @@ int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info)
 	if (pending) {
 		mutex_lock(&tchan_channels_lock);
 		tchan_pending_clear(false);
+		tchan_rules_clear(false);
 		mutex_unlock(&tchan_channels_lock);
 		return 0;
 	}

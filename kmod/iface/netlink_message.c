@@ -3,8 +3,17 @@
 
 #include "netlink_message.h"
 
-/* The news says only that something has changed, so anybody may listen. */
-static const struct genl_multicast_group groups[] = { { .name = TCHAN_MCGRP_INCIDENTS } };
+/*
+ * A group cannot ask for a reader's two capabilities, so this one is for those who can save and
+ * release an incident. The news has no content, so neither a lockdown nor a kernel that lacks the
+ * flag gives a record away.
+ */
+static const struct genl_multicast_group groups[] = { {
+	.name = TCHAN_MCGRP_INCIDENTS,
+#ifdef GENL_MCAST_CAP_SYS_ADMIN
+	.flags = GENL_MCAST_CAP_SYS_ADMIN,
+#endif
+} };
 
 /* Without netnsok, it exists in the initial network namespace only. */
 struct genl_family tchan_family __ro_after_init = {

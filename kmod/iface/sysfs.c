@@ -100,7 +100,7 @@ static ssize_t setting_store(struct kobject *kobj, struct kobj_attribute *attr, 
 	struct tchan_text why = { .size = TCHAN_WHY_SIZE };
 	int err;
 
-	if (!tchan_privileged())
+	if (!tchan_may_change())
 		return -EPERM;
 	why.data = kmalloc(why.size, GFP_KERNEL);
 	if (!why.data)

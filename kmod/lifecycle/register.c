@@ -13,6 +13,7 @@
 #include "memory/run.h"
 #include "ring/ring_change.h"
 #include "settings/pending.h"
+#include "settings/rule.h"
 #include "settings/settings.h"
 #include "register.h"
 
@@ -104,11 +105,12 @@ static int register_locked(struct tchan_channel *chan, const struct tchan_channe
 
 	if (core->size_chosen && core->nr_blocks)
 		bytes = tchan_own_size(core);
-	tchan_size_provide(core, bytes);
+	tchan_rules_provide(core, base, bytes);
 	core->origin = base ? base->origin : base_chan ?: chan;
 	tchan_settings_of_driver(core, chan, defaults);
 	tchan_pending_edit_defaults(core, defaults);
 	tchan_settings_reset(core, defaults, base);
+	tchan_rules_switch(core, base, chan);
 	tchan_gates_attach(core, chan);
 	if (!known)
 		tchan_pending_choose(core, base);

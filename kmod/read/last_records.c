@@ -10,6 +10,7 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include "base/privilege.h"
 #include "channel/storage.h"
 #include "lib/image/chunk.h"
 #include "lib/image/codec.h"
@@ -129,6 +130,8 @@ void tchan_last_records_print(const char *ending, const char *message, bool othe
 	unsigned int count = 0, active = 0, each, i, j;
 	const struct tchan_core *core;
 
+	if (tchan_locked_down())
+		return;
 	/* Never released, so that no CPU that still runs frees a ring under us. */
 	if (!others_stopped && !down_read_trylock(&tchan_rings_lock))
 		return;

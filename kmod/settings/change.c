@@ -3,13 +3,12 @@
  * What can be refused is checked first, and what can still fail is undone. The selected
  * channels are spared from eviction meanwhile, so that flag is what marks them.
  */
-#include <linux/slab.h>
-
 #include "channel/definition.h"
 #include "channel/sizing.h"
 #include "change.h"
 #include "claim.h"
 #include "pending.h"
+#include "resize.h"
 #include "settings.h"
 
 static int refuse(struct tchan_change *change, const struct tchan_setting *blame, int err,
@@ -70,12 +69,10 @@ static int go_through_switches(struct tchan_change *change, struct tchan_core *c
 		if (tchan_wish_resolve(setting, wish, core->groups, &edit, &change->why))
 			return refuse(change, setting, -EINVAL,
 				      "not a mask of this channel: use its group names, or numbers as 0x6");
-		futility = tchan_settings_futility(core, id, &edit);
+		futility = tchan_settings_futility(core, core->driver, id, &edit);
 		if (futility && is_named(change, core))
 			return refuse(change, setting, -EINVAL, futility);
-		/* A glob is meant for drivers' checks, and not for every WARN in the kernel. */
-		if (id == TCHAN_SETTING_ON_CHECK && edit.set != TCHAN_CHECK_RECORD &&
-		    core->vital && !is_named(change, core))
+		if (tchan_settings_need_name(core, id, &edit) && !is_named(change, core))
 			continue;
 		if (apply && !futility)
 			tchan_settings_choose(core, id, &edit);
@@ -83,48 +80,18 @@ static int go_through_switches(struct tchan_change *change, struct tchan_core *c
 	return 0;
 }
 
-static int resize_some(u64 bytes, bool shrinking)
+static int resize_all(u64 bytes)
 {
 	struct tchan_core *core;
-	int err = 0;
+	int err;
 
+	/* A size of 0 asks for the smallest ring. */
 	tchan_for_each_channel(core)
-		if (core->spared && !err &&
-		    (tchan_size_blocks(bytes) < core->own_blocks) == shrinking)
-			err = tchan_size_set(core, bytes);
-	return err;
-}
-
-/* Shrinking loses records, so it comes last, unless the others need the room that it makes. */
-static int resize_all(u64 bytes, unsigned int count)
-{
-	const bool shrink_first = tchan_size_check_spared(bytes, false);
-	int err = tchan_size_check_spared(bytes, true);
-	struct tchan_core *core;
-	unsigned int i = 0;
-	u64 *old_sizes;
-
-	if (err)
-		return err;
-	old_sizes = kmalloc_array(count, sizeof(*old_sizes), GFP_KERNEL);
-	if (!old_sizes)
-		return -ENOMEM;
+		core->wanted_size = bytes ?: 1;
+	err = tchan_resize_spared();
 	tchan_for_each_channel(core)
-		if (core->spared)
-			old_sizes[i++] = tchan_own_size(core);
-
-	err = resize_some(bytes, shrink_first) ?: resize_some(bytes, !shrink_first);
-	i = 0;
-	tchan_for_each_channel(core) {
-		if (!core->spared)
-			continue;
-		if (!err)
-			core->size_chosen = true;
-		else if (old_sizes[i])
-			tchan_size_set(core, old_sizes[i]);
-		i++;
-	}
-	kfree(old_sizes);
+		if (core->spared && !err)
+			tchan_settings_choose_size(core);
 	return err;
 }
 
@@ -169,7 +136,7 @@ static int change_selected(struct tchan_change *change, unsigned int count)
 	if (IS_ERR(pending))
 		return PTR_ERR(pending);
 
-	err = size->given ? resize_all(size->value, count) : 0;
+	err = size->given ? resize_all(size->value) : 0;
 	if (err) {
 		if (pending)
 			tchan_pending_remove(pending);
@@ -204,12 +171,11 @@ void tchan_change_recorder(struct tchan_recorder_setting *setting, u64 value)
 	might_sleep();
 	if (setting->set) {
 		setting->set(value);
-	} else if (setting->unclaimed_attr) {
-		mutex_lock(&tchan_channels_lock);
-		WRITE_ONCE(setting->unclaimed, value);
-		tchan_claims_update_thresholds();
-		mutex_unlock(&tchan_channels_lock);
-	} else {
-		WRITE_ONCE(setting->value, value);
+		return;
 	}
+	mutex_lock(&tchan_channels_lock);
+	setting->plain = (struct tchan_plain){ .value = value, .outranks = tchan_last_rule };
+	tchan_recorder_setting_store(setting, value);
+	tchan_claims_update_thresholds();
+	mutex_unlock(&tchan_channels_lock);
 }

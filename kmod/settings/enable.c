@@ -6,6 +6,7 @@
 #include "base/trouble.h"
 #include "enable.h"
 #include "pending.h"
+#include "rule.h"
 
 /* The parameter's text, with a ';' after each entry. It fits in one read of its file. */
 static char entries[SZ_4K - 1];
@@ -82,5 +83,6 @@ void tchan_enable_exit(void)
 {
 	mutex_lock(&tchan_channels_lock);
 	tchan_pending_clear(true);
+	tchan_rules_clear(true);
 	mutex_unlock(&tchan_channels_lock);
 }

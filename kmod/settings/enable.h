@@ -6,7 +6,7 @@
 /* Adds the parameter's entries to the pending settings. This precedes the first channel. */
 int tchan_enable_init(void);
 
-/* Empties the list of pending settings. */
+/* Empties the lists of pending settings and of rules. */
 void tchan_enable_exit(void);
 
 #endif /* _TCHAN_ENABLE_H */

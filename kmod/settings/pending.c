@@ -120,7 +120,7 @@ static void choose(const struct tchan_pending *entry, struct tchan_core *core)
 
 	for (id = 0; id < TCHAN_NR_SWITCHES; id++)
 		if (entry->wishes.of[id].given && !resolve(entry, id, core, &edit) &&
-		    !tchan_settings_futility(core, id, &edit))
+		    !tchan_settings_futility(core, core->driver, id, &edit))
 			tchan_settings_choose(core, id, &edit);
 	if (!size->given)
 		return;
@@ -128,7 +128,7 @@ static void choose(const struct tchan_pending *entry, struct tchan_core *core)
 	if (err)
 		tchan_trouble("%s: pending size: %s", core->name, tchan_size_error(err));
 	else
-		core->size_chosen = true;
+		tchan_settings_choose_size(core);
 }
 
 void tchan_pending_choose(struct tchan_core *core, const struct tchan_core *base)

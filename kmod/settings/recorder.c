@@ -9,6 +9,7 @@ void tchan_recorder_setting_add(struct tchan_recorder_setting *setting)
 	static unsigned int count;
 
 	setting->unclaimed = setting->value;
+	setting->plain.value = setting->value;
 	if (count < TCHAN_MAX_RECORDER_SETTINGS)
 		tchan_recorder_settings[count++] = setting;
 	else

@@ -9,7 +9,7 @@
 
 #include <linux/compiler.h>
 
-#include "lib/text/setting_table.h"
+#include "channel/core.h"
 
 #define TCHAN_MAX_RECORDER_SETTINGS	8
 
@@ -22,6 +22,7 @@
  * @set: for such a value, changes it
  * @value: the value in force
  * @unclaimed: the value without any claim
+ * @plain: the value without any claim or rule
  */
 struct tchan_recorder_setting {
 	struct tchan_setting row;
@@ -31,6 +32,7 @@ struct tchan_recorder_setting {
 
 	u64 value;
 	u64 unclaimed;
+	struct tchan_plain plain;
 };
 
 /* Ended by NULL. It does not change once sysfs has started. */
@@ -46,6 +48,15 @@ void tchan_recorder_setting_add(struct tchan_recorder_setting *setting);
 static inline u64 tchan_recorder_setting_get(const struct tchan_recorder_setting *setting)
 {
 	return setting->get ? setting->get() : READ_ONCE(setting->value);
+}
+
+/* For a setting without a @set. The caller then calls tchan_claims_update_thresholds(). */
+static inline void tchan_recorder_setting_store(struct tchan_recorder_setting *setting, u64 value)
+{
+	lockdep_assert_held(&tchan_channels_lock);
+	WRITE_ONCE(setting->unclaimed, value);
+	if (!setting->unclaimed_attr)
+		WRITE_ONCE(setting->value, value);
 }
 
 #endif /* _TCHAN_RECORDER_H */

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "channel/gate.h"
+#include "channel/sizing.h"
 #include "settings.h"
 
-const char *tchan_settings_futility(const struct tchan_core *core, enum tchan_setting_id id,
+u64 tchan_last_rule;
+
+const char *tchan_settings_futility(const struct tchan_core *core,
+				    const struct tchan_channel *driver, enum tchan_setting_id id,
 				    const struct tchan_mask_edit *edit)
 {
-	const bool silent = core->driver && core->driver->flags & TCHAN_NO_ECHO;
+	const bool silent = driver && driver->flags & TCHAN_NO_ECHO;
 
 	lockdep_assert_held(&tchan_channels_lock);
 	if (id == TCHAN_SETTING_ECHO_LEVEL && edit->set >= TCHAN_ERR && silent)
@@ -23,13 +27,31 @@ const char *tchan_settings_futility(const struct tchan_core *core, enum tchan_se
 	return NULL;
 }
 
+/* A glob is meant for drivers' checks, and not for every WARN in the kernel. */
+bool tchan_settings_need_name(const struct tchan_core *core, enum tchan_setting_id id,
+			      const struct tchan_mask_edit *edit)
+{
+	return id == TCHAN_SETTING_ON_CHECK && edit->set != TCHAN_CHECK_RECORD && core->vital;
+}
+
 void tchan_settings_choose(struct tchan_core *core, enum tchan_setting_id id,
 			   const struct tchan_mask_edit *edit)
 {
 	lockdep_assert_held(&tchan_channels_lock);
 	WRITE_ONCE(core->settings[id], (core->settings[id] & edit->keep) | edit->set);
+	core->plain[id].value = (core->plain[id].value & edit->keep) | edit->set;
+	if (!edit->keep)
+		core->plain[id].outranks = tchan_last_rule;
 	core->chosen |= BIT(id);
 	tchan_gates_update(core);
+}
+
+void tchan_settings_choose_size(struct tchan_core *core)
+{
+	lockdep_assert_held(&tchan_channels_lock);
+	core->plain[TCHAN_SETTING_SIZE].value = tchan_own_size(core);
+	core->plain[TCHAN_SETTING_SIZE].outranks = tchan_last_rule;
+	core->size_chosen = true;
 }
 
 static bool has_group(const struct tchan_core *core, u64 mask, const char *name)
@@ -42,19 +64,27 @@ static bool has_group(const struct tchan_core *core, u64 mask, const char *name)
 	return false;
 }
 
-/* A switch of @from, as @core would have it. */
+/* A @value of a switch of @from, as @core would have it. */
 static u64 translate(const struct tchan_core *core, const struct tchan_core *from,
-		     enum tchan_setting_id id)
+		     enum tchan_setting_id id, u64 value)
 {
 	unsigned int bit;
 	u64 mask = 0;
 
 	if (tchan_settings[id].kind != TCHAN_KIND_MASK)
-		return from->settings[id];
+		return value;
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (core->groups[bit] && has_group(from, from->settings[id], core->groups[bit]))
+		if (core->groups[bit] && has_group(from, value, core->groups[bit]))
 			mask |= BIT_ULL(bit);
 	return mask;
+}
+
+static void take_over(struct tchan_core *core, const struct tchan_core *from,
+		      enum tchan_setting_id id)
+{
+	WRITE_ONCE(core->settings[id], translate(core, from, id, from->settings[id]));
+	core->plain[id].value = translate(core, from, id, from->plain[id].value);
+	core->plain[id].outranks = from->plain[id].outranks;
 }
 
 void tchan_settings_inherit(struct tchan_core *core, const struct tchan_core *from)
@@ -63,7 +93,8 @@ void tchan_settings_inherit(struct tchan_core *core, const struct tchan_core *fr
 
 	lockdep_assert_held(&tchan_channels_lock);
 	for (id = 0; id < TCHAN_NR_SWITCHES; id++)
-		core->settings[id] = translate(core, from, id);
+		take_over(core, from, id);
+	core->plain[TCHAN_SETTING_SIZE] = from->plain[TCHAN_SETTING_SIZE];
 	core->chosen = from->chosen;
 }
 
@@ -86,10 +117,13 @@ void tchan_settings_reset(struct tchan_core *core, const u64 *defaults,
 
 	lockdep_assert_held(&tchan_channels_lock);
 	for (id = 0; id < TCHAN_NR_SWITCHES; id++) {
-		const bool from_base = base && base->chosen & BIT(id);
-
-		if (!(core->chosen & BIT(id)))
-			WRITE_ONCE(core->settings[id],
-				   from_base ? translate(core, base, id) : defaults[id]);
+		if (core->chosen & BIT(id))
+			continue;
+		if (base && base->chosen & BIT(id)) {
+			take_over(core, base, id);
+		} else {
+			WRITE_ONCE(core->settings[id], defaults[id]);
+			core->plain[id] = (struct tchan_plain){ .value = defaults[id] };
+		}
 	}
 }

@@ -5,13 +5,24 @@
 
 #include "channel/core.h"
 
-/* Returns NULL, or why such a value is of no use to this channel. */
-const char *tchan_settings_futility(const struct tchan_core *core, enum tchan_setting_id id,
+/* The number of the latest rule (see rule.h). Under tchan_channels_lock. */
+extern u64 tchan_last_rule;
+
+/* Returns NULL, or why such a value is of no use to this channel. @driver may be NULL. */
+const char *tchan_settings_futility(const struct tchan_core *core,
+				    const struct tchan_channel *driver, enum tchan_setting_id id,
 				    const struct tchan_mask_edit *edit);
+
+/* Whether this channel takes such a value only if it is named, and not from a glob. */
+bool tchan_settings_need_name(const struct tchan_core *core, enum tchan_setting_id id,
+			      const struct tchan_mask_edit *edit);
 
 /* Sets a switch for a user. From now on, it wins over the defaults. */
 void tchan_settings_choose(struct tchan_core *core, enum tchan_setting_id id,
 			   const struct tchan_mask_edit *edit);
+
+/* Notes that the size which the channel now has is a user's choice. */
+void tchan_settings_choose_size(struct tchan_core *core);
 
 /* Takes over the switches of @from, whose groups may differ. They are matched by name. */
 void tchan_settings_inherit(struct tchan_core *core, const struct tchan_core *from);

@@ -10,6 +10,7 @@
 #include <linux/llist.h>
 #include <linux/printk.h>
 
+#include "base/privilege.h"
 #include "base/scratch.h"
 #include "echo.h"
 
@@ -26,6 +27,7 @@ struct line {
 	int level;
 	int length;
 	bool cut;
+	bool on_request;	/* the driver alone would not have printed it */
 	char text[LINE_SIZE];
 };
 
@@ -44,6 +46,8 @@ static DEFINE_PER_CPU(const struct task_struct *, flusher);
 
 static void print(const struct line *line)
 {
+	if (line->on_request && tchan_locked_down())
+		return;
 	_printk(KERN_SOH "%d%.*s%s\n", line->level, line->length, line->text,
 		line->cut ? " [truncated]" : "");
 }
@@ -131,7 +135,8 @@ static void echo(struct line *line, const char *channel, enum tchan_level level,
 	print_or_defer(line);
 }
 
-void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_call *call)
+void tchan_echo(const char *channel, enum tchan_level most, enum tchan_level of_driver,
+		const struct tchan_call *call)
 {
 	const enum tchan_level level = tchan_call_level(call);
 	struct tchan_text message;
@@ -148,6 +153,7 @@ void tchan_echo(const char *channel, enum tchan_level most, const struct tchan_c
 	message = TCHAN_TEXT(scratch->message);
 	tchan_call_unpack(call, &scratch->call);
 	tchan_event_message(&scratch->call.event, &message);
+	scratch->line.on_request = level > of_driver;
 	echo(&scratch->line, channel, level, &message);
 	tchan_scratch_put();
 }

@@ -62,7 +62,8 @@ void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_si
 
 	if (unlikely(!core)) {
 		if (!(chan->flags & TCHAN_NO_ECHO))
-			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, &call);
+			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, chan->echo_level,
+				   &call);
 		return;
 	}
 	only_echoed = READ_ONCE(core->only_echoed);
@@ -72,7 +73,7 @@ void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_si
 	/* After the record, since a console may hang; and while the recorder is frozen too. */
 	echo_level = tchan_own_setting(core, TCHAN_SETTING_ECHO_LEVEL);
 	if (unlikely(echo_level >= TCHAN_ERR))
-		tchan_echo(core->name, echo_level, &call);
+		tchan_echo(core->name, echo_level, chan->echo_level, &call);
 }
 
 void tchan_record_refuse(const struct tchan_channel *chan)

@@ -31,6 +31,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		assert(why.length);
 	else
 		check_mask(&edit);
+	/* What is a mask of some channel is never refused in advance. */
+	assert(why.length || !tchan_check_mask(input, &why));
 	if (!tchan_parse_level(input, &level, &why))
 		assert(level == TCHAN_OFF || (level >= TCHAN_ERR && level <= TCHAN_VERBOSE));
 	if (!tchan_parse_on_check(input, &action, &why))

@@ -5,6 +5,10 @@
 
 jmp_buf fuzz_refusal;
 
+void message_set_place(const char *file, unsigned int line)
+{
+}
+
 void note(const char *format, ...)
 {
 }

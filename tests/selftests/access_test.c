@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who gets in, what the kernel does with nonsense, and what a dump gives away. */
 #include <glob.h>
-#include <linux/netlink.h>
+#include <linux/capability.h>
+#include <netlink/genl/ctrl.h>
+#include <netlink/genl/genl.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "lib/fixture.h"
 #include "lib/netlink.h"
@@ -79,10 +83,6 @@ static int enter_network_namespace(void)
 
 CASE(ordinary_user_is_shut_out)
 {
-	struct stat status;
-
-	ASSERT_EQ(0, stat(DEBUGFS "/image", &status));
-	EXPECT_EQ(S_IFREG | 0400, (int)status.st_mode);
 	expect_shut_out(_metadata, become_nobody, NLE_PERM);
 }
 
@@ -94,6 +94,155 @@ CASE(root_in_a_user_namespace_is_shut_out)
 CASE(root_in_a_network_namespace_is_shut_out)
 {
 	expect_shut_out(_metadata, enter_network_namespace, NLE_OBJ_NOTFOUND);
+}
+
+#define CAP(name)	(1ULL << CAP_##name)
+#define READER		(CAP(PERFMON) | CAP(SYSLOG))
+#define ALL_CAPS	(~0ULL)
+
+/* Sets the effective capabilities, and those that a program inherits. The others can come back. */
+static int use_capabilities(uint64_t effective, uint64_t inherited)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[2];
+
+	if (syscall(SYS_capget, &header, sets))
+		return -1;
+	for (int i = 0; i < 2; i++) {
+		sets[i].effective = sets[i].permitted & (effective >> 32 * i);
+		sets[i].inheritable = inherited >> 32 * i;
+	}
+	if (syscall(SYS_capset, &header, sets))
+		return -1;
+	for (int bit = 0; bit < 64; bit++)
+		if (inherited >> bit & 1 && prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, bit, 0, 0))
+			return -1;
+	return 0;
+}
+
+/* These three stay uid 0, so the modes of the files are no obstacle. */
+static int keep_net_admin(void)
+{
+	return use_capabilities(CAP(NET_ADMIN), 0);
+}
+
+static int lose_perfmon(void)
+{
+	return use_capabilities(~(CAP(SYS_ADMIN) | CAP(PERFMON)), 0);
+}
+
+static int lose_syslog(void)
+{
+	return use_capabilities(~(CAP(SYS_ADMIN) | CAP(SYSLOG)), 0);
+}
+
+CASE(net_admin_or_half_of_a_readers_capabilities_give_nothing)
+{
+	int (*const ways[])(void) = { keep_net_admin, lose_perfmon, lose_syslog };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
+		ASSERT_EQ(0, use_capabilities(ALL_CAPS, 0));
+		expect_shut_out(_metadata, ways[i], NLE_PERM);
+	}
+}
+
+static struct nl_sock *new_socket(void)
+{
+	struct nl_sock *sock = nl_socket_alloc();
+
+	if (genl_connect(sock))
+		fail("cannot connect to generic netlink");
+	return sock;
+}
+
+static int join_incidents(void)
+{
+	struct nl_sock *sock = new_socket();
+
+	return -nl_socket_add_membership(sock, genl_ctrl_resolve_grp(sock, TCHAN_FAMILY_NAME,
+								     TCHAN_MCGRP_INCIDENTS));
+}
+
+/* The test itself keeps the right to reach tracectl in the build directory. */
+static void run_tracectl_with(uint64_t capabilities)
+{
+	if (prctl(PR_SET_KEEPCAPS, 1) || setuid(NOBODY) ||
+	    use_capabilities(capabilities | CAP(DAC_READ_SEARCH), capabilities))
+		fail("cannot take those capabilities: %m");
+}
+
+CASE(a_reader_reads_and_changes_nothing)
+{
+	struct job stream = {};
+
+	say("nic", "secret");
+	ASSERT_EQ(0, chmod("/sys/kernel/debug", 0755));
+	ASSERT_EQ(0, use_capabilities(~CAP(SYS_ADMIN), 0));
+	EXPECT_EQ(EPERM, setting_try("nic", "mask", "rx"));
+	EXPECT_EQ(NLE_PERM, join_incidents());
+	for (int command = 1; command <= TCHAN_CMD_MAX; command++) {
+		const bool reads = command == TCHAN_CMD_CHANNEL_GET || command == TCHAN_CMD_OPEN ||
+				   command == TCHAN_CMD_RECORDER_GET || command == TCHAN_CMD_READ ||
+				   command == TCHAN_CMD_PENDING_GET;
+
+		if (command != TCHAN_CMD_ALARM && command != TCHAN_CMD_INCIDENT &&
+		    reads == (netlink_request(command, NULL, 0) == NLE_PERM))
+			fail("command %d is on the wrong side", command);
+	}
+
+	run_tracectl_with(READER);
+	EXPECT_STREQ("secret", dump_story("nic"));
+	EXPECT_CONTAINS(tracectl("stats", "nic"), "nic");
+	EXPECT_CONTAINS(tracectl("list"), "nic");
+	EXPECT_CONTAINS(tracectl("status"), "recorder: recording");
+	job_start(&stream, ARGS("stream", "--all", "nic"));
+	stream_await(&stream, NULL, "secret");
+	EXPECT_EQ(0, job_interrupt(&stream));
+	EXPECT_REFUSAL(try_tracectl("set", "nic", "rx"), 1, "it takes CAP_SYS_ADMIN; use sudo");
+	ASSERT_EQ(0, use_capabilities(READER, 0));
+	EXPECT_STREQ("secret", debugfs_messages("nic"));
+}
+
+CASE(sys_admin_is_enough_and_refusals_name_what_is_missing)
+{
+	run_tracectl_with(CAP(SYS_ADMIN));
+	tracectl("set", "nic", "rx");
+	EXPECT_STREQ("0x1", json_text(listed("nic"), "mask"));
+	EXPECT_EQ(0, join_incidents());
+
+	run_tracectl_with(CAP(NET_ADMIN));
+	EXPECT_REFUSAL(try_tracectl("list"), 1, "CAP_SYS_ADMIN, or CAP_PERFMON with CAP_SYSLOG");
+	EXPECT_REFUSAL(try_tracectl("dump"), 1, "CAP_SYS_ADMIN, or CAP_PERFMON with CAP_SYSLOG");
+	EXPECT_REFUSAL(try_tracectl("set", "nic", "tx"), 1, "it takes CAP_SYS_ADMIN; use sudo");
+}
+
+/* With write(), as a program would that has been given the socket for its output. */
+static int write_request(struct nl_sock *sock, int command)
+{
+	const int family = genl_ctrl_resolve(new_socket(), TCHAN_FAMILY_NAME);
+	struct nl_msg *request = nlmsg_alloc();
+
+	genlmsg_put(request, NL_AUTO_PORT, NL_AUTO_SEQ, family, 0, 0, command,
+		    TCHAN_FAMILY_VERSION);
+	nl_complete_msg(sock, request);
+	if (write(nl_socket_get_fd(sock), nlmsg_hdr(request), nlmsg_hdr(request)->nlmsg_len) < 0)
+		fail("cannot write to the socket: %m");
+	return -nl_wait_for_ack(sock);
+}
+
+CASE(both_the_opener_and_the_sender_count)
+{
+	struct nl_sock *privileged = new_socket(), *ordinary;
+
+	ASSERT_EQ(0, use_capabilities(0, 0));
+	ordinary = new_socket();
+	EXPECT_EQ(NLE_PERM, write_request(privileged, TCHAN_CMD_THAW));
+	EXPECT_EQ(NLE_PERM, write_request(privileged, TCHAN_CMD_OPEN));
+	ASSERT_EQ(0, use_capabilities(ALL_CAPS, 0));
+	EXPECT_EQ(NLE_PERM, write_request(ordinary, TCHAN_CMD_THAW));
+	EXPECT_EQ(NLE_PERM, write_request(ordinary, TCHAN_CMD_OPEN));
+	EXPECT_EQ(0, write_request(privileged, TCHAN_CMD_THAW));
+	EXPECT_EQ(0, write_request(privileged, TCHAN_CMD_OPEN));
 }
 
 struct attribute {

@@ -25,7 +25,7 @@ offers() {
 }
 
 ktap_print_header
-ktap_set_plan 7
+ktap_set_plan 8
 modprobe tc_driver
 offers 'sta' 'stats status'
 offers 'stream --level info u' 'usb'
@@ -34,5 +34,6 @@ offers 'set --level debug usb hub,p' 'hub,port'
 offers 'set nic -r' '-rx'
 offers 'dump --level=v' 'verbose'
 offers 'dump --by' '--by-channel'
+offers 'apply --ch' '--check'
 rmmod tc_driver tracechan
 ktap_finished

@@ -37,6 +37,8 @@ static const struct type {
 static struct json_object *spec;
 static struct nl_sock *sock;
 static int family_id;
+/* What the next request is to end with. */
+static int expected_error;
 
 static void start_socket(void)
 {
@@ -110,7 +112,7 @@ static uint64_t integer(struct nlattr *attr)
 	}
 }
 
-/* Returns all that arrives before the request's end, which must be a success. */
+/* Returns all that arrives before the request's end, which must be the expected one. */
 static struct buffer exchange(struct nl_msg *request)
 {
 	static char datagram[1 << 16] __attribute__((aligned(NLMSG_ALIGNTO)));
@@ -128,7 +130,7 @@ static struct buffer exchange(struct nl_msg *request)
 
 			if (message->nlmsg_type >= NLMSG_MIN_TYPE)
 				buffer_add(&messages, message, NLMSG_ALIGN(message->nlmsg_len));
-			else if (*err)
+			else if (*err != expected_error)
 				fail("command %d failed: %s", command, strerror(-*err));
 			else
 				return messages;
@@ -401,6 +403,22 @@ static void show_troubles_and_pending_settings(void)
 	submit_bare(TCHAN_CMD_RECORDER_GET);
 }
 
+static void show_a_refused_rule(void)
+{
+	struct nl_msg *apply = new_request(TCHAN_CMD_APPLY);
+	struct nlattr *rule;
+
+	nla_put_string(apply, TCHAN_A_APPLY_FILE, "/file");
+	rule = nla_nest_start(apply, TCHAN_A_APPLY_RULE | NLA_F_NESTED);
+	nla_put_string(apply, TCHAN_A_RULE_PATTERN, "nic");
+	nla_put_string(apply, TCHAN_A_RULE_NAME, "colour");
+	nla_put_string(apply, TCHAN_A_RULE_VALUE, "blue");
+	nla_nest_end(apply, rule);
+	expected_error = -EINVAL;
+	submit(apply);
+	expected_error = 0;
+}
+
 static bool has_had_alarm(void)
 {
 	submit_bare(TCHAN_CMD_RECORDER_GET);
@@ -463,6 +481,7 @@ CASE(replies_and_events_have_the_specified_attributes)
 
 	start();
 	show_troubles_and_pending_settings();
+	show_a_refused_rule();
 	show_reading();
 	show_channels_and_incidents();
 	submit_string(TCHAN_CMD_MARK, TCHAN_A_TEXT, "a mark");

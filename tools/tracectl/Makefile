@@ -15,6 +15,14 @@ include sources.mk
 tracectl: main.o $(shared_objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(libraries) $(LDLIBS)
 
+# tracectl looks for profiles under PREFIX, which "make install" may be the first to be given.
+obj/tools/tracectl/apply/files.o: override CPPFLAGS += -DPREFIX='"$(PREFIX)"'
+obj/tools/tracectl/apply/files.o: obj/prefix
+
+obj/prefix: FORCE
+	@mkdir -p $(@D)
+	@echo '$(PREFIX)' | cmp -s - $@ || echo '$(PREFIX)' > $@
+
 units := $(notdir $(wildcard ../systemd/*.service))
 program = $(DESTDIR)$(PREFIX)/bin/tracectl
 manual = $(DESTDIR)$(PREFIX)/share/man/man1/tracectl.1
@@ -33,4 +41,4 @@ uninstall:
 clean:
 	$(RM) -r tracectl obj *.o *.d
 
-.PHONY: all install uninstall clean
+.PHONY: all install uninstall clean FORCE

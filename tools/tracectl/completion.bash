@@ -67,6 +67,7 @@ _tracectl() {
 	fi
 	case ${words[1]}:${#operands[@]} in
 	set:[1-9]*)		_tracectl_groups "${operands[0]}" ;;
+	apply:*)		_filedir conf ;;
 	save:0)			_filedir -d ;;
 	report:0 | locks:0 | threads:0)
 		_filedir ;;

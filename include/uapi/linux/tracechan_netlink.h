@@ -12,6 +12,7 @@
 #define TCHAN_MARK_MAX		2000
 #define TCHAN_MAX_PATTERNS	256
 #define TCHAN_SAVED_AS_MAX	511
+#define TCHAN_MAX_RULES		512
 
 enum tchan_source {
 	TCHAN_SOURCE_LIVE,
@@ -44,6 +45,28 @@ enum {
 
 	__TCHAN_A_GROUP_MAX,
 	TCHAN_A_GROUP_MAX = (__TCHAN_A_GROUP_MAX - 1)
+};
+
+enum {
+	TCHAN_A_RULE_LINE = 1,		/* u32 */
+	TCHAN_A_RULE_PATTERN,		/* string: absent for a setting of the recorder */
+	TCHAN_A_RULE_NAME,		/* string: of the setting's file in sysfs */
+	TCHAN_A_RULE_VALUE,		/* string: as written to that file */
+
+	__TCHAN_A_RULE_MAX,
+	TCHAN_A_RULE_MAX = (__TCHAN_A_RULE_MAX - 1)
+};
+
+/* TCHAN_CMD_APPLY has these attributes, and every other command those that follow. */
+enum {
+	TCHAN_A_APPLY_FILE = 1,		/* string, repeatable */
+	TCHAN_A_APPLY_RULE,		/* nest, repeatable: of the FILE before it */
+	TCHAN_A_APPLY_CHECK,		/* flag: change nothing */
+	TCHAN_A_APPLY_BLAMED,		/* u32: which RULE, from 1 */
+	TCHAN_A_APPLY_CAUSE,		/* string */
+
+	__TCHAN_A_APPLY_MAX,
+	TCHAN_A_APPLY_MAX = (__TCHAN_A_APPLY_MAX - 1)
 };
 
 enum {
@@ -153,6 +176,11 @@ enum {
 	TCHAN_CMD_CLAIM,
 	/* Only from the kernel, to TCHAN_MCGRP_INCIDENTS: what is kept has changed. */
 	TCHAN_CMD_INCIDENT,
+	/*
+	 * Each FILE, followed by the RULEs that replace its earlier ones. A refusal
+	 * changes nothing, and comes after a reply with its CAUSE and what is BLAMED.
+	 */
+	TCHAN_CMD_APPLY,
 
 	__TCHAN_CMD_MAX,
 	TCHAN_CMD_MAX = (__TCHAN_CMD_MAX - 1)

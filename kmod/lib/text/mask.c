@@ -14,7 +14,7 @@ struct term {
 
 struct parser {
 	struct tchan_word rest;
-	const char *const *groups;
+	const char *const *groups;	/* NULL if they are not known yet */
 	u64 named;
 	struct tchan_mask_edit edit;
 	struct tchan_text *why;
@@ -110,6 +110,20 @@ static int number_bits(struct parser *parser, const struct term *term, u64 *bits
 	return 0;
 }
 
+static int check_name(const struct parser *parser, const struct term *term)
+{
+	const char *at;
+
+	for (at = term->word.start; at < term->word.end; at++) {
+		const char lower = (char)(*at | 0x20);
+
+		if ((lower < 'a' || lower > 'z') && !tchan_is_digit(*at) && *at != '_')
+			return refuse(parser, term,
+				      "cannot name a group: a name has only letters, digits and _");
+	}
+	return 0;
+}
+
 static int term_bits(struct parser *parser, const struct term *term, bool first, u64 *bits)
 {
 	unsigned int bit;
@@ -128,6 +142,8 @@ static int term_bits(struct parser *parser, const struct term *term, bool first,
 			return 0;
 		return refuse(parser, term, "must come first and have no sign");
 	}
+	if (!parser->groups)
+		return check_name(parser, term);
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++) {
 		if (parser->groups[bit] && tchan_word_is(term->word, parser->groups[bit])) {
 			*bits = BIT_ULL(bit);
@@ -143,6 +159,9 @@ static int apply_terms(struct parser *parser)
 	bool first = true, removing = false;
 	struct term term;
 
+	/* By long habit, -1 on its own is every bit. */
+	if (tchan_word_is(parser->rest, "-1"))
+		parser->rest = tchan_word_of("all");
 	for (; next_term(&parser->rest, &term); first = false) {
 		u64 bits;
 		int err = term_bits(parser, &term, first, &bits);
@@ -178,13 +197,17 @@ int tchan_parse_mask(const char *input, const char *const *groups, struct tchan_
 		if (groups[bit])
 			parser.named |= BIT_ULL(bit);
 	}
-	/* By long habit, -1 on its own is every bit. */
-	if (tchan_word_is(parser.rest, "-1"))
-		parser.rest = tchan_word_of("all");
 	err = apply_terms(&parser);
 	if (!err)
 		*edit = parser.edit;
 	return err;
+}
+
+int tchan_check_mask(const char *input, struct tchan_text *why)
+{
+	struct parser parser = { .rest = tchan_word_of(input), .why = why };
+
+	return apply_terms(&parser);
 }
 
 void tchan_mask_names(u64 mask, const char *const *groups, struct tchan_text *text)

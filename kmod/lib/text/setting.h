@@ -27,6 +27,9 @@ struct tchan_mask_edit {
 int tchan_parse_mask(const char *input, const char *const *groups, struct tchan_mask_edit *edit,
 		     struct tchan_text *why);
 
+/* Finds the mistakes that a mask has whatever the groups of its channel will be. */
+int tchan_check_mask(const char *input, struct tchan_text *why);
+
 /* A name in any case, or a number; "off" and 0 give TCHAN_OFF. */
 int tchan_parse_level(const char *input, enum tchan_level *level, struct tchan_text *why);
 

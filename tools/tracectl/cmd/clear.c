@@ -55,8 +55,8 @@ void cmd_clear(int argc, char **argv)
 	struct channels channels;
 
 	options_parse(&argp, argc, argv, 0, &clear);
-	channels = channels_of_kernel();
-	channels_require(&channels, &clear.patterns);
+	if (channels_if_readable(&channels))
+		channels_require(&channels, &clear.patterns);
 	channels_free(&channels);
 	kernel_clear(&clear);
 }

@@ -6,6 +6,7 @@
 #ifndef TRACECTL_COMMANDS_H
 #define TRACECTL_COMMANDS_H
 
+void cmd_apply(int argc, char **argv);
 void cmd_clear(int argc, char **argv);
 void cmd_dump(int argc, char **argv);
 void cmd_export(int argc, char **argv);

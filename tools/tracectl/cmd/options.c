@@ -34,6 +34,38 @@ void options_parse(const struct argp *argp, int argc, char **argv, unsigned int 
 		fail("cannot parse the command line: %s", strerror(err));
 }
 
+/* argp's own messages would neither name the line nor be escaped. */
+static error_t parse_mistake(int key, char *arg, struct argp_state *state)
+{
+	const struct argp_option *option = state->root_argp->children->argp->options;
+	const char *word;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = state->input;
+	if (key != ARGP_KEY_ERROR)
+		return ARGP_ERR_UNKNOWN;
+
+	/* argp has gone past a long option, but not past a cluster of short ones. */
+	word = state->argv[state->next - 1];
+	if (*word != '-' && state->next < state->argc)
+		word = state->argv[state->next];
+	for (; option && option->name; option++)
+		if (!strncmp(word, "--", 2) && !strcmp(word + 2, option->name))
+			fail_usage("%s needs a value", word);
+	fail_usage("no option '%s'; see 'tracectl %s --help'", word, state->argv[0]);
+}
+
+void options_parse_line(const struct argp *argp, int argc, char **argv, unsigned int flags,
+			void *input)
+{
+	const struct argp_child children[] = { { .argp = argp }, {} };
+	const struct argp root = { .parser = parse_mistake, .children = children };
+	const int err = argp_parse(&root, argc, argv, flags | ARGP_SILENT, NULL, input);
+
+	if (err)
+		fail("cannot parse the line: %s", strerror(err));
+}
+
 error_t options_parse_words(int key, char *arg, struct argp_state *state)
 {
 	struct words *words = state->input;

@@ -14,6 +14,10 @@
 /* Exits on --help and on bad usage. @input is the state->input of @argp's parser. */
 void options_parse(const struct argp *argp, int argc, char **argv, unsigned int flags, void *input);
 
+/* As options_parse(), for a line of a settings file. There is no --help. */
+void options_parse_line(const struct argp *argp, int argc, char **argv, unsigned int flags,
+			void *input);
+
 /* An argp parser that takes all remaining arguments. Its input is a struct words. */
 error_t options_parse_words(int key, char *arg, struct argp_state *state);
 

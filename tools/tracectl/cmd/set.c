@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl set: changes the settings of channels. */
 #include "kernel/change.h"
+#include "kernel/channels.h"
 #include "util/message.h"
 #include "commands.h"
+#include "line.h"
 #include "options.h"
 
 /* The key of a setting's option is OPTION_SETTING plus its enum tchan_setting_id. */
@@ -93,7 +95,8 @@ static bool has_wish(const struct settings *settings)
 	return false;
 }
 
-void cmd_set(int argc, char **argv)
+/* The strings of the result are in @argv, apart from the mask. */
+static struct settings parse(typeof(options_parse) parse_with, int argc, char **argv)
 {
 	/* The last element stays zero, and so ends the list. */
 	static struct argp_option options[1 + TCHAN_NR_SETTINGS + 1] = {
@@ -109,20 +112,68 @@ void cmd_set(int argc, char **argv)
 	};
 	struct request request = { .mask.items = need(calloc(argc, sizeof(char *))) };
 	struct settings *settings = &request.settings;
-	char *mask = NULL;
 
 	add_options(options + 1);
-	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &request);
+	parse_with(&argp, argc, argv, ARGP_IN_ORDER, &request);
 	if (!settings->pattern)
 		fail_usage("set needs a CHANNEL; 'tracectl list' shows them");
-	if (request.mask.count) {
-		mask = words_join(&request.mask);
-		take_wish(settings, TCHAN_SETTING_MASK, mask);
-	}
+	if (request.mask.count)
+		take_wish(settings, TCHAN_SETTING_MASK, words_join(&request.mask));
 	if (!has_wish(settings))
 		fail_usage("nothing to set: give a MASK, --level, --size, %s",
 			   "--stack, --echo or --on-check");
-	channels_change(settings);
-	free(mask);
 	free(request.mask.items);
+	return *settings;
 }
+
+void cmd_set(int argc, char **argv)
+{
+	const struct settings settings = parse(options_parse, argc, argv);
+
+	channels_change(&settings);
+	free((char *)settings.wishes.of[TCHAN_SETTING_MASK].text);
+}
+
+/* The channel may not come for days, so this finds all that can be found without it. */
+static void *parse_line(int argc, char **argv)
+{
+	struct settings *settings = need(malloc(sizeof(*settings)));
+
+	*settings = parse(options_parse_line, argc, argv);
+	channels_check_pattern(settings->pattern);
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++) {
+		const char *mask = settings->wishes.of[id].text;
+		char room[TCHAN_WHY_SIZE];
+		struct tchan_text why = TCHAN_TEXT(room);
+
+		if (mask && tchan_check_mask(mask, &why))
+			fail("%.*s", (int)why.length, room);
+	}
+	return settings;
+}
+
+static void carry_out_line(const void *parsed, struct rules *rules, struct rule *rule)
+{
+	const struct settings *settings = parsed;
+
+	rule->pattern = settings->pattern;
+	for (int id = 0; id < TCHAN_NR_SETTINGS; id++) {
+		const struct tchan_wish *wish = &settings->wishes.of[id];
+		char room[TCHAN_SHORT_TEXT + 1] = "";
+		struct tchan_text value = { .data = room, .size = TCHAN_SHORT_TEXT };
+
+		if (!wish->given)
+			continue;
+		if (!wish->text)
+			tchan_setting_format(&tchan_settings[id], wish->value, &value);
+		rule->name = tchan_settings[id].name;
+		rule->value = wish->text ?: room;
+		rules_add(rules, rule);
+	}
+}
+
+const struct line_command set_line = {
+	.name = "set",
+	.parse = parse_line,
+	.carry_out = carry_out_line,
+};

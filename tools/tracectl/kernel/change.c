@@ -53,11 +53,12 @@ void channels_change(const struct settings *settings)
 {
 	const struct words patterns = { .items = (char **)&settings->pattern, .count = 1 };
 	const struct tchan_wish *of = settings->wishes.of;
-	struct channels channels = channels_of_kernel();
+	struct channels channels;
+	const bool listed = channels_if_readable(&channels);
 
-	if (settings->pending)
+	if (listed && settings->pending)
 		channels_await(&channels, &patterns);
-	else
+	else if (listed)
 		channels_require(&channels, &patterns);
 	for (size_t i = 0; i < channels.count; i++) {
 		if (!patterns_select(&patterns, channels.items[i].name))

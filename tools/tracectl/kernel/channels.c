@@ -10,6 +10,7 @@
 
 #define HINT_SIZE	1024
 #define HINT_NAMES	12
+#define PATTERN_MAX	255
 
 static struct channel *add_channel(struct channels *channels, const char *name)
 {
@@ -87,6 +88,17 @@ int channels_try_kernel(struct channels *channels)
 	return err;
 }
 
+bool channels_if_readable(struct channels *channels)
+{
+	const int err = channels_try_kernel(channels);
+
+	if (err && err != -EPERM && err != -EACCES)
+		kernel_fail(err, "list the channels");
+	if (err)
+		*channels = (struct channels){};
+	return !err;
+}
+
 struct channels channels_of_kernel(void)
 {
 	struct channels channels;
@@ -143,6 +155,18 @@ static void add_names(const struct channels *channels, struct tchan_text *hint)
 	}
 }
 
+void channels_check_pattern(const char *pattern)
+{
+	if (!*pattern || strpbrk(pattern, "/=;, "))
+		fail_usage("'%s' cannot name a channel; give each channel as a word of its own",
+			   pattern);
+	if (strlen(pattern) > PATTERN_MAX)
+		fail_usage("a channel's name or glob has at most %d bytes", PATTERN_MAX);
+	for (const char *at = pattern; *at; at++)
+		if ((u8)*at < ' ' || (u8)*at > '~')
+			fail_usage("'%s' cannot name a channel; a name is plain ASCII", pattern);
+}
+
 /* Whether @pattern matches a channel. If it does not, @hint gets names that would. */
 static bool find(const struct channels *channels, const char *pattern, struct tchan_text *hint)
 {
@@ -151,9 +175,7 @@ static bool find(const struct channels *channels, const char *pattern, struct tc
 	for (size_t i = 0; i < channels->count; i++)
 		if (tchan_channel_matches(pattern, channels->items[i].name))
 			return true;
-	if (!*pattern || strpbrk(pattern, "/=;, "))
-		fail_usage("'%s' cannot name a channel; give each channel as a word of its own",
-			   pattern);
+	channels_check_pattern(pattern);
 
 	for (size_t i = 0; i < channels->count; i++)
 		suggestion_offer(&suggestion, channels->items[i].name);

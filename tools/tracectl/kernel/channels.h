@@ -32,6 +32,12 @@ struct channels {
 /* Returns 0, or -errno. After an error there is nothing to free. */
 int channels_try_kernel(struct channels *channels);
 
+/*
+ * For a command that changes something, and lists the channels only to give better messages.
+ * If reading is refused, it returns false and no channels, and the change speaks for itself.
+ */
+bool channels_if_readable(struct channels *channels);
+
 struct channels channels_of_kernel(void);
 struct channels channels_of_image(const struct tchan_decoder *decoder);
 void channels_free(struct channels *channels);
@@ -43,6 +49,9 @@ static inline const char *const *channel_groups(const struct channel *channel)
 
 /* Whether one of @patterns matches @name, or there are none. */
 bool patterns_select(const struct words *patterns, const char *name);
+
+/* Fails if no channel could ever match @pattern. */
+void channels_check_pattern(const char *pattern);
 
 /* Fails, with a suggestion, unless each of @patterns matches a channel. */
 void channels_require(const struct channels *channels, const struct words *patterns);

@@ -25,6 +25,9 @@ static _Noreturn void explain(int err)
 	}
 	if ((err == -EPERM || err == -EACCES) && geteuid())
 		fail("the tracechan module is not loaded, and only root can load it; use sudo");
+	if (err == -EPERM)
+		fail("the tracechan module is not loaded, and loading it is not permitted; %s",
+		     "that takes CAP_SYS_MODULE, and under lockdown a signed module");
 	if (err == -EKEYREJECTED || err == -ENOKEY)
 		fail("this kernel loads only signed modules; sign tracechan.ko");
 	fail("cannot load the tracechan module: %s; see dmesg, and its options in /etc/modprobe.d",

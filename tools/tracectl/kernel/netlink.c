@@ -3,6 +3,7 @@
 #include <netlink/genl/ctrl.h>
 #include <netlink/genl/genl.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "util/container.h"
 #include "util/output.h"
@@ -14,7 +15,7 @@
 #define MESSAGE_SIZE		(64 * 1024)
 #define SOCKET_BUFFER_SIZE	(4 * MESSAGE_SIZE)
 
-static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
+static const struct nla_policy usual_policy[TCHAN_A_MAX + 1] = {
 	[TCHAN_A_NAME]		= { .type = NLA_STRING },
 	[TCHAN_A_PATTERN]	= { .type = NLA_STRING },
 	[TCHAN_A_MASK_TEXT]	= { .type = NLA_STRING },
@@ -164,7 +165,8 @@ static int take_status(struct nlmsghdr *message)
 	return *(const int *)nlmsg_data(message);
 }
 
-static int take_replies(u32 sequence, reply_fn *take, void *context)
+static int take_replies(const struct nla_policy *policy, u32 sequence, reply_fn *take,
+			void *context)
 {
 	bool done = false, malformed = false;
 	int err = 0;
@@ -199,7 +201,8 @@ static int take_replies(u32 sequence, reply_fn *take, void *context)
 	return malformed ? -EBADMSG : 0;
 }
 
-int netlink_try(struct nl_msg *request, reply_fn *take, void *context)
+int netlink_try_with(const struct nla_policy *policy, struct nl_msg *request, reply_fn *take,
+		     void *context)
 {
 	int sent = nl_send_auto(sock, request);
 	u32 sequence = nlmsg_hdr(request)->nlmsg_seq;
@@ -209,7 +212,12 @@ int netlink_try(struct nl_msg *request, reply_fn *take, void *context)
 		fail("cannot send to the kernel: %s", nl_geterror(sent));
 	reason[0] = '\0';
 	alarmed = false;
-	return take_replies(sequence, take, context);
+	return take_replies(policy, sequence, take, context);
+}
+
+int netlink_try(struct nl_msg *request, reply_fn *take, void *context)
+{
+	return netlink_try_with(usual_policy, request, take, context);
 }
 
 void kernel_await_alarm(int milliseconds)
@@ -227,12 +235,17 @@ void kernel_fail(int err, const char *action)
 	if (err == -EBADF)
 		fail("cannot %s: the module has lost our reader, as after a reload; try again",
 		     action);
-	if (*reason)
-		fail("cannot %s: %s", action, reason);
+	if (err == -EACCES)
+		fail("cannot %s: lockdown=confidentiality forbids reading, even to root", action);
+	/* Only a dump is refused without a reason, and every dump reads. */
 	if (err == -EPERM) {
 		container_require_host_user();
-		fail("cannot %s: permission denied; use sudo (it takes CAP_NET_ADMIN)", action);
+		fail("cannot %s: permission denied; %s%s", action,
+		     *reason ? reason : "it takes CAP_SYS_ADMIN, or CAP_PERFMON with CAP_SYSLOG",
+		     geteuid() ? "; use sudo" : "");
 	}
+	if (*reason)
+		fail("cannot %s: %s", action, reason);
 	fail("cannot %s: %s", action, strerror(-err));
 }
 

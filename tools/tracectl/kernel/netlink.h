@@ -39,6 +39,10 @@ void netlink_put_patterns(struct nl_msg *request, const struct words *patterns);
 /* Sends and frees @request, and gives each reply to @take. Returns 0 or -errno. */
 int netlink_try(struct nl_msg *request, reply_fn *take, void *context);
 
+/* As netlink_try(), for a command with attributes of its own. @policy has TCHAN_A_MAX + 1 rows. */
+int netlink_try_with(const struct nla_policy *policy, struct nl_msg *request, reply_fn *take,
+		     void *context);
+
 /* As netlink_try(), but it fails with "cannot @action", and shows any warning of the kernel. */
 void netlink_call(struct nl_msg *request, reply_fn *take, void *context, const char *action);
 

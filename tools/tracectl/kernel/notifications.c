@@ -17,9 +17,11 @@ static bool join(const char *family, const char *name)
 {
 	struct nl_sock *asker = netlink_new_socket();
 	const int group = genl_ctrl_resolve_grp(asker, family, name);
+	const int err = group < 0 ? group : nl_socket_add_membership(listener, group);
 
 	nl_socket_free(asker);
-	return group >= 0 && !nl_socket_add_membership(listener, group);
+	/* A reader without CAP_SYS_ADMIN may not join, and has to look for itself. */
+	return !err || err == -NLE_PERM;
 }
 
 void notifications_start(void)

@@ -7,6 +7,12 @@
 
 #define EXIT_USAGE 2
 
+/*
+ * Has messages start with "@file:@line: ", until it is called with NULL. Bad usage in a file is
+ * then a failure like any other, since the command line was in order.
+ */
+void message_set_place(const char *file, unsigned int line);
+
 __printf(1, 2) void note(const char *format, ...);
 __printf(1, 2) _Noreturn void fail(const char *format, ...);
 __printf(1, 2) _Noreturn void fail_usage(const char *format, ...);

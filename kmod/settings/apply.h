@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Replacing the rules of some settings files. All of it is done, or none. */
+#ifndef _TCHAN_APPLY_H
+#define _TCHAN_APPLY_H
+
+#include "rule.h"
+
+/**
+ * struct tchan_apply - a request, and why it was refused
+ * @rules: the new rules, in their order. The caller frees those that are left here afterwards.
+ * @replaces: returns whether the request takes back the present rules of @file
+ * @only_check: nothing is to change
+ * @why: gets the cause of a refusal
+ * @blame: the one of @rules that caused it, or NULL
+ */
+struct tchan_apply {
+	struct list_head rules;
+	bool (*replaces)(const struct tchan_apply *apply, const char *file);
+	bool only_check;
+	struct tchan_text why;
+	const struct tchan_rule *blame;
+};
+
+int tchan_apply(struct tchan_apply *apply);
+
+#endif /* _TCHAN_APPLY_H */

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* tracectl apply: makes the settings that files describe. */
+#include "apply/files.h"
+#include "apply/script.h"
+#include "kernel/module.h"
+#include "lib/text/text.h"
+#include "util/buffer.h"
+#include "util/suggest.h"
+#include "commands.h"
+#include "line.h"
+#include "options.h"
+
+enum { OPTION_CHECK = 0x100, OPTION_RESET };
+
+struct request {
+	struct words files;
+	bool check;
+	bool reset;
+};
+
+/* A line that has been parsed. Without a @command, it is the start of the file @path. */
+struct line {
+	const char *path;
+	unsigned int number;
+	const struct line_command *command;
+	void *parsed;
+};
+
+/* "recorder NAME VALUE", or NAME=VALUE. Only the module knows these settings. */
+static void *parse_recorder(int argc, char **argv)
+{
+	char *text = words_join(&(struct words){ argv + 1, argc - 1 });
+	struct rule *setting = need(calloc(1, sizeof(*setting)));
+
+	if (strlen(text) > TCHAN_SETTING_MAX)
+		fail("the setting is too long: at most %d bytes", TCHAN_SETTING_MAX);
+	setting->name = strsep(&text, " =");
+	setting->value = text ? text + strspn(text, " =") : "";
+	if (!*setting->name || !*setting->value)
+		fail("recorder needs a NAME and a VALUE, as in 'recorder on_oops freeze'");
+	return setting;
+}
+
+static void carry_out_recorder(const void *parsed, struct rules *rules, struct rule *rule)
+{
+	const struct rule *setting = parsed;
+
+	rule->name = setting->name;
+	rule->value = setting->value;
+	rules_add(rules, rule);
+}
+
+static const struct line_command recorder_line = {
+	.name = "recorder",
+	.parse = parse_recorder,
+	.carry_out = carry_out_recorder,
+};
+
+static const struct line_command *const line_commands[] = { &set_line, &recorder_line };
+
+static const struct line_command *find_command(const char *word)
+{
+	struct suggestion suggestion = { .typed = word };
+	char room[128];
+	struct tchan_text names = TCHAN_TEXT(room);
+
+	if (!strcmp(basename(word), "tracectl") || !strcmp(word, "sudo"))
+		fail("leave out '%s': a line starts with the command, such as set", word);
+	for (size_t i = 0; i < ARRAY_SIZE(line_commands); i++) {
+		if (!strcmp(word, line_commands[i]->name))
+			return line_commands[i];
+		suggestion_offer(&suggestion, line_commands[i]->name);
+		tchan_text_string(&names, i ? ", " : "");
+		tchan_text_string(&names, line_commands[i]->name);
+	}
+	if (suggestion.best)
+		fail("no command '%s' in a settings file; did you mean '%s'?", word,
+		     suggestion.best);
+	fail("no command '%s' in a settings file; there are: %.*s", word, (int)names.length, room);
+}
+
+/* Appends a struct line for the file, and one for each command in it. */
+static void parse_file(const char *path, struct buffer *lines)
+{
+	struct script script = script_read(path);
+	struct line line = { .path = path };
+	struct words words;
+
+	buffer_append(lines, &line, sizeof(line));
+	while (script_next(&script, &words)) {
+		line.number = script.line;
+		line.command = find_command(words.items[0]);
+		line.parsed = line.command->parse((int)words.count, words.items);
+		buffer_append(lines, &line, sizeof(line));
+		free(words.items);
+	}
+}
+
+/* However a file is named, applying it again replaces what it held before. */
+static void begin_named_file(struct rules *rules, const char *path)
+{
+	char *real = realpath(path, NULL);
+
+	rules_begin_file(rules, real ?: path);
+	free(real);
+}
+
+static void carry_out(const struct request *request, const struct line *lines, size_t count)
+{
+	struct rules *rules = rules_new();
+
+	if (request->reset)
+		rules_begin_file(rules, "/");
+	else if (!request->files.count)
+		rules_begin_file(rules, SETTINGS_DIRECTORY);
+	for (const struct line *line = lines; line < lines + count; line++) {
+		message_set_place(line->command ? line->path : NULL, line->number);
+		if (line->command)
+			line->command->carry_out(line->parsed, rules, &(struct rule){
+				.path = line->path,
+				.line = line->number,
+			});
+		else if (request->files.count)
+			begin_named_file(rules, line->path);
+		else
+			rules_begin_file(rules, line->path);
+	}
+	message_set_place(NULL, 0);
+	rules_send(rules, request->check);
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct request *request = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &request->files;
+	else if (key == OPTION_CHECK)
+		request->check = true;
+	else if (key == OPTION_RESET)
+		request->reset = true;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+void cmd_apply(int argc, char **argv)
+{
+	static const struct argp_option options[] = {
+		{ "check", OPTION_CHECK, .doc = "Only look for mistakes, and change nothing" },
+		{ "reset", OPTION_RESET, .doc = "Take back what all other files have set" },
+		{}
+	};
+	static const struct argp_child children[] = { { .argp = &words_argp }, {} };
+	static const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "[FILE|PROFILE...]",
+		.doc = HELP("Make the settings in these files, or in " SETTINGS_DIRECTORY "*.conf.",
+			    "A file has one command a line, such as: set nic rx,tx --level debug\n"
+			    "A mistake in any file changes nothing. A setting that a file no longer\n"
+			    "holds is taken back."),
+		.children = children,
+	};
+	struct request request = {};
+	struct buffer lines = {};
+	struct words files;
+	size_t count;
+
+	options_parse(&argp, argc, argv, 0, &request);
+	files = request.files.count ? request.files : files_of_machine();
+	for (size_t i = 0; i < files.count; i++)
+		parse_file(request.files.count ? files_find(files.items[i]) : files.items[i],
+			   &lines);
+	count = lines.length / sizeof(struct line);
+
+	/* Neither a check nor files without any command are a reason to load the module. */
+	if (module_is_loaded() || (!request.check && count > files.count))
+		carry_out(&request, (const struct line *)lines.data, count);
+	else if (count > files.count)
+		note("the module is not loaded, so only the form of the files was checked");
+	free(lines.data);
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sends the settings of files to the module, and traces a refusal back to its line. */
+#include "channels.h"
+#include "connection.h"
+#include "netlink.h"
+#include "rules.h"
+
+/* The kernel takes this much in one message with its default limit on a socket's buffer. */
+#define REQUEST_SIZE	(200 * 1024)
+
+struct rules {
+	struct nl_msg *request;
+	struct rule items[TCHAN_MAX_RULES];
+	size_t count;
+};
+
+struct rules *rules_new(void)
+{
+	struct rules *rules = need(calloc(1, sizeof(*rules)));
+
+	rules->request = netlink_request(TCHAN_CMD_APPLY, false);
+	if (nlmsg_expand(rules->request, REQUEST_SIZE))
+		fail("out of memory");
+	return rules;
+}
+
+static void require_room(bool fits)
+{
+	if (!fits)
+		fail("the settings and their files' names take more than %dK", REQUEST_SIZE / 1024);
+}
+
+void rules_begin_file(struct rules *rules, const char *file)
+{
+	require_room(!nla_put_string(rules->request, TCHAN_A_APPLY_FILE, file));
+}
+
+void rules_add(struct rules *rules, const struct rule *rule)
+{
+	struct nl_msg *request = rules->request;
+	struct nlattr *nest = nla_nest_start(request, TCHAN_A_APPLY_RULE | NLA_F_NESTED);
+
+	if (rules->count == TCHAN_MAX_RULES)
+		fail("too many settings: the files may hold %d together", TCHAN_MAX_RULES);
+	require_room(nest && !nla_put_u32(request, TCHAN_A_RULE_LINE, rule->line) &&
+		     !(rule->pattern &&
+		       nla_put_string(request, TCHAN_A_RULE_PATTERN, rule->pattern)) &&
+		     !nla_put_string(request, TCHAN_A_RULE_NAME, rule->name) &&
+		     !nla_put_string(request, TCHAN_A_RULE_VALUE, rule->value));
+	nla_nest_end(request, nest);
+	rules->items[rules->count++] = (struct rule){
+		.path = rule->path,
+		.line = rule->line,
+		.pattern = rule->pattern,
+	};
+}
+
+static void take_refusal(const struct reply *reply, void *context)
+{
+	const u64 blamed = reply_number(reply, TCHAN_A_APPLY_BLAMED);
+	const struct rules *rules = context;
+
+	if (blamed && blamed <= rules->count)
+		message_set_place(rules->items[blamed - 1].path, rules->items[blamed - 1].line);
+	fail("%s", reply_string(reply, TCHAN_A_APPLY_CAUSE) ?: "the module refuses this");
+}
+
+static void note_waiting(const struct rules *rules)
+{
+	struct channels channels;
+
+	if (!channels_if_readable(&channels))
+		return;
+	for (size_t i = 0; i < rules->count; i++) {
+		const struct rule *rule = &rules->items[i];
+
+		/* The rules of one line share their pattern. */
+		if (!rule->pattern || (i && rule[-1].pattern == rule->pattern))
+			continue;
+		message_set_place(rule->path, rule->line);
+		channels_await(&channels, &(struct words){ (char **)&rule->pattern, 1 });
+	}
+	message_set_place(NULL, 0);
+	channels_free(&channels);
+}
+
+void rules_send(struct rules *rules, bool only_check)
+{
+	static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
+		[TCHAN_A_APPLY_BLAMED]	= { .type = NLA_U32 },
+		[TCHAN_A_APPLY_CAUSE]	= { .type = NLA_STRING },
+	};
+	int err;
+
+	require_room(!only_check || !nla_put_flag(rules->request, TCHAN_A_APPLY_CHECK));
+	err = netlink_try_with(policy, rules->request, take_refusal, rules);
+	if (err == -EOPNOTSUPP)
+		fail("the loaded module is too old to take settings files; reload it, or reboot");
+	if (err)
+		kernel_fail(err, only_check ? "check the settings" : "apply the settings");
+	note_waiting(rules);
+	free(rules);
+}
