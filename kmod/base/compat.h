@@ -1,64 +1,85 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What differs between kernel versions. The only other such place is lib/text/kernel_crc.h. */
+/*
+ * What differs between kernel versions. The only other such place is lib/text/kernel_crc.h.
+ * Kbuild sets TCHAN_HAVE_*. The comments name the first mainline kernel with each feature.
+ */
 #ifndef _TCHAN_COMPAT_H
 #define _TCHAN_COMPAT_H
 
 #include <linux/types.h>
-#include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
-#error "tracechan needs Linux 6.1 or later"
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
-#include <asm/unaligned.h>
-#else
+/* 6.12 */
+#ifdef TCHAN_HAVE_LINUX_UNALIGNED
 #include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)
-#define tchan_compat_dump_attrs(cb)	(genl_dumpit_info(cb)->attrs)
+/* 6.4 */
+#ifndef TCHAN_HAVE_LOCAL64_TRY_CMPXCHG
 #define local64_try_cmpxchg(word, old, new) (local64_cmpxchg(word, *(old), new) == *(old))
-#else
-#define tchan_compat_dump_attrs(cb)	(genl_info_dump(cb)->attrs)
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
-#define tchan_compat_rodata(mod)	((mod)->core_layout.base + (mod)->core_layout.text_size)
-#define tchan_compat_rodata_size(mod)	((mod)->core_layout.ro_size - (mod)->core_layout.text_size)
+/* 6.6 */
+#ifdef TCHAN_HAVE_GENL_INFO_DUMP
+#define tchan_compat_dump_attrs(cb)	(genl_info_dump(cb)->attrs)
 #else
+#define tchan_compat_dump_attrs(cb)	(genl_dumpit_info(cb)->attrs)
+#endif
+
+/* 6.4 */
+#ifdef TCHAN_HAVE_MODULE_MEMORY
 #define tchan_compat_rodata(mod)	((mod)->mem[MOD_RODATA].base)
 #define tchan_compat_rodata_size(mod)	((mod)->mem[MOD_RODATA].size)
+#else
+#define tchan_compat_rodata(mod)	((mod)->core_layout.base + (mod)->core_layout.text_size)
+#define tchan_compat_rodata_size(mod)	((mod)->core_layout.ro_size - (mod)->core_layout.text_size)
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0)
+/* 6.11 */
+#ifdef TCHAN_HAVE_RESERVE_MEM
+#define tchan_compat_find_reserve_mem	reserve_mem_find_by_name
+#else
 static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *start,
 						phys_addr_t *size)
 {
 	return 0;
 }
-#else
-#define tchan_compat_find_reserve_mem	reserve_mem_find_by_name
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
-#define tchan_compat_dump_detail	enum kmsg_dump_reason
-#define tchan_compat_dump_reason(detail) (detail)
-#else
+/* 6.12 */
+#ifdef TCHAN_HAVE_KMSG_DUMP_DETAIL
 #define tchan_compat_dump_detail	struct kmsg_dump_detail *
 #define tchan_compat_dump_reason(detail) ((detail)->reason)
+#else
+#define tchan_compat_dump_detail	enum kmsg_dump_reason
+#define tchan_compat_dump_reason(detail) (detail)
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0)
-#define TCHAN_COMPAT_TIMER_START_ARGS	unsigned long expires, unsigned int flags
+/* 6.19 */
+#ifdef TCHAN_HAVE_REGISTER_SYSCORE
+#define TCHAN_COMPAT_SYSCORE_ARGS	void *unused
+#define TCHAN_COMPAT_SYSCORE(name, ...) \
+	struct syscore name = { .ops = &(const struct syscore_ops){ __VA_ARGS__ } }
 #else
+#define TCHAN_COMPAT_SYSCORE_ARGS	void
+#define TCHAN_COMPAT_SYSCORE(name, ...)	struct syscore_ops name = { __VA_ARGS__ }
+#define register_syscore		register_syscore_ops
+#define unregister_syscore		unregister_syscore_ops
+#endif
+
+/* 6.8 */
+#ifdef TCHAN_HAVE_TIMER_BUCKET_EXPIRY
 #define TCHAN_COMPAT_TIMER_START_ARGS	unsigned long bucket_expiry
+#else
+#define TCHAN_COMPAT_TIMER_START_ARGS	unsigned long expires, unsigned int flags
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
-#define TCHAN_COMPAT_EXIT_ARGS		struct task_struct *task
-#else
+/* 6.16 */
+#ifdef TCHAN_HAVE_EXIT_GROUP_DEAD
 #define TCHAN_COMPAT_EXIT_ARGS		struct task_struct *task, bool group_dead
+#else
+#define TCHAN_COMPAT_EXIT_ARGS		struct task_struct *task
 #endif
 
 /* The type of the second of a tracepoint's two arguments. Needs its header. */

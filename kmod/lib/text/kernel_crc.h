@@ -8,9 +8,9 @@
 
 #include <linux/crc32.h>
 #include <linux/types.h>
-#include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 15, 0)
+/* Kbuild sets this. The function has its new name from Linux 6.15 on. */
+#ifdef TCHAN_HAVE_CRC32C_LE
 #define tchan_library_crc	__crc32c_le
 #else
 #define tchan_library_crc	crc32c
