@@ -65,11 +65,33 @@ static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
 #endif
 
 /* Returns once the range is in RAM. Does nothing where the kernel knows no way. */
+#if defined(CONFIG_ARM64)
+
+#include <asm/cpufeature.h>
+
+/* Modules have no call for this without CONFIG_ARM64_PMEM, but the instruction is theirs too. */
+static inline void tchan_arch_write_back(void *start, size_t size)
+{
+	/* The smallest line of any cache of any CPU. */
+	const unsigned long line = 4UL << SYS_FIELD_GET(CTR_EL0, DminLine,
+							read_sanitised_ftr_reg(SYS_CTR_EL0));
+	unsigned long address = ALIGN_DOWN((unsigned long)start, line);
+
+	/* It invalidates too, since a plain clean is not reliable on some Cortex-A53s. */
+	for (; address < (unsigned long)start + size; address += line)
+		asm volatile("dc civac, %0" : : "r"(address) : "memory");
+	dsb(sy);
+}
+
+#else
+
 static inline void tchan_arch_write_back(void *start, size_t size)
 {
 	arch_wb_cache_pmem(start, size);
 	/* Waits for the write-backs, which are not ordered with stores. */
 	wmb();
 }
+
+#endif
 
 #endif /* _TCHAN_ARCH_CRASH_H */
