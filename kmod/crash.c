@@ -5,15 +5,11 @@
  *
  * In each, what cannot fail comes before what reads a broken kernel.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/kdebug.h>
 #include <linux/kexec.h>
 #include <linux/kmsg_dump.h>
 #include <linux/panic_notifier.h>
 #include <linux/reboot.h>
-#include <linux/suspend.h>
-#include <linux/workqueue.h>
 
 #include "base/compat.h"
 #include "base/klog.h"
@@ -22,14 +18,11 @@
 #include "builtin/exceptions.h"
 #include "history/incident.h"
 #include "memory/bank.h"
-#include "memory/pool.h"
 #include "memory/run.h"
-#include "memory/tables.h"
 #include "read/last_records.h"
 #include "write/echo.h"
 #include "crash.h"
-
-#define HEARTBEAT_INTERVAL	HZ
+#include "hibernation.h"
 
 static DEFINE_PER_CPU(bool, recording_oops);
 
@@ -61,6 +54,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 		return NOTIFY_DONE;
 	}
 
+	tchan_hibernation_interrupt();
 	to_keep = tchan_incident_oops_begins();
 	tchan_scratch_abandon();
 	is_bug = explain_oops(args->str, reason);
@@ -89,6 +83,7 @@ static void record_panic(const char *message, const struct pt_regs *kdump)
 {
 	if (!is_first_to_end())
 		return;
+	tchan_hibernation_interrupt();
 	tchan_run_freeze(TCHAN_FROZEN_PANIC);
 	tchan_run_end(TCHAN_ENDING_PANIC, message);
 	tchan_bank_flush(&tchan_live_bank);
@@ -156,6 +151,7 @@ static void record_emergency_restart(void)
 {
 	if (!is_first_to_end())
 		return;
+	tchan_hibernation_interrupt();
 	tchan_run_end(TCHAN_ENDING_EMERGENCY, NULL);
 	tchan_bank_flush(&tchan_live_bank);
 	preempt_disable();
@@ -180,50 +176,20 @@ static struct kmsg_dumper shutdown_dumper = {
 	.max_reason = KMSG_DUMP_SHUTDOWN,
 };
 
-/* Reserved RAM is not part of a hibernation image. */
-static int hibernating(struct notifier_block *block, unsigned long event, void *unused)
-{
-	if (event == PM_HIBERNATION_PREPARE && tchan_live_bank.base)
-		pr_warn("hibernation loses what is in reserved RAM; reload the module after resuming\n");
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block hibernation_notifier = { .notifier_call = hibernating };
-
-static void beat(struct work_struct *work)
-{
-	/* A reset runs no hook. This tells when it came, and bounds what the caches can lose. */
-	if (tchan_live_bank.base) {
-		tchan_tables_write_back();
-		tchan_pool_write_back();
-		tchan_run_heartbeat();
-	}
-	/* A CPU on its way up or down cannot raise the interrupt that these wait for. */
-	tchan_incident_poll();
-	tchan_echo_flush();
-	queue_delayed_work(system_power_efficient_wq, to_delayed_work(work), HEARTBEAT_INTERVAL);
-}
-
-static DECLARE_DEFERRABLE_WORK(heartbeat, beat);
-
 int tchan_crash_init(void)
 {
 	register_die_notifier(&die_notifier);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
 	register_reboot_notifier(&reboot_notifier);
 	kmsg_dump_register(&shutdown_dumper);
-	register_pm_notifier(&hibernation_notifier);
 	if (IS_ENABLED(CONFIG_CRASH_DUMP))
 		tchan_kprobe_attach(&kdump_probe);
-	queue_delayed_work(system_power_efficient_wq, &heartbeat, HEARTBEAT_INTERVAL);
 	return 0;
 }
 
 void tchan_crash_exit(void)
 {
-	cancel_delayed_work_sync(&heartbeat);
 	tchan_kprobe_detach(&kdump_probe);
-	unregister_pm_notifier(&hibernation_notifier);
 	kmsg_dump_unregister(&shutdown_dumper);
 	unregister_reboot_notifier(&reboot_notifier);
 	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);

@@ -36,6 +36,8 @@
 #include "write/echo.h"
 #include "write/stand_in.h"
 #include "crash.h"
+#include "heartbeat.h"
+#include "hibernation.h"
 
 static struct tchan_builtin *const builtins[] = {
 	/* This one is first, so that it is the last to lack room. */
@@ -106,7 +108,9 @@ static const struct part {
 	PART(incident),
 	PART(klog),
 	{ .init = start_builtins, .exit = stop_builtins },
+	PART(hibernation),
 	PART(crash),
+	PART(heartbeat),
 	PART(netlink),
 };
 

@@ -52,6 +52,7 @@ struct tchan_plain {
  * @id: names it in the image, and is never used again
  * @definition: its TCHAN_CHUNK_CHANNEL
  * @bank_definition: a copy of that chunk in reserved RAM, or NULL
+ * @bank_flags: the TCHAN_CHANNEL_* in that copy
  * @name: points into @definition
  * @groups: each points into @definition, or is NULL for a bit that has no group
  * @driver: NULL while it is not registered
@@ -85,6 +86,7 @@ struct tchan_core {
 	u32 id;
 	struct tchan_chunk *definition;
 	struct tchan_chunk *bank_definition;
+	u32 bank_flags;
 	const char *name;
 	const char *groups[TCHAN_MAX_GROUPS];
 

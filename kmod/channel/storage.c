@@ -169,14 +169,21 @@ u32 tchan_storage_flags(const struct tchan_core *core)
 	return TCHAN_CHANNEL_VOLATILE;
 }
 
+static void write_definition(struct tchan_chunk *page, const struct tchan_core *core, u32 flags)
+{
+	memcpy((u64 *)page + 1, (const u64 *)core->definition + 1,
+	       core->definition->size - sizeof(u64));
+	((struct tchan_channel_def *)(page + 1))->flags = flags;
+	tchan_chunk_publish(page);
+}
+
 /* The next boot needs the channel's name and groups, and to know if it has all its rings. */
 static void update_bank_definition(struct tchan_core *core)
 {
 	const u32 flags = tchan_storage_flags(core);
 	struct tchan_chunk *old = core->bank_definition, *copy;
 
-	if (!tchan_live_bank.base ||
-	    (old && ((const struct tchan_channel_def *)(old + 1))->flags == flags))
+	if (!tchan_live_bank.base || (old && core->bank_flags == flags))
 		return;
 	copy = tchan_pool_get_page();
 	if (!old && core->unnamed != !copy) {
@@ -191,11 +198,9 @@ static void update_bank_definition(struct tchan_core *core)
 	}
 	if (!copy)
 		return;
-	memcpy((u64 *)copy + 1, (const u64 *)core->definition + 1,
-	       core->definition->size - sizeof(u64));
-	((struct tchan_channel_def *)(copy + 1))->flags = flags;
-	tchan_chunk_publish(copy);
+	write_definition(copy, core, flags);
 	core->bank_definition = copy;
+	core->bank_flags = flags;
 	tchan_pool_put_page(old);
 }
 
@@ -277,6 +282,41 @@ void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *to
 		totals->overwritten += written - min(written, tchan_ring_held(pcpu));
 		totals->refused += progress.count.refused - pcpu->cleared.refused;
 	}
+}
+
+/* These three take no lock. A task that was stopped with it has left a list that can be walked. */
+void tchan_storage_park(void)
+{
+	const struct tchan_core *core;
+	unsigned int cpu;
+
+	tchan_for_each_channel(core) {
+		for_each_cpu(cpu, &tchan_cpus) {
+			struct tchan_percpu *pcpu = per_cpu_ptr(core->percpu, cpu);
+
+			if (pcpu->ring && pcpu->ring->reserved)
+				tchan_ring_park(pcpu);
+		}
+	}
+}
+
+void tchan_storage_unpark(void)
+{
+	const struct tchan_core *core;
+	unsigned int cpu;
+
+	tchan_for_each_channel(core)
+		for_each_cpu(cpu, &tchan_cpus)
+			tchan_ring_unpark(per_cpu_ptr(core->percpu, cpu));
+}
+
+void tchan_storage_define_again(void)
+{
+	const struct tchan_core *core;
+
+	tchan_for_each_channel(core)
+		if (core->bank_definition)
+			write_definition(core->bank_definition, core, core->bank_flags);
 }
 
 /* The smallest ring, in ordinary memory, is enough for a fatal record to be written and pinned. */

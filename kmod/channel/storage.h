@@ -46,6 +46,14 @@ bool tchan_storage_is_reserved(const struct tchan_core *core);
 
 void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *totals);
 
+/*
+ * For a hibernation, while only one CPU runs, with interrupts off. The first two are for all rings
+ * in reserved RAM. The last puts the channels' definitions back into pages that were wiped.
+ */
+void tchan_storage_park(void);
+void tchan_storage_unpark(void);
+void tchan_storage_define_again(void);
+
 /* A new CPU gets the rings that there is room for. @after_new_cpu then makes room for the rest. */
 int tchan_storage_init(struct work_struct *after_new_cpu);
 void tchan_storage_exit(void);

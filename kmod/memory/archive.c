@@ -259,6 +259,25 @@ bool tchan_archive_holds_own_oops(void)
 	return found;
 }
 
+static bool overlaps(const struct tchan_saved_run *saved, const void *start, size_t size)
+{
+	return saved && saved->bank.base && saved->bank.base < start + size &&
+	       start < saved->bank.base + saved->bank.header.size;
+}
+
+bool tchan_archive_needs(const void *start, size_t size)
+{
+	const struct tchan_saved_run *saved;
+	bool found;
+
+	mutex_lock(&archive_lock);
+	found = overlaps(previous, start, size);
+	list_for_each_entry(saved, &unsaved, link)
+		found |= overlaps(saved, start, size);
+	mutex_unlock(&archive_lock);
+	return found;
+}
+
 static bool load(const struct tchan_bank *bank)
 {
 	struct tchan_saved_run *saved;

@@ -36,9 +36,9 @@ int tchan_archive_release(u32 serial, const char *saved_as);
 void tchan_archive_release_all(void);
 
 /*
- * The steps of adding an incident, which only the work item in incident.c takes. First it finds
- * room, in a bank or in ordinary memory. Taking a bank fails with -ENOSPC if both hold incidents
- * that are at least as grave, or with -ENOMEM. Then it adds its copy, and tells the notifier.
+ * The steps of adding an incident, of which only the work item in incident.c takes the first. It
+ * finds room, in a bank or in ordinary memory. Taking a bank fails with -ENOSPC if both hold
+ * incidents that are at least as grave, or with -ENOMEM. Then the copy is added, and announced.
  */
 void *tchan_archive_take_bank(enum tchan_gravity gravity);
 bool tchan_archive_take_memory(enum tchan_gravity gravity);
@@ -47,6 +47,9 @@ void tchan_archive_announce(void);
 
 /* Whether the lead-up to an oops of this run is unsaved, and in a bank. */
 bool tchan_archive_holds_own_oops(void);
+
+/* Whether the previous run or an unsaved incident lies in this part of the reserved RAM. */
+bool tchan_archive_needs(const void *start, size_t size);
 
 /* Sets tchan_live_bank, or the region's fault. Never fails. */
 int tchan_archive_init(void);

@@ -13,6 +13,20 @@ struct header_chunk {
 };
 
 struct tchan_bank tchan_live_bank;
+static bool is_away;
+
+void tchan_bank_set_away(bool away)
+{
+	/* An NMI sees the bank's contents and this flag change in order. */
+	barrier();
+	WRITE_ONCE(is_away, away && tchan_live_bank.base);
+	barrier();
+}
+
+bool tchan_bank_is_away(void)
+{
+	return READ_ONCE(is_away);
+}
 
 void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run)
 {

@@ -8,6 +8,13 @@
 /* Its @base is NULL if this run is in ordinary memory. It does not change after the load. */
 extern struct tchan_bank tchan_live_bank;
 
+/*
+ * Around a hibernation's snapshot the live bank is away: what is written to it would be lost,
+ * and what is read may be another run's. Only one CPU runs then, with interrupts off.
+ */
+void tchan_bank_set_away(bool away);
+bool tchan_bank_is_away(void);
+
 /* Any context, also on several CPUs at once. */
 void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run);
 

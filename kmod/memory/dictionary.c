@@ -10,6 +10,7 @@
 #include <linux/log2.h>
 #include <linux/slab.h>
 
+#include "bank.h"
 #include "dictionary.h"
 #include "place.h"
 
@@ -208,6 +209,8 @@ const struct tchan_chunk *tchan_dictionary_intern(struct tchan_dictionary *dicti
 	size_t body = 0;
 	unsigned int i;
 
+	if (tchan_bank_is_away())
+		return NULL;
 	for (i = 0; i < entry->nr_parts; i++) {
 		hash = tchan_crc(hash, entry->parts[i].iov_base, entry->parts[i].iov_len);
 		body += entry->parts[i].iov_len;

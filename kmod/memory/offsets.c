@@ -12,6 +12,7 @@
 #include "base/arch/crash.h"
 #include "base/clock.h"
 #include "lib/image/clocks.h"
+#include "bank.h"
 #include "offsets.h"
 
 #define PLACE_SIZE	TCHAN_PLACE_SIZE(tchan_clock_def)
@@ -29,6 +30,7 @@ static struct history {
 	void *places;
 	u32 last_id;
 	struct tchan_clock_def last;
+	bool delayed;	/* @last came while the bank was away */
 } histories[TCHAN_CLOCK_DMESG + 1];
 
 static u32 nr_places;
@@ -46,12 +48,27 @@ static void post(enum tchan_clock clock, u64 from_ns, s64 offset_ns, s32 drift)
 	const u32 id = history->last_id + 1;
 
 	history->last = def;
+	history->delayed = tchan_bank_is_away();
+	if (history->delayed)
+		return;
 	/* The first offset has no drift. It also serves the run's start, which is a bit earlier. */
 	if (id == 1)
 		def.from_ns = 0;
 	tchan_place_post(place_of(history, id), TCHAN_CHUNK_CLOCK, id, &def, sizeof(def));
 	/* The chunk before its id. Pairs with tchan_offsets_next(). */
 	smp_store_release(&history->last_id, id);
+}
+
+void tchan_offsets_catch_up(void)
+{
+	unsigned int clock;
+
+	for (clock = 0; clock < ARRAY_SIZE(histories); clock++) {
+		const struct tchan_clock_def *def = &histories[clock].last;
+
+		if (histories[clock].delayed)
+			post(clock, def->from_ns, def->offset_ns, def->drift);
+	}
 }
 
 /* False if the CPU was taken away between the readings, as a hypervisor may do. */

@@ -20,6 +20,9 @@ s64 tchan_wall_offset(void);
 const struct tchan_chunk *tchan_offsets_next(enum tchan_clock clock, u32 *id,
 					     union tchan_offset_copy *copy);
 
+/* Stores the steps that came while the bank was away. No other CPU runs, and interrupts are off. */
+void tchan_offsets_catch_up(void);
+
 /* Writes them back from the CPU caches, if they have changed. Only the heartbeat calls this. */
 void tchan_offsets_write_back(void);
 

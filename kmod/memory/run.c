@@ -32,6 +32,7 @@ static DEFINE_PER_CPU(u64, frozen_refusals);
 static atomic_t ending = ATOMIC_INIT(TCHAN_ENDING_RESET);
 static u64 end_ns;
 static char panic_message[sizeof_field(struct tchan_run, message)];
+static bool after_snapshot;
 static atomic_t news;
 
 static struct {
@@ -216,6 +217,8 @@ static void describe_ending(struct tchan_run *run)
 	run->ending = atomic_read(&ending);
 	run->end_ns = run->ending == TCHAN_ENDING_RESET ? ktime_get_mono_fast_ns() :
 							  READ_ONCE(end_ns);
+	if (READ_ONCE(after_snapshot))
+		run->flags |= TCHAN_RUN_HIBERNATING;
 	if (run->ending == TCHAN_ENDING_PANIC) {
 		/* If this is being written, its writer will save the header again. */
 		data_race(memcpy(run->message, panic_message, sizeof(run->message) - 1));
@@ -233,7 +236,7 @@ static void save(void)
 	struct tchan_run run;
 	int version;
 
-	if (!tchan_live_bank.base)
+	if (!tchan_live_bank.base || tchan_bank_is_away())
 		return;
 	do {
 		version = atomic_read_acquire(&news);
@@ -288,6 +291,18 @@ void tchan_run_end(enum tchan_ending new, const char *message)
 		data_race(strscpy_pad(panic_message, message, sizeof(panic_message)));
 	if (!is_final(new))
 		atomic_set(&oops.open, false);
+	announce();
+}
+
+void tchan_run_go_on(void)
+{
+	atomic_cmpxchg(&ending, TCHAN_ENDING_SHUTDOWN, TCHAN_ENDING_RESET);
+	announce();
+}
+
+void tchan_run_note_snapshot(bool taken)
+{
+	WRITE_ONCE(after_snapshot, taken);
 	announce();
 }
 

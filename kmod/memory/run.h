@@ -31,6 +31,12 @@ void tchan_run_survived(void);
 /* Saves how the run ends. A panic and an emergency restart are final. @message may be NULL. */
 void tchan_run_end(enum tchan_ending ending, const char *message);
 
+/* Takes back a shutdown, since the machine has woken up instead. */
+void tchan_run_go_on(void);
+
+/* Notes that a hibernation has taken its snapshot, or that the hibernation is over. */
+void tchan_run_note_snapshot(bool taken);
+
 /* Saves the clocks and counters, and that the machine is still running. */
 void tchan_run_heartbeat(void);
 

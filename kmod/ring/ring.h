@@ -130,6 +130,7 @@ struct tchan_count {
  * @alarm: opening this block or a later one rings it; see ring_alarm.h
  * @channel: the channel's id
  * @run: as in struct tchan_block
+ * @parked: the ring, while writers are kept from it
  */
 struct tchan_percpu {
 	struct tchan_slot *slot;
@@ -140,6 +141,7 @@ struct tchan_percpu {
 	u64 alarm;
 	u32 channel;
 	u32 run;
+	struct tchan_ring *parked;
 };
 
 /* For a writer that has no slot to point at. */

@@ -146,6 +146,28 @@ void tchan_ring_free_replaced(struct tchan_ring *old)
 	free_used(old, old->last_head, old->successor->nr_blocks);
 }
 
+void tchan_ring_park(struct tchan_percpu *pcpu)
+{
+	struct tchan_ring *ring = pcpu->ring;
+	struct tchan_slot *head;
+
+	WRITE_ONCE(pcpu->parked, ring);
+	/* The slow path first, since an NMI that takes it sets the fast path's slot. */
+	WRITE_ONCE(pcpu->ring, NULL);
+	WRITE_ONCE(pcpu->slot, &tchan_closed_slot);
+	barrier();
+	/* As after any refusal, the next record opens a block, which shows the gap. */
+	head = tchan_ring_slot(ring, local64_read(&ring->head));
+	local64_set(&head->state, local64_read(&head->state) | TCHAN_SLOT_CLOSED);
+}
+
+void tchan_ring_unpark(struct tchan_percpu *pcpu)
+{
+	if (pcpu->parked)
+		WRITE_ONCE(pcpu->ring, pcpu->parked);
+	WRITE_ONCE(pcpu->parked, NULL);
+}
+
 void tchan_ring_clear(struct tchan_percpu *pcpu)
 {
 	struct tchan_count count = {};

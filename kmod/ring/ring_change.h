@@ -33,4 +33,11 @@ void tchan_ring_clear(struct tchan_percpu *pcpu);
 
 void tchan_ring_free_replaced(struct tchan_ring *old);
 
+/*
+ * Writers leave the blocks of a parked ring alone, and count their records as refused. From
+ * parking to unparking only one CPU runs, with interrupts off, so no reader notices.
+ */
+void tchan_ring_park(struct tchan_percpu *pcpu);
+void tchan_ring_unpark(struct tchan_percpu *pcpu);
+
 #endif /* _TCHAN_RING_CHANGE_H */

@@ -96,6 +96,7 @@ enum tchan_frozen {
 #define TCHAN_RUN_OOPS_SURVIVED	0x1	/* the machine ran on after @oops */
 #define TCHAN_RUN_FREEZE_KEPT	0x2	/* the lead-up to @frozen needs no more keeping */
 #define TCHAN_RUN_OOPS_WAITING	0x4	/* only these frozen rings hold the lead-up to an oops */
+#define TCHAN_RUN_HIBERNATING	0x8	/* it ended after a hibernation's snapshot */
 
 /**
  * struct tchan_run - the kernel that recorded, and the recorder's state

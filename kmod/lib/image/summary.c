@@ -45,6 +45,8 @@ void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text)
 	case TCHAN_ENDING_SHUTDOWN:
 		tchan_text_string(text, "clean ");
 		tchan_text_string(text, tchan_ending_name(run->ending));
+		if (run->flags & TCHAN_RUN_HIBERNATING)
+			tchan_text_string(text, ", to hibernate");
 		if (run->frozen > TCHAN_FROZEN_USER) {
 			tchan_text_string(text, ", while frozen (");
 			tchan_text_string(text, tchan_frozen_name(run->frozen));
@@ -160,6 +162,8 @@ void tchan_run_summary(const struct tchan_run *run, struct tchan_text *text)
 	if (run->end_ns)
 		add_moment(text, run->ending == TCHAN_ENDING_RESET ? "last seen: " : "ended: ", run,
 			   run->end_ns, 0);
+	if (run->flags & TCHAN_RUN_HIBERNATING && !tchan_ending_is_clean(run->ending))
+		tchan_text_string(text, "hibernating: this came after the snapshot\n");
 	add_count(text, "refused while frozen: ", run->frozen_refusals);
 	add_count(text, "channels that reserved RAM had no room to name: ", run->unnamed_channels);
 	add_count(text, "channels that stayed untraced: ", run->untraced_channels);

@@ -55,6 +55,12 @@ enum tchan_gravity {
 
 enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header);
 
+/* The bytes of each bank, in this much reserved RAM. */
+static inline u64 tchan_bank_size(u64 region_size)
+{
+	return region_size / TCHAN_NR_BANKS / TCHAN_BLOCK_SIZE * TCHAN_BLOCK_SIZE;
+}
+
 /* The bytes of tables for two dictionaries of @size, and the open waits. */
 static inline size_t tchan_tables_size(size_t size)
 {

@@ -4,7 +4,7 @@
 
 static u64 bank_size(const struct tchan_inventory *inventory)
 {
-	return inventory->size / TCHAN_NR_BANKS / TCHAN_BLOCK_SIZE * TCHAN_BLOCK_SIZE;
+	return tchan_bank_size(inventory->size);
 }
 
 bool tchan_inventory_can_read(const struct tchan_inventory *inventory,
@@ -86,7 +86,7 @@ static void update_wall_offset(struct tchan_bank *bank)
 	}
 }
 
-/* The header is saved by a timer on one CPU, which may have locked up or slept. */
+/* The header is saved only once a second, and not at all once every CPU has locked up. */
 static void date_reset(const struct tchan_inventory *inventory, struct tchan_bank *bank)
 {
 	struct tchan_run *run = &bank->header.run;

@@ -119,8 +119,12 @@ static void read_page(const struct tchan_contents *contents, const struct page_r
 	struct tchan_block_start *start;
 
 	if (!page->ring) {
-		struct tchan_channel_def *def = tchan_batch_copy(batch, (const void *)block);
+		struct tchan_channel_def *def;
 
+		/* A hibernation may have wiped it since it was listed. */
+		if ((u32)block->commit != TCHAN_CHUNK_SYNC)
+			return;
+		def = tchan_batch_copy(batch, (const void *)block);
 		if (contents->whole)
 			def->flags &= ~(TCHAN_CHANNEL_VOLATILE | TCHAN_CHANNEL_PARTLY);
 		return;
