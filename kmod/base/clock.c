@@ -62,7 +62,7 @@ static __always_inline void read_clock(struct tchan_time *now)
 		now->ns = READ_ONCE(formula->base_ns) +
 			  ((READ_ONCE(formula->shifted_ns) + elapsed * READ_ONCE(formula->mult)) >>
 			   READ_ONCE(formula->shift));
-	} while (read_seqcount_latch_retry(&latch, seq));
+	} while (raw_read_seqcount_latch_retry(&latch, seq));
 
 	if (usable)
 		return;

@@ -20,6 +20,11 @@
 #define local64_try_cmpxchg(word, old, new) (local64_cmpxchg(word, *(old), new) == *(old))
 #endif
 
+/* 6.5. From there to 6.12 the kernel lacks the older name. */
+#ifndef TCHAN_HAVE_RAW_LATCH_RETRY
+#define raw_read_seqcount_latch_retry	read_seqcount_latch_retry
+#endif
+
 /* 6.6 */
 #ifdef TCHAN_HAVE_GENL_INFO_DUMP
 #define tchan_compat_dump_attrs(cb)	(genl_info_dump(cb)->attrs)
