@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "channel/sizing.h"
 #include "builtin.h"
 
 /* This does not change once a channel has registered, so it needs no lock. */
@@ -61,6 +62,8 @@ static void follow_groups(const struct tchan_builtin *builtin)
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
 		if (tchan_enabled(builtin->channel, BIT_ULL(bit), TCHAN_INFO))
 			wanted |= BIT_ULL(bit);
+	if (wanted)
+		tchan_size_wake(builtin->channel->core);
 	for (hooks = builtin->hooks; *hooks; hooks++)
 		if ((*hooks)->groups & wanted)
 			attach(*hooks);

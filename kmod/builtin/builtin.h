@@ -45,7 +45,8 @@ struct tchan_hooks {
  * @always: if set, hooks that are attached for as long as the channel is registered. Their
  *	groups are ignored.
  * @hooks: if set, a list of hooks that follow the channel's groups, ended by NULL. They are
- *	attached and detached under tchan_channels_lock.
+ *	attached and detached under tchan_channels_lock. The channel then has no rings until a
+ *	group is first on, so nothing else may write to it.
  * @settings: if set, a list of the settings that it adds to the recorder's, ended by NULL
  * @link: private
  */

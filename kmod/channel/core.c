@@ -17,6 +17,8 @@ u64 tchan_setting_in_force(const struct tchan_core *core, enum tchan_setting_id 
 	case TCHAN_SETTING_LEVEL:
 		return max_t(u64, tchan_own_setting(core, id), READ_ONCE(core->claimed.level));
 	case TCHAN_SETTING_SIZE:
+		if (READ_ONCE(core->dormant))
+			return (u64)READ_ONCE(core->own_blocks) * TCHAN_BLOCK_SIZE;
 		return (u64)READ_ONCE(core->nr_blocks) * TCHAN_BLOCK_SIZE;
 	default:
 		return tchan_own_setting(core, id);

@@ -64,11 +64,12 @@ struct tchan_plain {
  * @only_echoed: the TCHAN_LEVEL_BIT() of each level that passes the gate only to be echoed
  * @builtin: it is one of the recorder's own channels
  * @vital: it has a ring on each CPU, whatever max_mem says
+ * @dormant: it has never been on, and has no rings until then. It does have @own_blocks.
  * @size_chosen: a user has set @own_blocks
  * @wanted_size: while it is @spared, the bytes per CPU that it is to get, or 0
  * @former_blocks: meanwhile, what @own_blocks was
  * @own_blocks: the blocks that each ring would have without any claim
- * @nr_blocks: the blocks that each ring has; 0 if there was no memory
+ * @nr_blocks: the blocks that each ring has; 0 if there was no memory, or if it is @dormant
  * @unnamed: reserved RAM had no room for @bank_definition
  * @spared: it is being changed, and so must not be evicted
  * @reserved: its rings go in reserved RAM, while there is room
@@ -100,6 +101,7 @@ struct tchan_core {
 	bool builtin;
 	bool vital;
 
+	bool dormant;
 	bool size_chosen;
 	u64 wanted_size;
 	u32 former_blocks;

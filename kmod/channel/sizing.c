@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include "base/trouble.h"
 #include "memory/pool.h"
 #include "ring/ring.h"
 #include "evict.h"
@@ -25,6 +26,15 @@ int tchan_size_check(u64 bytes)
 	       tchan_pool_limit() / TCHAN_BLOCK_SIZE ? -ENOSPC : 0;
 }
 
+/* A dormant channel is held to the room that it would need if it were switched on now. */
+static bool needs_room(const struct tchan_core *core, bool reserved)
+{
+	if (!core->dormant)
+		return !reserved || core->reserved;
+	return tchan_size_blocks(core->wanted_size) > core->own_blocks &&
+	       (!reserved || !tchan_storage_missing(core, core->own_blocks, true));
+}
+
 static bool spared_fit(bool shrunk, bool reserved)
 {
 	const struct tchan_core *core;
@@ -34,7 +44,7 @@ static bool spared_fit(bool shrunk, bool reserved)
 	tchan_for_each_channel(core) {
 		long growth;
 
-		if (!core->spared || !core->wanted_size || (reserved && !core->reserved))
+		if (!core->spared || !core->wanted_size || !needs_room(core, reserved))
 			continue;
 		growth = (long)max(tchan_size_blocks(core->wanted_size), core->claimed.blocks) *
 			 cpumask_weight(&tchan_cpus) - tchan_storage_blocks(core);
@@ -58,16 +68,10 @@ int tchan_size_check_spared(bool shrunk)
 	return spared_fit(shrunk, false) ? 0 : -ENOSPC;
 }
 
-int tchan_size_set(struct tchan_core *core, u64 bytes)
+static int resize(struct tchan_core *core, u64 bytes)
 {
+	const u32 nr_blocks = max(tchan_size_blocks(bytes), core->claimed.blocks);
 	bool reserved = core->reserved;
-	u32 nr_blocks;
-	int err;
-
-	lockdep_assert_held(&tchan_channels_lock);
-	if (is_too_large(bytes))
-		return -ERANGE;
-	nr_blocks = max(tchan_size_blocks(bytes), core->claimed.blocks);
 
 	/* Whether a channel is in reserved RAM is settled when it gets its first rings. */
 	if (!core->nr_blocks)
@@ -82,9 +86,19 @@ int tchan_size_set(struct tchan_core *core, u64 bytes)
 			return reserved ? -EDQUOT : -ENOSPC;
 		reserved = false;
 	}
-	err = tchan_storage_resize(core, nr_blocks, reserved);
+	return tchan_storage_resize(core, nr_blocks, reserved);
+}
+
+int tchan_size_set(struct tchan_core *core, u64 bytes)
+{
+	int err;
+
+	lockdep_assert_held(&tchan_channels_lock);
+	if (is_too_large(bytes))
+		return -ERANGE;
+	err = core->dormant ? 0 : resize(core, bytes);
 	if (!err)
-		core->own_blocks = tchan_size_blocks(bytes);
+		WRITE_ONCE(core->own_blocks, tchan_size_blocks(bytes));
 	return err;
 }
 
@@ -108,12 +122,31 @@ void tchan_size_provide(struct tchan_core *core, u64 bytes)
 {
 	const int err = tchan_size_set(core, bytes);
 
-	if (!err)
-		return;
-	tchan_storage_make_do(core);
-	if (!core->vital)
+	if (err || core->dormant)
+		tchan_storage_make_do(core);
+	if (err && !core->vital)
 		pr_warn_ratelimited("%s: %s; a CPU without a ring counts its records as lost\n",
 				    core->name, tchan_size_error(err));
+}
+
+void tchan_size_wake(struct tchan_core *core)
+{
+	int err;
+
+	lockdep_assert_held(&tchan_channels_lock);
+	if (!core->dormant)
+		return;
+	WRITE_ONCE(core->dormant, false);
+	err = tchan_size_set(core, tchan_own_size(core));
+	if (!err)
+		return;
+
+	/* Other channels have had the room meanwhile, and that must not leave this one useless. */
+	tchan_trouble("%s gets the smallest rings: %s", core->name, tchan_size_error(err));
+	down_write(&tchan_rings_lock);
+	tchan_pool_overdraw(TCHAN_RING_MIN_BLOCKS * cpumask_weight(&tchan_cpus));
+	up_write(&tchan_rings_lock);
+	tchan_size_provide(core, 0);
 }
 
 void tchan_size_claim(struct tchan_core *core, u32 blocks)
@@ -121,6 +154,8 @@ void tchan_size_claim(struct tchan_core *core, u32 blocks)
 	const u32 old = core->claimed.blocks;
 
 	lockdep_assert_held(&tchan_channels_lock);
+	if (blocks)
+		tchan_size_wake(core);
 	if (blocks == old || !core->own_blocks || core->evicted ||
 	    (blocks > old && tchan_storage_missing(core, blocks, core->reserved)))
 		return;

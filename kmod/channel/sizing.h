@@ -25,13 +25,16 @@ int tchan_size_check(u64 bytes);
  */
 int tchan_size_check_spared(bool shrunk);
 
-/* Sets the bytes per CPU. It may evict other channels. */
+/* Sets the bytes per CPU. It may evict other channels. A dormant channel only notes the size. */
 int tchan_size_set(struct tchan_core *core, u64 bytes);
 
 const char *tchan_size_error(int err);
 
 /* As tchan_size_set(), for a channel that must go on without room too. It logs a failure. */
 void tchan_size_provide(struct tchan_core *core, u64 bytes);
+
+/* Gives a dormant channel its rings: if need be the smallest, beyond max_mem. */
+void tchan_size_wake(struct tchan_core *core);
 
 /* Gives each ring at least @blocks, if that evicts nothing. 0 returns to the channel's own size. */
 void tchan_size_claim(struct tchan_core *core, u32 blocks);

@@ -149,6 +149,9 @@ bool tchan_storage_is_reserved(const struct tchan_core *core)
 {
 	unsigned int cpu;
 
+	if (core->dormant)
+		return (size_t)core->own_blocks * cpumask_weight(&tchan_cpus) <=
+		       tchan_pool_room(true);
 	for_each_cpu(cpu, &tchan_cpus) {
 		const struct tchan_ring *ring = per_cpu_ptr(core->percpu, cpu)->ring;
 
@@ -161,7 +164,8 @@ bool tchan_storage_is_reserved(const struct tchan_core *core)
 u32 tchan_storage_flags(const struct tchan_core *core)
 {
 	lockdep_assert_held(&tchan_rings_lock);
-	if (tchan_storage_is_reserved(core))
+	/* A dormant channel has no records that a reboot could lose. */
+	if (core->dormant ? !!tchan_live_bank.base : tchan_storage_is_reserved(core))
 		return 0;
 	/* Fatal records are pinned in reserved RAM, wherever their ring is. */
 	if (core->reserved || (core->vital && tchan_live_bank.base))

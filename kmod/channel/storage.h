@@ -28,7 +28,7 @@ size_t tchan_storage_missing(const struct tchan_core *core, u32 nr_blocks, bool 
 int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved);
 
 /*
- * For a channel that could not get all its rings. Its definition still goes to reserved RAM,
+ * For a channel that does not have all its rings. Its definition still goes to reserved RAM,
  * and a vital channel gets the smallest ring on each CPU that has none.
  */
 void tchan_storage_make_do(struct tchan_core *core);
@@ -41,7 +41,10 @@ u64 tchan_storage_release(struct tchan_core *core);
 /* The flags of its definition: TCHAN_CHANNEL_*. */
 u32 tchan_storage_flags(const struct tchan_core *core);
 
-/* Whether all its rings are in reserved RAM. Under tchan_rings_lock, except in a panic. */
+/*
+ * Whether all its rings are in reserved RAM; or, if it is dormant, whether they would fit there
+ * now. Under tchan_rings_lock, except in a panic, for a channel that is not dormant.
+ */
 bool tchan_storage_is_reserved(const struct tchan_core *core);
 
 void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *totals);

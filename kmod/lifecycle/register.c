@@ -50,6 +50,8 @@ static struct tchan_core *new_core(const struct tchan_channel *chan)
 	core->id = ++last_id;
 	core->builtin = within_module((unsigned long)chan, THIS_MODULE);
 	core->vital = core->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
+	/* Such a channel writes only from hooks, and wakes before it attaches the first. */
+	core->dormant = core->builtin && chan->changed;
 	core->percpu = alloc_percpu(struct tchan_percpu);
 	if (!core->percpu || tchan_definition_create(core, chan)) {
 		tchan_core_put(core);

@@ -138,7 +138,7 @@ void tchan_last_records_print(const char *ending, const char *message, bool othe
 
 	/* With more channels than lines, those that spoke last are shown. */
 	tchan_for_each_channel(core) {
-		if (tchan_storage_is_reserved(core) ||
+		if (core->dormant || tchan_storage_is_reserved(core) ||
 		    (core->driver && core->driver->flags & TCHAN_IGNORE_FREEZE))
 			continue;
 		search_channel(&tail, core);
