@@ -115,6 +115,11 @@ without_a_copy_the_loss_is_told() {
 		is "$(said large.live)" 'after large' && counts_exactly large && goes_on large
 }
 
+a_panic_at_the_snapshot_is_recorded() {
+	has "$(ask large.recovered '[.[] | select(.channel == "exceptions")][-1].msg')" \
+		'tc_hibernate spoils the snapshot'
+}
+
 a_named_region_is_kept() {
 	has "$(said named.live)" 'hello|before named|after named' && counts_exactly named &&
 		goes_on named
@@ -123,7 +128,7 @@ a_named_region_is_kept() {
 cases=(the_guest_comes_through the_live_history_is_kept the_saved_runs_are_kept
        a_stream_goes_on_and_counts_exactly the_wall_clock_is_right_afterwards
        the_loading_kernel_sees_no_crash a_crash_after_the_snapshot_is_kept the_recorder_goes_on
-       without_a_copy_the_loss_is_told)
+       without_a_copy_the_loss_is_told a_panic_at_the_snapshot_is_recorded)
 read -ra kernels <<< "${TC_HIBERNATE_KERNELS:-6.1 6.12}"
 
 ktap_set_plan $((${#kernels[@]} * (${#cases[@]} + 1)))

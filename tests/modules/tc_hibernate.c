@@ -14,7 +14,7 @@
 static TCHAN_DEFINE(sleeper, "sleeper", .size = SZ_128K);
 
 static atomic_t written;
-static bool ticking, doomed;
+static bool ticking, doomed, snapshot_fails;
 static struct dentry *dir;
 
 static void tick(struct timer_list *timer)
@@ -34,8 +34,11 @@ static noinline void say(const char *words)
 
 static void power_step(void *unused, const char *action, int value, bool start)
 {
-	if (!strcmp(action, "machine_suspend") && value == PM_EVENT_HIBERNATE)
-		say(start ? "before the snapshot" : "after the snapshot");
+	if (strcmp(action, "machine_suspend") || value != PM_EVENT_HIBERNATE)
+		return;
+	if (snapshot_fails)
+		panic("tc_hibernate spoils the snapshot");
+	say(start ? "before the snapshot" : "after the snapshot");
 }
 
 static int powering_off(struct notifier_block *block, unsigned long event, void *unused)
@@ -76,11 +79,19 @@ static int run_doom(char *args)
 	return kstrtobool(args, &doomed);
 }
 
+/* Panics at the next snapshot. */
+static int run_spoil(char *args)
+{
+	snapshot_fails = true;
+	return 0;
+}
+
 static const struct command commands[] = {
 	{ "say", run_say },
 	{ "start", run_start },
 	{ "stop", run_stop },
 	{ "doom", run_doom },
+	{ "spoil", run_spoil },
 	{}
 };
 
