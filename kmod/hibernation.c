@@ -70,7 +70,7 @@ void tchan_hibernation_interrupt(void)
 	return_to_reserved_ram();
 }
 
-/* Registered after the timekeeper's, so the clocks still run at the first, and again at the last. */
+/* These are registered after the timekeeper's, so the clocks run during both. */
 static TCHAN_COMPAT_SYSCORE(syscore, .suspend = leave_reserved_ram, .resume = resumed);
 
 static int power_changed(struct notifier_block *block, unsigned long event, void *unused)
@@ -80,7 +80,7 @@ static int power_changed(struct notifier_block *block, unsigned long event, void
 		set_bit(PREPARED, &state);
 	} else if (event == PM_POST_HIBERNATION) {
 		if (!test_and_clear_bit(PREPARED, &state))
-			tchan_trouble("loaded too late to prepare for hibernation; reload the module");
+			tchan_trouble("loaded during a hibernation; reload the module");
 		clear_bit(SNAPSHOT_TAKEN, &state);
 		tchan_run_note_snapshot(false);
 		tchan_shadow_finish();

@@ -2,13 +2,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # The module and the test modules build without a warning against the other kernels that Debian
 # serves today. A kernel that is too old gets a clear refusal.
+# shellcheck disable=SC2317 # ktap_test_result calls it
 
 # shellcheck source=../host/lib/host.sh
 . "${0%/*}/../host/lib/host.sh"
 
 vm=$TC_CHECKOUT/tests/vm
 
-# Debian serves no such kernel for this release, so the version is given to make.
+# These suites have no such kernel, so the version is given to make.
 refuses() {
 	has "$(TRACECHAN_BUILD_TAG=${TRACECHAN_BUILD_TAG-}lint "$vm/build" 6.1 module \
 		VERSION="$1" PATCHLEVEL="$2" 2>&1)" 'tracechan needs Linux 6.1 or later'

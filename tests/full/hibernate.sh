@@ -14,7 +14,8 @@ ask() {
 
 # said FILE: what the driver said there, apart from its ticks.
 said() {
-	ask "$1" '[.[] | select(.channel == "sleeper") | .msg // "" | capture("said (?<w>.*)").w] | join("|")'
+	ask "$1" 'map(select(.channel == "sleeper").msg // "" | capture("said (?<words>.*)").words) |
+		join("|")'
 }
 
 is_whole() {
@@ -23,11 +24,14 @@ is_whole() {
 
 # counts_exactly RUN: each record until the stream was stopped is there once, or counted as lost.
 counts_exactly() {
+	local numbers='map(select(.type == "log").msg | split(" ")[0] | tonumber)' delivered lost first
+
 	[[ -f $out/$1.written ]] || return
-	is "$(ask "$1.stream" '[.[] | select(.type == "log") | .msg | split(" ")[0] | tonumber] as $n |
-		[($n | length) + ([.[] | select(.type == "lost").count] | add), ($n | unique | length) -
-		 ($n | length)] | @text')" \
-	   "[$(($(cat "$out/$1.written") + 1 - $(ask "$1.stream" 'first(.[].msg // empty) | split(" ")[0]'))),0]" &&
+	delivered=$(ask "$1.stream" "$numbers | length")
+	first=$(ask "$1.stream" "$numbers | min")
+	lost=$(ask "$1.stream" 'map(select(.type == "lost").count) | add // 0')
+	is $((delivered + lost)) $(($(< "$out/$1.written") + 1 - first)) &&
+		is "$(ask "$1.stream" "$numbers | unique | length")" "$delivered" &&
 		is_whole "$1.stream"
 }
 
@@ -42,9 +46,9 @@ goes_on() {
 the_guest_comes_through() {
 	local cmdline='memmap=120M$0x8000000 nokaslr reserve_mem=6M:4096:history'
 
+	cmdline+=' hibernate=nocompress rodata=off quiet'
 	quietly "$TC_CHECKOUT/tests/vm/boot" --kernel "$kernel" --out "$out" --reboots --mem 384M \
-		--swap 272M --timeout 3000 --append "$cmdline hibernate=nocompress rodata=off quiet" -- \
-		tests/full/hibernate/guest &&
+		--swap 272M --timeout 3000 --append "$cmdline" -- tests/full/hibernate/guest &&
 		is "$(cat "$out"/*.result | sort -u)" 0
 }
 
@@ -77,8 +81,10 @@ the_wall_clock_is_right_afterwards() {
 	local round wall
 
 	for round in "${rounds[@]}"; do
-		wall=$(ask "$round.live" '(map(select(.msg // "" | endswith("said after '"$round"'")))[0].ts_ns) as $t |
-			([.[] | select(.wall_offset_ns and (.ts_ns // 0) <= $t)][-1].wall_offset_ns + $t) / 1e9 | floor')
+		wall=$(ask "$round.live" '
+			map(select(.msg // "" | endswith("said after '"$round"'")))[0].ts_ns as $ns |
+			map(select(.wall_offset_ns and (.ts_ns // 0) <= $ns))[-1].wall_offset_ns + $ns |
+			. / 1e9 | floor')
 		((wall >= $(cat "$out/$round.date") && wall <= $(cat "$out/$round.date") + 2)) ||
 			is "$wall" "$(cat "$out/$round.date")" || return
 	done

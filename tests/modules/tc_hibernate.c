@@ -17,14 +17,14 @@ static atomic_t written;
 static bool ticking, doomed, snapshot_fails;
 static struct dentry *dir;
 
-static void tick(struct timer_list *timer)
+static void write_next(struct timer_list *timer)
 {
 	tchan_info(&sleeper, 0, "%d tick", atomic_inc_return(&written));
 	if (READ_ONCE(ticking))
 		mod_timer(timer, jiffies + HZ / 20);
 }
 
-static DEFINE_TIMER(ticker, tick);
+static DEFINE_TIMER(ticker, write_next);
 
 /* A call site and a stack that are first used where the reserved RAM cannot take them. */
 static noinline void say(const char *words)
