@@ -201,11 +201,16 @@ static bool locate(struct tchan_region *region)
 	return false;
 }
 
-/* The first run in a region takes the bank at its start. */
-static bool has_been_ours(const struct tchan_region *region)
+static bool holds_a_run(const struct tchan_region *region)
 {
-	return tchan_is_bank_header(region->base) ||
-	       tchan_is_bank_header(region->base + TCHAN_HEADER_SPACING);
+	const u64 size = tchan_bank_size(region->size);
+	struct tchan_bank bank;
+	unsigned int i;
+
+	for (i = 0; i < TCHAN_NR_BANKS; i++)
+		if (tchan_bank_find_header(&bank, region->base + i * size, size))
+			return true;
+	return false;
 }
 
 /* Returns NULL, or why the range must be left alone. */
@@ -220,7 +225,7 @@ static const char *map(struct tchan_region *region)
 	region->base = memremap(region->address, region->size, MEMREMAP_WB);
 	if (!region->base)
 		return "it cannot be mapped";
-	if (is_kdump_kernel() && !*mem_name && !has_been_ours(region) && is_locked_down())
+	if (is_kdump_kernel() && !*mem_name && !holds_a_run(region) && is_locked_down())
 		return "under lockdown, a kdump kernel uses only RAM that holds a run";
 	return tchan_region_other_log(region->base, region->size);
 }

@@ -88,10 +88,14 @@ void tchan_shadow_create(void)
 		allocate(shadow, &budget);
 }
 
+/* The live bank's last page has a copy of its header, which is saved again after the snapshot. */
 static u32 check_of_rest(const struct shadow *shadow)
 {
+	const size_t end = is_live(shadow) ? tchan_live_bank.header.size - TCHAN_BLOCK_SIZE :
+					     shadow->size;
+
 	return tchan_crc(TCHAN_CRC_SEED, shadow->base + shadow->copied,
-			 shadow->size - shadow->copied);
+			 end - min(end, shadow->copied));
 }
 
 void tchan_shadow_save(void)
@@ -105,13 +109,25 @@ void tchan_shadow_save(void)
 	}
 }
 
+/* Whether the bank has an intact header, other than the one that it had at the snapshot. */
+static bool has_new_header(const struct shadow *shadow)
+{
+	const u64 size = tchan_bank_size(tchan_region.size);
+	/* They are too large for the stack, and only one CPU runs. */
+	static struct tchan_bank old, new;
+
+	return shadow->copied == shadow->size && tchan_bank_find_header(&new, shadow->base, size) &&
+	       (!tchan_bank_find_header(&old, shadow->copy, size) || old.number != new.number ||
+		memcmp(&old.header, &new.header, sizeof(new.header)));
+}
+
 /* From the header on, so that a reset meanwhile finds no blocks with another run's tables. */
 static void restore(struct shadow *shadow)
 {
 	u64 *bank = shadow->base, *copy = shadow->copy;
 	size_t i;
 
-	shadow->replaced = copy && memcmp(bank, copy, TCHAN_BLOCK_SIZE);
+	shadow->replaced = has_new_header(shadow);
 	for (i = 0; i < shadow->copied / sizeof(u64); i++)
 		swap(bank[i], copy[i]);
 }
@@ -136,16 +152,17 @@ bool tchan_shadow_restore(void)
 /* Whether the bank held an incident from after the snapshot. If so, it is now in the copy. */
 static bool find_late_incident(const struct shadow *shadow, struct tchan_bank *found)
 {
+	const u64 size = tchan_bank_size(tchan_region.size);
 	struct tchan_bank usual;
 
-	if (!shadow->replaced || shadow->copied != shadow->size ||
-	    !tchan_bank_read_header(found, shadow->copy) || !tchan_gravity_of(&found->header))
+	if (!shadow->replaced || !tchan_bank_find_header(found, shadow->copy, size) ||
+	    !tchan_gravity_of(&found->header))
 		return false;
 	/* The kernel that loaded the image has just vanished, which looks like a reset. */
 	if (found->header.run.ending == TCHAN_ENDING_RESET &&
 	    found->number != tchan_live_bank.number)
 		return false;
-	tchan_bank_lay_out(&usual, NULL, tchan_bank_size(tchan_region.size));
+	tchan_bank_lay_out(&usual, NULL, size);
 	return found->header.version <= usual.header.version &&
 	       found->header.size == usual.header.size &&
 	       found->header.tables_size == usual.header.tables_size;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/scratch.h"
 #include "lib/image/fields.h"
+#include "memory/bank.h"
 #include "memory/run.h"
 #include "stand_in.h"
 
@@ -48,7 +49,9 @@ void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *ca
 	size += tchan_put_blob(payload + size, text.length, text.cut ? TCHAN_BLOB_CUT : 0);
 	size = tchan_pad_payload(payload, size);
 
-	tchan_run_count_dictionary_miss();
+	/* While the bank is away the dictionary is not full, and the ring counts a refusal. */
+	if (!tchan_bank_is_away())
+		tchan_run_count_dictionary_miss();
 	tchan_ring_write_with_stack(pcpu, stand_in.header, payload, size, event->stack_id ?: stack);
 	tchan_scratch_put();
 }

@@ -38,7 +38,7 @@ _tracectl_value() {
 	--stack)		_tracectl_groups "${operands[0]:-*}" ;;
 	--group)		_tracectl_groups '*' ;;
 	--debug-dir)		_filedir -d ;;
-	-o | --output)		_filedir ;;
+	-o | --output | --resume)	_filedir ;;
 	--color)		$split && _tracectl_offer 'auto always never' ;;
 	*)			[[ $prev == --* && $1 == *" $prev="* ]] ;;
 	esac

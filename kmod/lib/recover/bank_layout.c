@@ -48,9 +48,10 @@ bool tchan_bank_read_header(struct tchan_bank *bank, void *base)
 	return read_copy(bank, base, base) || read_copy(bank, base, base + TCHAN_HEADER_SPACING);
 }
 
-bool tchan_bank_read_spare_header(struct tchan_bank *bank, void *base, u64 size)
+bool tchan_bank_find_header(struct tchan_bank *bank, void *base, u64 size)
 {
-	return read_copy(bank, base, tchan_bank_spare_header(base, size));
+	return tchan_bank_read_header(bank, base) ||
+	       read_copy(bank, base, tchan_bank_spare_header(base, size));
 }
 
 bool tchan_bank_has_first_site(const struct tchan_bank *bank)

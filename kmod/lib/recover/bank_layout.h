@@ -100,8 +100,8 @@ bool tchan_is_bank_header(const struct tchan_chunk *chunk);
 /* Returns false if no intact header is at @base. What the header says is still to be checked. */
 bool tchan_bank_read_header(struct tchan_bank *bank, void *base);
 
-/* Does the same from the spare header of a bank of @size bytes. */
-bool tchan_bank_read_spare_header(struct tchan_bank *bank, void *base, u64 size);
+/* Does the same for a bank of @size bytes, and so can fall back on its spare header. */
+bool tchan_bank_find_header(struct tchan_bank *bank, void *base, u64 size);
 
 /* Every run's tables start with the first call site, which thus shows where a bank starts. */
 bool tchan_bank_has_first_site(const struct tchan_bank *bank);

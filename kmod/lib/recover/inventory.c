@@ -116,9 +116,8 @@ static bool examine_bank(struct tchan_inventory *inventory, struct tchan_bank *b
 	/* A copy that was cut short holds nothing. */
 	const u32 unfinished = TCHAN_BANK_COPY | TCHAN_BANK_DISMISSED;
 	const u64 size = bank_size(inventory);
-	bool own = (tchan_bank_read_header(bank, base) ||
-		    tchan_bank_read_spare_header(bank, base, size)) &&
-		   bank->header.size == size && tchan_inventory_can_read(inventory, bank);
+	bool own = tchan_bank_find_header(bank, base, size) && bank->header.size == size &&
+		   tchan_inventory_can_read(inventory, bank);
 	const size_t skipped = own ? TCHAN_BLOCK_SIZE : 0;
 
 	*remains = search(inventory, base + skipped, size - skipped);

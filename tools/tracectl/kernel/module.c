@@ -29,7 +29,8 @@ static _Noreturn void explain(int err)
 		fail("the tracechan module is not loaded, and loading it is not permitted; %s",
 		     "that takes CAP_SYS_MODULE, and under lockdown a signed module");
 	if (err == -EKEYREJECTED || err == -ENOKEY)
-		fail("this kernel loads only signed modules; sign tracechan.ko");
+		fail("this kernel loads only modules signed with a key that it trusts; %s",
+		     "sign tracechan.ko, or with DKMS run 'mokutil --import /var/lib/dkms/mok.pub'");
 	fail("cannot load the tracechan module: %s; see dmesg, and its options in /etc/modprobe.d",
 	     strerror(-err));
 }

@@ -185,7 +185,7 @@ u64 placement_default_size(unsigned int cpus)
 	for (size = ALIGNMENT; size < REGION_MAX; size += ALIGNMENT) {
 		struct tchan_bank bank;
 
-		tchan_bank_lay_out(&bank, NULL, size / TCHAN_NR_BANKS);
+		tchan_bank_lay_out(&bank, NULL, tchan_bank_size(size));
 		if (tchan_bank_capacity(&bank) >= (u64)cpus * BLOCKS_PER_CPU + OTHER_BLOCKS)
 			break;
 	}
