@@ -11,11 +11,28 @@ struct pause {
 	char cause[64];
 };
 
-/* Both functions have what is to run as their first argument. */
+/* The tasks that are in stop_machine(), where that has a probe of its own. */
+static struct task_struct *outer_callers[MAX_CALLERS];
+
+/* Replaces one @old among them with @new. False if there is none. */
+static bool replace_caller(struct task_struct *old, struct task_struct *new)
+{
+	unsigned int i;
+
+	for (i = 0; i < MAX_CALLERS; i++)
+		if (cmpxchg(&outer_callers[i], old, new) == old)
+			return true;
+	return false;
+}
+
+/* Each function has what is to run as its first argument. */
 static int pause_began(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	struct pause *pause = (struct pause *)call->data;
 
+	/* The outer probe has recorded this pause. */
+	if (replace_caller(current, current))
+		return 1;
 	snprintf(pause->cause, sizeof(pause->cause), "%ps",
 		 (void *)regs_get_kernel_argument(regs, 0));
 	tchan_sched_event_stack(TCHAN_SCHED_PAUSE, tchan_stack_save_callers(&tchan_sched, regs, 0),
@@ -39,23 +56,42 @@ static int pause_ended(struct kretprobe_instance *call, struct pt_regs *regs)
 	return 0;
 }
 
-#define PAUSE_PROBE(function) {			\
+static int __maybe_unused outer_began(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	pause_began(call, regs);
+	replace_caller(NULL, current);
+	return 0;
+}
+
+static int __maybe_unused outer_ended(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	replace_caller(current, NULL);
+	return pause_ended(call, regs);
+}
+
+#define PAUSE_PROBE(function, began, ended) {	\
 	.kp.symbol_name = function,		\
-	.entry_handler = pause_began,		\
-	.handler = pause_ended,			\
+	.entry_handler = began,			\
+	.handler = ended,			\
 	.data_size = sizeof(struct pause),	\
 	.maxactive = MAX_CALLERS,		\
 }
 
 static struct kretprobe probes[] = {
-	PAUSE_PROBE("stop_machine_cpuslocked"),
-	PAUSE_PROBE("stop_machine_from_inactive_cpu"),
+	PAUSE_PROBE("stop_machine_cpuslocked", pause_began, pause_ended),
+	PAUSE_PROBE("stop_machine_from_inactive_cpu", pause_began, pause_ended),
+#ifdef CONFIG_CC_IS_CLANG
+	/* clang may inline the first into this one. */
+	PAUSE_PROBE("stop_machine", outer_began, outer_ended),
+#endif
 };
 
 static void start(void)
 {
 	unsigned int i;
 
+	/* A call may have outlasted the probes. */
+	memset(outer_callers, 0, sizeof(outer_callers));
 	for (i = 0; i < ARRAY_SIZE(probes); i++)
 		tchan_kretprobe_attach(&probes[i]);
 }
