@@ -4,10 +4,12 @@
  * while other CPUs need what that probe holds. A command fails with ETIMEDOUT if
  * they cannot get on without it. It needs three CPUs, and is given on CPU 0.
  */
+#include <linux/delay.h>
 #include <linux/kprobes.h>
 #include <linux/kthread.h>
 #include <linux/timer.h>
 #include <linux/version.h>
+#include <asm/text-patching.h>
 
 #include "command.h"
 
@@ -125,6 +127,19 @@ static void cross_timers(void)
 	timer_delete_sync(READ_ONCE(pending_timer));
 }
 
+/* Without ftrace a probe starts as a breakpoint, whose handler does not count as the task's. */
+static bool becomes_a_jump(const struct kprobe *kprobe)
+{
+	const unsigned long deadline = jiffies + 60 * HZ;
+
+	while (READ_ONCE(*kprobe->addr) == INT3_INSN_OPCODE) {
+		if (time_after(jiffies, deadline))
+			return false;
+		msleep(20);
+	}
+	return true;
+}
+
 static int run_rounds(const char *args, const char *function, void (*cross)(void))
 {
 	struct kprobe kprobe = { .symbol_name = function, .pre_handler = stop_here };
@@ -133,7 +148,7 @@ static int run_rounds(const char *args, const char *function, void (*cross)(void
 
 	if (err)
 		return err;
-	timed_out = false;
+	timed_out = !becomes_a_jump(&kprobe);
 	while (rounds-- && !timed_out) {
 		cross();
 		resume();
