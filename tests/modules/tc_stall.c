@@ -31,11 +31,18 @@ static bool stopped, timed_out;
 /* Does not sleep, since the timer that would wake it may be on the stopped CPU. */
 #define poll_until(condition) do { while (!(condition)) yield(); } while (0)
 
+/* Without ftrace a probe may be a breakpoint, whose handler counts as an NMI. */
+static bool probed_in_task(void)
+{
+	return in_task() ||
+	       (hardirq_count() == HARDIRQ_OFFSET && in_nmi() && !in_serving_softirq());
+}
+
 static int stop_here(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	const u64 until_ns = ktime_get_mono_fast_ns() + PATIENCE_NS;
 
-	if (READ_ONCE(to_stop) != current || !in_task())
+	if (READ_ONCE(to_stop) != current || !probed_in_task())
 		return 0;
 	WRITE_ONCE(to_stop, NULL);
 	/* The next round sets to_stop only after it has seen this, so the order matters. */
@@ -127,17 +134,13 @@ static void cross_timers(void)
 	timer_delete_sync(READ_ONCE(pending_timer));
 }
 
-/* Without ftrace a probe starts as a breakpoint, whose handler does not count as the task's. */
-static bool becomes_a_jump(const struct kprobe *kprobe)
+/* Patching a breakpoint into a jump would wait for the stopped CPU. Some stay breakpoints. */
+static void await_optimizer(const struct kprobe *kprobe)
 {
-	const unsigned long deadline = jiffies + 60 * HZ;
+	const unsigned long deadline = jiffies + 5 * HZ;
 
-	while (READ_ONCE(*kprobe->addr) == INT3_INSN_OPCODE) {
-		if (time_after(jiffies, deadline))
-			return false;
+	while (READ_ONCE(*kprobe->addr) == INT3_INSN_OPCODE && time_before(jiffies, deadline))
 		msleep(20);
-	}
-	return true;
 }
 
 static int run_rounds(const char *args, const char *function, void (*cross)(void))
@@ -148,7 +151,8 @@ static int run_rounds(const char *args, const char *function, void (*cross)(void
 
 	if (err)
 		return err;
-	timed_out = !becomes_a_jump(&kprobe);
+	await_optimizer(&kprobe);
+	timed_out = false;
 	while (rounds-- && !timed_out) {
 		cross();
 		resume();
