@@ -67,14 +67,17 @@ static inline unsigned int tchan_arch_wild_callers(const struct pt_regs *regs,
 /* Returns once the range is in RAM. Does nothing where the kernel knows no way. */
 #if defined(CONFIG_ARM64)
 
+#include <linux/bitfield.h>
 #include <asm/cpufeature.h>
+
+/* The field of CTR_EL0 with the smallest line of any data cache, as the log of its words. */
+#define TCHAN_CTR_LINE_ORDER	GENMASK(19, 16)
 
 /* Modules have no call for this without CONFIG_ARM64_PMEM, but the instruction is theirs too. */
 static inline void tchan_arch_write_back(void *start, size_t size)
 {
-	/* The smallest line of any cache of any CPU. */
-	const unsigned long line = 4UL << SYS_FIELD_GET(CTR_EL0, DminLine,
-							read_sanitised_ftr_reg(SYS_CTR_EL0));
+	const unsigned long line = 4UL << FIELD_GET(TCHAN_CTR_LINE_ORDER,
+						    read_sanitised_ftr_reg(SYS_CTR_EL0));
 	unsigned long address = ALIGN_DOWN((unsigned long)start, line);
 
 	/* It invalidates too, since a plain clean is not reliable on some Cortex-A53s. */
