@@ -54,7 +54,7 @@ the_module_records_from_the_initramfs_on() {
 	local log
 
 	log=$(seen 2 kernel.log)
-	has "$log" 'Run /init*tracechan: recording in 16384K of reserved RAM at 0x100000000*EXT4-fs' &&
+	has "$log" 'Run /init*tracechan: recording in 16384K of reserved RAM*virtio_blk*EXT4-fs' &&
 		is "$(grep -c 'verification failed' <<< "$log")" 0 &&
 		is "$(query 2 dump.json 'select(.channel == "hello").msg // empty')" 'up with 2 CPUs' &&
 		has "$(seen 2 iomem)" '100000000-100ffffff : tracechan'

@@ -7,13 +7,17 @@
 #include "boot_chain.h"
 
 #define UNITS			"/etc/systemd/system/"
+#define INITRAMFS		"/etc/initramfs-tools/"
 #define UPDATE_GRUB		"/usr/sbin/update-grub"
 #define UPDATE_INITRAMFS	"/usr/sbin/update-initramfs"
 
-/*
- * The scripts of a stage that have no prerequisites run in the order of their names, so ours runs
- * before udev loads any driver. kdump-tools builds its initramfs from a copy of our directory.
- */
+/* Scripts without prerequisites run in the order of their names, so this runs before udev. */
+static const char initramfs_script[] =
+	"[ \"$1\" != prereqs ] || exit 0\n"
+	"/sbin/modprobe -b -q tracechan && [ -d /etc/tracechan.d ] && tracectl apply\n"
+	"exit 0\n";
+
+/* kdump-tools builds its initramfs from a copy of /etc/initramfs-tools. */
 static const char initramfs_hook[] =
 	"[ \"$1\" != prereqs ] || exit 0\n"
 	"# The kdump kernel has little memory to spare.\n"
@@ -21,14 +25,6 @@ static const char initramfs_hook[] =
 	". /usr/share/initramfs-tools/hook-functions\n"
 	"\n"
 	"manual_add_modules tracechan\n"
-	"mkdir -p \"$DESTDIR/scripts/init-top\"\n"
-	"install /dev/stdin \"$DESTDIR/scripts/init-top/tracechan\" << 'EOF'\n"
-	"#!/bin/sh\n"
-	"[ \"$1\" != prereqs ] || exit 0\n"
-	"/sbin/modprobe -b -q tracechan && [ -d /etc/tracechan.d ] && tracectl apply\n"
-	"exit 0\n"
-	"EOF\n"
-	"\n"
 	"tracectl=$(PATH=/usr/local/bin:$PATH command -v tracectl) || exit 0\n"
 	"for file in /etc/tracechan.d/*.conf; do\n"
 	"\t[ -f \"$file\" ] || continue\n"
@@ -65,7 +61,10 @@ void boot_chain_find(struct boot_chain *chain, const char *parameters)
 	};
 	chain->links[LINK_INITRAMFS] = (struct link){
 		.present = exists(UPDATE_INITRAMFS) && exists("/usr/sbin/mkinitramfs"),
-		.files = { { "/etc/initramfs-tools/hooks/tracechan", true, initramfs_hook } },
+		.files = {
+			{ INITRAMFS "hooks/tracechan", true, initramfs_hook },
+			{ INITRAMFS "scripts/init-top/tracechan", true, initramfs_script },
+		},
 		.command = { UPDATE_INITRAMFS, "-u", "-k", "all" },
 	};
 	chain->links[LINK_GRUB] = (struct link){
