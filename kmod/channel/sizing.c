@@ -129,6 +129,19 @@ void tchan_size_provide(struct tchan_core *core, u64 bytes)
 				    core->name, tchan_size_error(err));
 }
 
+/* Someone who switches a channel on to look into a driver must not lose that driver's history. */
+static int take_free_rings(struct tchan_core *core, u32 blocks)
+{
+	const bool reserved = !tchan_storage_missing(core, blocks, true);
+	int err = -ENOSPC;
+
+	if (reserved || !tchan_storage_missing(core, blocks, false))
+		err = tchan_storage_resize(core, blocks, reserved);
+	if (!err)
+		WRITE_ONCE(core->own_blocks, blocks);
+	return err;
+}
+
 void tchan_size_wake(struct tchan_core *core)
 {
 	int err;
@@ -137,7 +150,7 @@ void tchan_size_wake(struct tchan_core *core)
 	if (!core->dormant)
 		return;
 	WRITE_ONCE(core->dormant, false);
-	err = tchan_size_set(core, tchan_own_size(core));
+	err = take_free_rings(core, core->own_blocks);
 	if (!err)
 		return;
 
@@ -146,7 +159,8 @@ void tchan_size_wake(struct tchan_core *core)
 	down_write(&tchan_rings_lock);
 	tchan_pool_overdraw(TCHAN_RING_MIN_BLOCKS * cpumask_weight(&tchan_cpus));
 	up_write(&tchan_rings_lock);
-	tchan_size_provide(core, 0);
+	if (take_free_rings(core, TCHAN_RING_MIN_BLOCKS))
+		tchan_storage_make_do(core);
 }
 
 void tchan_size_claim(struct tchan_core *core, u32 blocks)

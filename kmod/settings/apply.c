@@ -33,6 +33,17 @@ static bool is_touched(const struct tchan_core *core, enum tchan_setting_id id)
 	return false;
 }
 
+/* While no rule is taken back, the new ones go on top, and so keep what a user has edited. */
+static u64 new_value(const struct tchan_core *core, enum tchan_setting_id id, u64 present)
+{
+	const struct tchan_rule *rule;
+
+	list_for_each_entry(rule, &tchan_rules, link)
+		if (rule->leaving && tchan_rule_counts(rule, core, id))
+			return tchan_rules_after(core, id, core->plain[id].value, 0);
+	return tchan_rules_after(core, id, present, tchan_last_rule);
+}
+
 static int check_rule(const struct tchan_rule *rule, struct tchan_text *why)
 {
 	const struct tchan_text empty = *why;
@@ -82,7 +93,8 @@ static void spare_channels(void)
 	tchan_for_each_channel(core) {
 		const bool sized = is_touched(core, TCHAN_SETTING_SIZE);
 
-		core->wanted_size = sized ? tchan_rules_value(core, TCHAN_SETTING_SIZE) : 0;
+		core->wanted_size = sized ? new_value(core, TCHAN_SETTING_SIZE, tchan_own_size(core)) :
+					    0;
 		core->spared = sized;
 		for (id = 0; id < TCHAN_NR_SWITCHES && !core->spared; id++)
 			core->spared = is_touched(core, id);
@@ -134,7 +146,7 @@ static void switch_channel(struct tchan_core *core)
 		const u64 old = core->settings[id];
 
 		if (is_touched(core, id))
-			WRITE_ONCE(core->settings[id], tchan_rules_value(core, id));
+			WRITE_ONCE(core->settings[id], new_value(core, id, old));
 		changed |= core->settings[id] != old;
 	}
 	if (changed)

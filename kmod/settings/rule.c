@@ -137,15 +137,15 @@ int tchan_rule_check(const struct tchan_rule *rule, const struct tchan_core *cor
 	return follow(rule, core, core->driver, &unused, why);
 }
 
-u64 tchan_rules_value(const struct tchan_core *core, enum tchan_setting_id id)
+u64 tchan_rules_after(const struct tchan_core *core, enum tchan_setting_id id, u64 value,
+		      u64 number)
 {
-	u64 value = core->plain[id].value;
 	const struct tchan_rule *rule;
 	char unused[1];
 
 	lockdep_assert_held(&tchan_channels_lock);
 	list_for_each_entry(rule, &tchan_rules, link)
-		if (!rule->leaving && tchan_rule_counts(rule, core, id))
+		if (rule->number > number && !rule->leaving && tchan_rule_counts(rule, core, id))
 			follow(rule, core, core->driver, &value, &TCHAN_TEXT(unused));
 	return value;
 }

@@ -62,8 +62,9 @@ bool tchan_rule_counts(const struct tchan_rule *rule, const struct tchan_core *c
 int tchan_rule_check(const struct tchan_rule *rule, const struct tchan_core *core,
 		     struct tchan_text *why);
 
-/* What the rules that are not leaving make of a setting's plain value. */
-u64 tchan_rules_value(const struct tchan_core *core, enum tchan_setting_id id);
+/* What the rules that come after @number, and are not leaving, make of a setting's @value. */
+u64 tchan_rules_after(const struct tchan_core *core, enum tchan_setting_id id, u64 value,
+		      u64 number);
 
 /*
  * The next two are for a channel that registers. @base is NULL unless it is an instance.

@@ -110,6 +110,10 @@ lockdown_trusts_only_the_real_command_line() {
 	has "$(seen 4 status-with-a-copy)" 'persistence: off: *under lockdown, memmap='
 }
 
+a_reloaded_module_gets_the_settings_again() {
+	has "$(seen 4 status-with-a-copy)" 'pending: channel hello; level debug'
+}
+
 an_entry_without_the_reservation_loads_the_driver() {
 	is "$(seen 5 cmdline | grep -c memmap)" 0 &&
 		is "$(query 5 dump.json 'select(.channel == "hello").msg // empty')" 'up with 2 CPUs' &&
@@ -128,5 +132,5 @@ run_cases the_packages_and_the_manuals_dkms_driver_install the_system_boots_six_
 	the_settings_come_before_the_driver setup_then_keeps_its_range \
 	a_panic_leaves_a_vmcore_and_our_file a_reset_leaves_our_file \
 	status_says_active_only_on_evidence status_names_what_would_lose_the_next_crash \
-	lockdown_trusts_only_the_real_command_line an_entry_without_the_reservation_loads_the_driver \
-	undo_leaves_etc_as_it_was
+	lockdown_trusts_only_the_real_command_line a_reloaded_module_gets_the_settings_again \
+	an_entry_without_the_reservation_loads_the_driver undo_leaves_etc_as_it_was

@@ -66,6 +66,21 @@ CASE(the_directory_is_applied_in_order_and_taken_back)
 	EXPECT_STREQ("keep", file_value(SYSFS "/on_oops"));
 }
 
+CASE(a_link_is_one_file_and_other_files_keep_an_edit)
+{
+	mkdir(ETC, 0755);
+	ASSERT_EQ(0, symlink(save(FILE_A, "set nic rx,tx\nset usb --level debug\n"), ETC "/a.conf"));
+	tracectl("apply");
+	save(FILE_A, "set nic rx,tx\n");
+	tracectl("apply", ETC "/a.conf");
+	unlink(ETC "/a.conf");
+	EXPECT_STATE("usb", USB_DEFAULTS);
+
+	setting_write("nic", "mask", "-rx");
+	tracectl("apply", save(FILE_B, "set nic +power\n"));
+	EXPECT_STREQ("0x8000000000000002", setting("nic", "mask"));
+}
+
 CASE(applying_again_keeps_the_history_and_adds_nothing)
 {
 	save(FILE_A, "set nic --size 2M\nset 'big*' io\nset late probe\n");

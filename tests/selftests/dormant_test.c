@@ -50,8 +50,11 @@ CASE(rings_come_from_ordinary_memory_when_the_bank_is_full)
 	for (int kib = 512; setting_try("nic", "size", text("%dK", kib)); kib -= 16)
 		ASSERT_LT(256, kib);
 	EXPECT_FALSE(json_flag(listed("sched"), "persistent"));
+	say("nic", "last words");
+	module_unload("tc_driver");
 	setting_write("sched", "mask", "task");
 	EXPECT_TRUE(sched_records());
+	EXPECT_STREQ("last words", debugfs_messages("nic"));
 	EXPECT_STREQ("65536", setting("sched", "size"));
 	EXPECT_FALSE(json_flag(listed("sched"), "persistent"));
 }

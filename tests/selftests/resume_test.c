@@ -338,6 +338,25 @@ CASE(reserved_ram_keeps_the_end_of_a_run)
 	EXPECT_STREQ("", visit("usb"));
 }
 
+CASE(the_end_of_a_channel_outside_reserved_ram_is_not_lost_silently)
+{
+	struct job job;
+
+	start_afresh();
+	region_start();
+	driver("register big0");
+	ASSERT_FALSE(json_flag(listed("big0"), "persistent"));
+	say("big0", "sent");
+	start(&job, ARGS(RESUME, "big0"));
+	WAIT_UNTIL(has_come("sent"));
+	job_pause(&job);
+	say("big0", "gone");
+	recorder_restart(IN_REGION);
+	job_resume(&job);
+	WAIT_UNTIL(has_said(&job, "an unknown number"));
+	stop(&job);
+}
+
 CASE(without_resume_it_starts_from_now)
 {
 	struct job job;

@@ -3,6 +3,7 @@
 CFLAGS ?= -O2 -g -flto=auto
 PREFIX ?= /usr/local
 UNITDIR ?= $(PREFIX)/lib/systemd/system
+RULESDIR ?= $(PREFIX)/lib/udev/rules.d
 
 compile = $(CC) -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes \
 	  -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -MMD -MP $(includes) \
@@ -27,16 +28,21 @@ units := $(notdir $(wildcard ../systemd/*.service))
 program = $(DESTDIR)$(PREFIX)/bin/tracectl
 manual = $(DESTDIR)$(PREFIX)/share/man/man1/tracectl.1
 completion = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/tracectl
+rules = $(DESTDIR)$(RULESDIR)/60-tracechan.rules
+
+# Installs the file $(1) of ../systemd as $(2), with the path that tracectl is to have.
+install_with_path = sed 's|/usr/bin/|$(PREFIX)/bin/|' ../systemd/$(1) | install -D -m 644 /dev/stdin $(2)
 
 install: tracectl
 	install -D tracectl "$(program)"
 	install -D -m 644 ../../Documentation/tracectl.1 "$(manual)"
 	install -D -m 644 completion.bash "$(completion)"
-	for unit in $(units); do sed 's|/usr/bin/|$(PREFIX)/bin/|' ../systemd/$$unit | \
-		install -D -m 644 /dev/stdin "$(DESTDIR)$(UNITDIR)/$$unit" || exit; done
+	for unit in $(units); do \
+		$(call install_with_path,$$unit,"$(DESTDIR)$(UNITDIR)/$$unit") || exit; done
+	$(call install_with_path,60-tracechan.rules,"$(rules)")
 
 uninstall:
-	$(RM) "$(program)" "$(manual)" "$(completion)" $(units:%="$(DESTDIR)$(UNITDIR)/%")
+	$(RM) "$(program)" "$(manual)" "$(completion)" "$(rules)" $(units:%="$(DESTDIR)$(UNITDIR)/%")
 
 clean:
 	$(RM) -r tracectl obj *.o *.d

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the machine's settings files, and the profiles that come with tracectl. */
 #include <glob.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,4 +47,28 @@ char *files_find(char *word)
 	if (!access(word, F_OK))
 		return word;
 	fail("no file '%s', and no profile of that name in %s", word, PROFILE_DIRECTORY);
+}
+
+static bool is_in_settings_directory(const char *path)
+{
+	char *copy = need(strdup(path));
+	struct stat ours, its;
+	const bool is_in = !stat(SETTINGS_DIRECTORY, &ours) && !stat(dirname(copy), &its) &&
+			   ours.st_dev == its.st_dev && ours.st_ino == its.st_ino;
+
+	free(copy);
+	return is_in;
+}
+
+/* A link in the directory keeps its own name, since a plain "apply" takes back all such names. */
+char *files_identity(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	char *identity;
+
+	if (!is_in_settings_directory(path))
+		return realpath(path, NULL) ?: need(strdup(path));
+	if (asprintf(&identity, SETTINGS_DIRECTORY "%s", slash ? slash + 1 : path) < 0)
+		fail("out of memory");
+	return identity;
 }

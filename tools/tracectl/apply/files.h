@@ -13,4 +13,10 @@ struct words files_of_machine(void);
 /* Returns the path of the file or else the profile that @word names, or fails. */
 char *files_find(char *word);
 
+/*
+ * The name under which a file's settings are kept, however the user has named it. So applying it
+ * again replaces what it held before. The caller frees the result.
+ */
+char *files_identity(const char *path);
+
 #endif /* TRACECTL_FILES_H */

@@ -41,6 +41,14 @@ static void *parse_recorder(int argc, char **argv)
 	return setting;
 }
 
+static void begin_file(struct rules *rules, const char *path)
+{
+	char *identity = files_identity(path);
+
+	rules_begin_file(rules, identity);
+	free(identity);
+}
+
 static void carry_out_recorder(const void *parsed, struct rules *rules, struct rule *rule)
 {
 	const struct rule *setting = parsed;
@@ -96,15 +104,6 @@ static void parse_file(const char *path, struct buffer *lines)
 	}
 }
 
-/* However a file is named, applying it again replaces what it held before. */
-static void begin_named_file(struct rules *rules, const char *path)
-{
-	char *real = realpath(path, NULL);
-
-	rules_begin_file(rules, real ?: path);
-	free(real);
-}
-
 static void carry_out(const struct request *request, const struct line *lines, size_t count)
 {
 	struct rules *rules = rules_new();
@@ -120,10 +119,8 @@ static void carry_out(const struct request *request, const struct line *lines, s
 				.path = line->path,
 				.line = line->number,
 			});
-		else if (request->files.count)
-			begin_named_file(rules, line->path);
 		else
-			rules_begin_file(rules, line->path);
+			begin_file(rules, line->path);
 	}
 	message_set_place(NULL, 0);
 	rules_send(rules, request->check);

@@ -52,10 +52,13 @@ static void finish_previous_run(struct reader *reader)
 	if (holds_position(&previous.unread, reader->position)) {
 		buffer_append(&reader->unread, previous.unread.data, previous.unread.length);
 		reader->behind = previous.behind;
+		reader->has_volatile = false;
 		feed_require(feed_finish_pass(reader));
 		feed_end_run(reader);
 		reader_drain(reader);
-		position_finish_run(reader->position);
+		/* Reserved RAM has no count of what came after a ring's last block there. */
+		if (!reader->has_volatile && !reader->run.unnamed_channels && !reader->run.frozen)
+			position_finish_run(reader->position);
 	}
 	free(previous.unread.data);
 }
