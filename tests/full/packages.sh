@@ -26,7 +26,7 @@ they_install_and_the_first_driver_builds() {
 }
 
 the_system_boots_twice() {
-	quietly "$vm/boot" --kernel 6.1 --no-build --reboots --timeout 900 --out "$TC_OUT/guest" \
+	quietly "$vm/boot" --kernel 6.1 --reboots --timeout 900 --out "$TC_OUT/guest" \
 		--append "memmap=16M\$0x30000000" --disk "$TC_OUT/disk" -- /sbin/init
 }
 

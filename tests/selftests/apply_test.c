@@ -171,7 +171,7 @@ CASE(a_mistake_changes_nothing_and_names_its_line)
 		{ "set late --level loud", "--level: 'loud' is not a level" },
 	};
 
-	recorder_restart("max_mem=13M");
+	recorder_restart("max_mem=12.5M");
 	tracectl("apply", save(FILE_A, "set usb port\n"));
 	save(FILE_A, "set usb hub --size 128K\nrecorder on_oops freeze\nset big0 io\n");
 	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
@@ -191,7 +191,7 @@ CASE(a_mistake_changes_nothing_and_names_its_line)
 
 CASE(sizes_are_judged_together)
 {
-	recorder_restart("max_mem=13M");
+	recorder_restart("max_mem=12.5M");
 	apply_etc("set nic --size 2M\n");
 	apply_etc("set usb --size 2M\nset late --size 2M\n");
 	EXPECT_STATE("nic", NIC_DEFAULTS);

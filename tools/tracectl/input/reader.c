@@ -68,10 +68,7 @@ static void introduce(struct reader *reader)
 	}
 	while ((channel = tchan_decoder_channel(reader->decoder, reader->nr_channels))) {
 		reader->nr_channels++;
-		if (!patterns_select(&reader->filter.channels, channel->name))
-			continue;
-		reader->has_volatile |= channel->flags & TCHAN_CHANNEL_VOLATILE;
-		if (sink->channel)
+		if (sink->channel && patterns_select(&reader->filter.channels, channel->name))
 			sink->channel(sink, channel);
 	}
 }

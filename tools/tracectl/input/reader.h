@@ -29,7 +29,6 @@
  * @in_image: an image has started, and not ended
  * @joined_after_cut: an image started before the one ahead of it had ended
  * @image_cut_off: an image lacks its end, and the sink has yet to be told
- * @has_volatile: a selected channel has had rings outside the reserved RAM
  * @has_run: there has been a run
  * @run: the latest run that the sink was told about
  * @nr_channels: how many of the decoder's channels have been considered for the sink
@@ -54,7 +53,6 @@ struct reader {
 	bool in_image;
 	bool joined_after_cut;
 	bool image_cut_off;
-	bool has_volatile;
 	bool has_run;
 	struct tchan_run run;
 	size_t nr_channels;

@@ -4,6 +4,7 @@
 #include "kernel/module.h"
 #include "kernel/notifications.h"
 #include "kernel/recorder.h"
+#include "lib/decode/decoder.h"
 #include "lib/image/chunk.h"
 #include "feed.h"
 #include "reload.h"
@@ -43,6 +44,18 @@ static bool holds_position(const struct buffer *chunks, const struct position *p
 	return false;
 }
 
+/* Reserved RAM has no count of what a run logged elsewhere, or refused at its end. */
+static bool was_all_kept(struct reader *reader)
+{
+	const struct tchan_channel_info *channel;
+
+	for (size_t i = 0; (channel = tchan_decoder_channel(reader->decoder, i)); i++)
+		if (channel->flags & TCHAN_CHANNEL_VOLATILE &&
+		    patterns_select(&reader->filter.channels, channel->name))
+			return false;
+	return !reader->run.unnamed_channels && !reader->run.frozen;
+}
+
 static void finish_previous_run(struct reader *reader)
 {
 	struct reader previous = { .which_run = TCHAN_SOURCE_PREVIOUS };
@@ -52,12 +65,10 @@ static void finish_previous_run(struct reader *reader)
 	if (holds_position(&previous.unread, reader->position)) {
 		buffer_append(&reader->unread, previous.unread.data, previous.unread.length);
 		reader->behind = previous.behind;
-		reader->has_volatile = false;
 		feed_require(feed_finish_pass(reader));
 		feed_end_run(reader);
 		reader_drain(reader);
-		/* Reserved RAM has no count of what came after a ring's last block there. */
-		if (!reader->has_volatile && !reader->run.unnamed_channels && !reader->run.frozen)
+		if (was_all_kept(reader))
 			position_finish_run(reader->position);
 	}
 	free(previous.unread.data);

@@ -62,8 +62,8 @@ void boot_chain_find(struct boot_chain *chain, const char *parameters)
 	chain->links[LINK_INITRAMFS] = (struct link){
 		.present = exists(UPDATE_INITRAMFS) && exists("/usr/sbin/mkinitramfs"),
 		.files = {
-			{ INITRAMFS "hooks/tracechan", true, initramfs_hook },
-			{ INITRAMFS "scripts/init-top/tracechan", true, initramfs_script },
+			{ INITRAMFS "hooks/tracechan", true, .body = initramfs_hook },
+			{ INITRAMFS "scripts/init-top/tracechan", true, .body = initramfs_script },
 		},
 		.command = { UPDATE_INITRAMFS, "-u", "-k", "all" },
 	};
