@@ -206,7 +206,7 @@ CASE(evictions_are_told_once)
 	struct job job;
 
 	start_afresh();
-	recorder_restart("enable=modules=none,nic=rx");
+	recorder_restart("enable=modules=none;nic=rx");
 	module_unload("tc_driver");
 	module_load("tc_devices", "");
 	for (int round = 0; round < 3; round++) {
@@ -235,6 +235,8 @@ static void kill_near_send(struct job *job, unsigned int steps)
 		step(job, PTRACE_SYSCALL);
 		ptrace(PTRACE_GET_SYSCALL_INFO, job->pid, sizeof(call), &call);
 	}
+	/* A send to a full socket would never end. */
+	take_entries();
 	while (steps--)
 		step(job, PTRACE_SINGLESTEP);
 	kill(job->pid, SIGKILL);
