@@ -30,7 +30,7 @@ static const struct command {
 	{ "freeze", cmd_freeze, "Stop recording and keep the history" },
 	{ "thaw", cmd_thaw, "Resume recording" },
 	{ "clear", cmd_clear, "Discard the history of channels" },
-	{ "setup", cmd_setup, "Show how to make the history survive a reboot" },
+	{ "setup", cmd_setup, "Make the history survive a reboot, or show how to" },
 	{ "save", cmd_save, "Move the crashes in reserved RAM to disk" },
 };
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Doing by hand just what "tracectl setup" says makes the history persistent. The part "uefi"
-# tests --apply.
+# tests --apply with a real boot chain.
 #
 # vm: --mem 1G --smp 16 --append maxcpus=1
 # quick-kernel: 6.12
@@ -9,7 +9,25 @@
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
 
-plan 5
+# refused PATTERN [OPTION...]
+refused() {
+	pattern=$1
+	shift
+	matches "$(tracectl setup --apply "$@" 2>&1)" "tracectl: $pattern"
+	check [ ! -e /etc/default/grub.d ]
+}
+
+# This guest has no boot loader, so a script stands for the part of GRUB that reads the drop-ins.
+imitate_grub() {
+	must mount -t tmpfs tmpfs /boot
+	rm -rf /etc/default/grub.d
+	mkdir /boot/grub
+	touch /boot/grub/grub.cfg
+	printf '%s\n' '#!/bin/sh' 'cat /etc/default/grub.d/* > /boot/grub/grub.cfg 2>&1' 'exit 0' |
+		install /dev/stdin /usr/sbin/update-grub
+}
+
+plan 6
 case $TC_BOOT in
 1)
 	advice=$(tracectl setup) || complain "tracectl setup failed"
@@ -55,5 +73,29 @@ case $TC_BOOT in
 	matches "$(nproc) $(tracectl list --json 'nic.crowd*' | grep -c '"persistent":true')" '16 8'
 	matches "$(tracectl status --json)" '*"not_persistent":\[\]*'
 	verdict "its size fits eight channels on 16 CPUs"
+
+	imitate_grub
+	address=$(cat /sys/module/tracechan/parameters/mem_address)
+	# shellcheck disable=SC2016 # as in that file
+	printf '\nGRUB_CMDLINE_LINUX="memmap=48M\\\\\\$%#x"\n' "$address" > /etc/default/grub
+	refused "/etc/default/grub:2: first remove tracechan's memmap=*"
+	rm /etc/default/grub
+	check tracectl set exceptions --on-check freeze
+	must modprobe tc_fault
+	tc-expect 'WARNING: .*fault_warn' 'WARNING: .*fault_warn'
+	echo warn > /sys/kernel/debug/tc_fault/command
+	refused "*holds an incident*" --size 32M
+	check tracectl clear --kept
+	# The second run must remember that the first has made the directory.
+	check tracectl setup --apply > /dev/null
+	check tracectl setup --apply --size 32M > /dev/null
+	matches "$(cat /boot/grub/grub.cfg)" "*mem_address=$(printf %#x "$address") *mem_size=32M*"
+	check tracectl setup --undo > /dev/null
+	check [ ! -e /etc/default/grub.d ]
+	mkdir /etc/default/grub.d
+	echo mine > /etc/default/grub.d/zz-tracechan.cfg
+	matches "$(tracectl setup --apply 2>&1)" '*was not written by this command*'
+	matches "$(tracectl setup --undo)" '*do nothing*'
+	verdict "--apply can be repeated, and refuses to spoil what is there"
 esac
 ktap_finished
