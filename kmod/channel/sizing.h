@@ -33,7 +33,10 @@ const char *tchan_size_error(int err);
 /* As tchan_size_set(), for a channel that must go on without room too. It logs a failure. */
 void tchan_size_provide(struct tchan_core *core, u64 bytes);
 
-/* Gives a dormant channel its rings, and evicts nothing: if need be the smallest, beyond max_mem. */
+/*
+ * Gives a dormant channel its rings, and evicts nothing for them. If there is no room, it gets
+ * the smallest rings, beyond max_mem.
+ */
 void tchan_size_wake(struct tchan_core *core);
 
 /* Gives each ring at least @blocks, if that evicts nothing. 0 returns to the channel's own size. */

@@ -93,8 +93,10 @@ static void spare_channels(void)
 	tchan_for_each_channel(core) {
 		const bool sized = is_touched(core, TCHAN_SETTING_SIZE);
 
-		core->wanted_size = sized ? new_value(core, TCHAN_SETTING_SIZE, tchan_own_size(core)) :
-					    0;
+		core->wanted_size = 0;
+		if (sized)
+			core->wanted_size = new_value(core, TCHAN_SETTING_SIZE,
+						      tchan_own_size(core));
 		core->spared = sized;
 		for (id = 0; id < TCHAN_NR_SWITCHES && !core->spared; id++)
 			core->spared = is_touched(core, id);

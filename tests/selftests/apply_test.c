@@ -69,7 +69,8 @@ CASE(the_directory_is_applied_in_order_and_taken_back)
 CASE(a_link_is_one_file_and_other_files_keep_an_edit)
 {
 	mkdir(ETC, 0755);
-	ASSERT_EQ(0, symlink(save(FILE_A, "set nic rx,tx\nset usb --level debug\n"), ETC "/a.conf"));
+	ASSERT_EQ(0, symlink(save(FILE_A, "set nic rx,tx\nset usb --level debug\n"),
+			     ETC "/a.conf"));
 	tracectl("apply");
 	save(FILE_A, "set nic rx,tx\n");
 	tracectl("apply", ETC "/a.conf");
