@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl locks: shows who waited for which lock, and who held it meanwhile. */
-#include "lib/text/setting.h"
 #include "locks/contention.h"
 #include "locks/watch.h"
 #include "commands.h"
@@ -48,11 +47,7 @@ static void parse_keys(struct blame_options *options, const char *arg)
 
 static void parse_min_wait(struct request *request, const char *arg)
 {
-	char room[TCHAN_WHY_SIZE];
-	struct tchan_text why = TCHAN_TEXT(room);
-
-	if (tchan_parse_duration(arg, &request->options.min_wait_ns, &why))
-		fail_usage("--min-wait: %.*s", (int)why.length, room);
+	request->options.min_wait_ns = option_duration("--min-wait", arg);
 	request->has_min_wait = true;
 }
 

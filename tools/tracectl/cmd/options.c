@@ -114,6 +114,17 @@ u64 option_size(const char *option, const char *arg)
 	return bytes;
 }
 
+u64 option_duration(const char *option, const char *arg)
+{
+	char room[TCHAN_WHY_SIZE];
+	struct tchan_text why = TCHAN_TEXT(room);
+	u64 ns;
+
+	if (tchan_parse_duration(arg, &ns, &why))
+		fail_usage("%s: %.*s", option, (int)why.length, room);
+	return ns;
+}
+
 enum tchan_level option_level(const char *option, const char *arg)
 {
 	char room[TCHAN_WHY_SIZE];

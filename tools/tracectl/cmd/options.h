@@ -28,6 +28,7 @@ extern const struct argp words_argp;
 size_t option_choose(const char *option, const char *arg, const char *const *names);
 u64 option_count(const char *option, const char *arg);
 u64 option_size(const char *option, const char *arg);
+u64 option_duration(const char *option, const char *arg);
 enum tchan_level option_level(const char *option, const char *arg);
 
 #endif /* TRACECTL_OPTIONS_H */

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "input/stream.h"
-#include "lib/text/setting.h"
 #include "print/journal.h"
 #include "commands.h"
 #include "options.h"
@@ -53,11 +52,7 @@ static void check_options(const struct request *request)
 
 static void parse_sync(struct stream_options *stream, const char *arg)
 {
-	char room[TCHAN_WHY_SIZE];
-	struct tchan_text why = TCHAN_TEXT(room);
-
-	if (tchan_parse_duration(arg, &stream->sync_ns, &why))
-		fail_usage("--sync: %.*s", (int)why.length, room);
+	stream->sync_ns = option_duration("--sync", arg);
 	stream->sync = true;
 }
 
