@@ -107,7 +107,7 @@ flood() {
 
 # Each stream has a disk of its own, so that none gains by another's syncs.
 stream_until_the_cut() {
-	local quiet busy
+	local quiet busy stream
 
 	new_disk "$TC_OUT/plain" /tmp/plain
 	new_disk "$TC_OUT/quiet" /tmp/quiet
@@ -119,13 +119,20 @@ stream_until_the_cut() {
 	driver log usb 0 3 begun
 	tracectl stream usb --all -o /tmp/plain/file &
 	tracectl stream usb --all -o /tmp/quiet/file --sync 100ms &
+	stream=$!
 	tracectl stream nic --all -o /tmp/busy/file --sync 100ms --rotate 256K &
 	await grep -qs begun /tmp/plain/file
 	await grep -qs begun /tmp/quiet/file
 
 	await disk_rests "$quiet"
 	count_flushes "$quiet"
+	# A watermark lags by a few ms, and damage after a file's last one is shown at that time.
+	# So the record has to be older than that when it is read, to come before a torn tail.
+	kill -STOP $stream
+	await grep -q '^State:.*stopped' /proc/$stream/status
 	driver log usb 0 3 lonely
+	sleep 0.1
+	kill -CONT $stream
 	await has_flushed_since "$quiet" "$flushes"
 	await disk_rests "$quiet"
 	await grep -q lonely /tmp/plain/file
