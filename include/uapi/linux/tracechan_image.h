@@ -251,6 +251,7 @@ enum tchan_site_type {
 	TCHAN_SITE_TIMER,	/* 64-bit total ns, number of intervals, and longest in ns */
 	TCHAN_SITE_COUNTER,	/* signed 64-bit value */
 	TCHAN_SITE_HEXDUMP,	/* 64-bit length, and a blob with the first of those bytes */
+	TCHAN_SITE_TRACEPOINT,	/* the entry, as TCHAN_ARG_REST. Its descriptors are of members. */
 };
 
 /*
@@ -271,6 +272,32 @@ enum tchan_site_type {
 #define TCHAN_FIELD_HEX		"x"
 #define TCHAN_FIELD_ERRNO	"e"	/* signed, in Linux's generic numbering */
 
+/*
+ * A tracepoint's entry is laid out as in ftrace's buffer, but its first TCHAN_ENTRY_HEADER bytes
+ * are not stored. Offsets count them all the same. The descriptor of a member is
+ * TCHAN_FIELD_START, a kind, the member's name, TCHAN_FIELD_UNIT, and then "OFFSET SIZE TYPE":
+ * two decimal numbers, and the C type as ftrace has it, such as "char[16]" or "__data_loc u8[]".
+ *
+ * A locator is 32 bits: the offset of some bytes in the lower half, and their number in the
+ * upper. A member whose type starts with "__rel_loc" counts that offset from its own end.
+ */
+#define TCHAN_ENTRY_HEADER	8
+#define TCHAN_ENTRY_MAX		2048
+
+#define TCHAN_MEMBER_SIGNED	"i"
+#define TCHAN_MEMBER_UNSIGNED	"u"
+#define TCHAN_MEMBER_POINTER	"p"	/* unsigned, and shown in hex */
+#define TCHAN_MEMBER_CHARS	"c"	/* text, up to any NUL */
+#define TCHAN_MEMBER_ARRAY	"a"	/* of unsigned elements; the type ends in their number */
+#define TCHAN_MEMBER_SIGNED_ARRAY "A"
+#define TCHAN_MEMBER_STRING	"s"	/* a locator of text, up to any NUL */
+#define TCHAN_MEMBER_BYTES	"b"	/* a locator of anything else; with size 0, the rest */
+/* In place of these two pointers stands a locator of text, and in the upper half their hash. */
+#define TCHAN_MEMBER_SYMBOL	"y"	/* what the format's %ps or %pS printed */
+#define TCHAN_MEMBER_POINTED	"t"	/* what its %s printed */
+/* The last descriptor. All after the kind is ftrace's "print fmt", with enums as numbers. */
+#define TCHAN_MEMBER_FORMAT	"F"
+
 /* The first two arguments are not the text's: a 64-bit mask, a 32-bit level. */
 #define TCHAN_SITE_DYNAMIC	0x1
 /* All 64-bit arguments are stored first, in order, then all 32-bit ones. */
@@ -287,6 +314,7 @@ enum tchan_arg_kind {
 	TCHAN_ARG_32,
 	TCHAN_ARG_64,
 	TCHAN_ARG_BLOB,		/* a __u16 of TCHAN_BLOB_*, then the bytes */
+	TCHAN_ARG_REST,		/* the rest of the payload, with its padding */
 };
 
 #define TCHAN_BLOB_LENGTH	0x3fff
