@@ -121,7 +121,7 @@ static __always_inline u32 tchan_actor_head(enum tchan_context context)
 /**
  * struct tchan_arg - one stored argument
  * @value: an integer, zero-extended; for a blob, its word of TCHAN_BLOB_*
- * @bytes: a blob's, or NULL for an integer
+ * @bytes: a blob's, or NULL for an integer. TCHAN_ARG_REST is taken as a blob.
  */
 struct tchan_arg {
 	u64 value;
@@ -170,7 +170,9 @@ static inline bool tchan_take_arg(struct tchan_payload *payload, u8 kind, struct
 		return tchan_take_bytes(payload, offset, sizeof(u32), &arg->value);
 	if (kind == TCHAN_ARG_64)
 		return tchan_take_bytes(payload, offset, sizeof(u64), &arg->value);
-	if (!tchan_take_bytes(payload, offset, sizeof(u16), &arg->value))
+	if (kind == TCHAN_ARG_REST)
+		arg->value = tchan_min(payload->size - *offset, TCHAN_BLOB_LENGTH);
+	else if (!tchan_take_bytes(payload, offset, sizeof(u16), &arg->value))
 		return false;
 	arg->bytes = payload->bytes + *offset;
 	*offset += tchan_blob_length(arg);

@@ -6,6 +6,7 @@
 #define ARG_32		"0"
 #define ARG_64		"1"
 #define ARG_BLOB	"2"
+#define ARG_REST	"3"
 
 /* The arguments that are not the text's, in their order. */
 static const struct {
@@ -32,6 +33,8 @@ static const char *leading_args(u8 type)
 		return ARG_64 ARG_64 ARG_64;
 	case TCHAN_SITE_HEXDUMP:
 		return ARG_64 ARG_BLOB;
+	case TCHAN_SITE_TRACEPOINT:
+		return ARG_REST;
 	default:
 		return "";
 	}
@@ -60,6 +63,8 @@ static bool kinds_valid(const struct tchan_site_def *def)
 	if (def->nr_args > next + TCHAN_MAX_ARGS ||
 	    !expect_kinds(def, &next, leading_args(def->type)))
 		return false;
+	if (def->type == TCHAN_SITE_TRACEPOINT)
+		return !def->flags && def->nr_args == next;
 	for (i = 0; i < def->nr_args; i++) {
 		if (def->data[i] > last_kind)
 			return false;

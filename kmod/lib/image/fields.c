@@ -33,6 +33,7 @@ const char *tchan_site_type_name(unsigned int type)
 		[TCHAN_SITE_TIMER] = "timer",
 		[TCHAN_SITE_COUNTER] = "counter",
 		[TCHAN_SITE_HEXDUMP] = "hexdump",
+		[TCHAN_SITE_TRACEPOINT] = "event",
 	};
 
 	return type < ARRAY_SIZE(names) ? names[type] : NULL;
@@ -61,6 +62,8 @@ static struct tchan_fields fields_from(const struct tchan_event *event, unsigned
 
 struct tchan_fields tchan_fields_of(const struct tchan_event *event)
 {
+	struct tchan_fields fields;
+
 	switch (event->site ? event->site->def->type : TCHAN_SITE_LOG) {
 	case TCHAN_SITE_DECISION:
 	case TCHAN_SITE_EVENT:
@@ -78,6 +81,10 @@ struct tchan_fields tchan_fields_of(const struct tchan_event *event)
 		return fields_from(event, 0, TCHAN_FIELD_START TCHAN_FIELD_COUNT "value", false);
 	case TCHAN_SITE_HEXDUMP:
 		return fields_from(event, 0, TCHAN_FIELD_START TCHAN_FIELD_BYTES "length", true);
+	case TCHAN_SITE_TRACEPOINT:
+		fields = fields_from(event, TCHAN_TRACEPOINT_ENTRY, event->site->text, false);
+		fields.are_members = true;
+		return fields;
 	default:
 		return fields_from(event, 0, "", false);
 	}
@@ -123,11 +130,69 @@ static void take_value(struct tchan_fields *fields, enum tchan_value_kind kind,
 	}
 }
 
+static void set_integer(struct tchan_field *field, u64 value, bool is_signed)
+{
+	field->kind = TCHAN_VALUE_COUNT;
+	field->negative = is_signed && (s64)value < 0;
+	field->magnitude = field->negative ? -value : value;
+}
+
+void tchan_field_of_member(const struct tchan_member *member, const struct tchan_arg *entry,
+			   struct tchan_field *field)
+{
+	struct tchan_member_value value;
+
+	*field = (struct tchan_field){
+		.name = member->name,
+		.unit = { member->name.end, member->name.end },
+	};
+	if (!tchan_member_read(member, entry->bytes, tchan_blob_length(entry), &value))
+		return;
+	if (member->form == TCHAN_FORM_NUMBER) {
+		set_integer(field, value.number, member->is_signed);
+		if (member->kind == *TCHAN_MEMBER_POINTER)
+			field->kind = TCHAN_VALUE_HEX;
+		return;
+	}
+	field->kind = member->form == TCHAN_FORM_TEXT ? TCHAN_VALUE_STRING : TCHAN_VALUE_ARRAY;
+	field->string.start = (const char *)value.bytes;
+	field->string.end = field->string.start + value.length;
+	field->cut = value.cut;
+	if (!(value.length % member->element_size)) {
+		field->element_size = member->element_size;
+		field->is_signed = member->is_signed;
+	} else {
+		field->element_size = 1;
+	}
+}
+
+struct tchan_field tchan_field_element(const struct tchan_field *array, size_t index)
+{
+	const u8 *bytes = (const u8 *)array->string.start + index * array->element_size;
+	struct tchan_field element = { .name = array->name, .unit = array->unit };
+
+	set_integer(&element, tchan_load_integer(bytes, array->element_size, array->is_signed),
+		    array->is_signed);
+	return element;
+}
+
+static bool next_member(struct tchan_fields *fields, struct tchan_field *field)
+{
+	struct tchan_member member;
+
+	if (!tchan_member_next(&fields->descriptor, &member))
+		return false;
+	tchan_field_of_member(&member, fields->arg, field);
+	return true;
+}
+
 bool tchan_fields_next(struct tchan_fields *fields, struct tchan_field *field)
 {
 	struct tchan_word rest;
 	char letter = 0;
 
+	if (fields->are_members)
+		return next_member(fields, field);
 	if (!*fields->descriptor)
 		return false;
 	rest = word_until(fields->descriptor + 1, TCHAN_FIELD_START);
@@ -182,6 +247,24 @@ static void add_number(const struct tchan_field *field, const char *after, struc
 	tchan_text_string(text, after);
 }
 
+static void add_array(const struct tchan_field *array, struct tchan_text *text)
+{
+	size_t i;
+
+	tchan_text_char(text, '{');
+	for (i = 0; i < tchan_field_elements(array); i++) {
+		const struct tchan_field element = tchan_field_element(array, i);
+
+		if (i)
+			tchan_text_char(text, ',');
+		if (element.negative)
+			tchan_text_char(text, '-');
+		add_number(&element, "", text);
+	}
+	tchan_text_char(text, '}');
+	text->cut |= array->cut;
+}
+
 void tchan_field_text(const struct tchan_field *field, struct tchan_text *text)
 {
 	const char *name;
@@ -227,6 +310,9 @@ void tchan_field_text(const struct tchan_field *field, struct tchan_text *text)
 			tchan_text_string(text, name);
 		else
 			add_number(field, "", text);
+		break;
+	case TCHAN_VALUE_ARRAY:
+		add_array(field, text);
 		break;
 	}
 }

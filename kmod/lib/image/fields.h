@@ -3,8 +3,8 @@
 #ifndef _TCHAN_LIB_FIELDS_H
 #define _TCHAN_LIB_FIELDS_H
 
-#include "lib/text/word.h"
 #include "event.h"
+#include "members.h"
 
 enum tchan_value_kind {
 	TCHAN_VALUE_UNKNOWN,	/* its descriptor is malformed, or its argument does not fit */
@@ -17,6 +17,7 @@ enum tchan_value_kind {
 	TCHAN_VALUE_STRING,
 	TCHAN_VALUE_HEX,
 	TCHAN_VALUE_ERRNO,
+	TCHAN_VALUE_ARRAY,	/* of integers; only a tracepoint has one */
 };
 
 /**
@@ -24,9 +25,11 @@ enum tchan_value_kind {
  * @kind: says which of the other members hold
  * @negative: the number is below 0
  * @cut: @string met the record limit
+ * @is_signed: the elements of an array are signed
+ * @element_size: their size
  * @name: valid as long as the site
  * @unit: the unit of a count, which may be empty; valid as long as the site
- * @string: valid as long as the event
+ * @string: a string, or the bytes of an array; valid as long as the event
  * @magnitude: the number without its sign
  * @total: of a TCHAN_VALUE_BYTES_OF, or what stands for 1 in a ratio; may be 0
  */
@@ -34,6 +37,8 @@ struct tchan_field {
 	enum tchan_value_kind kind;
 	bool negative;
 	bool cut;
+	bool is_signed;
+	u8 element_size;
 	struct tchan_word name;
 	struct tchan_word unit;
 	struct tchan_word string;
@@ -47,12 +52,14 @@ struct tchan_fields {
 	const struct tchan_arg *arg;
 	unsigned int args_left;
 	bool is_unsigned;
+	bool are_members;
 };
 
 /*
  * Besides the fields that a call named, there are "duration" of a scope's end;
  * "total", "count" and "max" of a timer; "value" of a counter; and "length" of a
- * hex dump. A TCHAN_REASON() is a string named "reason". Other events have none.
+ * hex dump. A TCHAN_REASON() is a string named "reason". A tracepoint's fields
+ * are its members. Other events have none.
  */
 struct tchan_fields tchan_fields_of(const struct tchan_event *event);
 
@@ -65,6 +72,18 @@ bool tchan_fields_next(struct tchan_fields *fields, struct tchan_field *field);
 
 /* Finds a decision's reason: its first string named "reason". Returns its index, or -1. */
 int tchan_event_reason(const struct tchan_event *event, struct tchan_field *reason);
+
+/* Sets @field to the value of @member in @entry, which is a tracepoint's only argument. */
+void tchan_field_of_member(const struct tchan_member *member, const struct tchan_arg *entry,
+			   struct tchan_field *field);
+
+static inline size_t tchan_field_elements(const struct tchan_field *array)
+{
+	return tchan_word_length(array->string) / array->element_size;
+}
+
+/* Returns an element of an array, as a count. */
+struct tchan_field tchan_field_element(const struct tchan_field *array, size_t index);
 
 /* Appends the value with its unit, unescaped. */
 void tchan_field_text(const struct tchan_field *field, struct tchan_text *text);
@@ -91,6 +110,7 @@ enum {
 	TCHAN_CHECK_CONDITION = 0,	/* a blob */
 	TCHAN_HEXDUMP_LENGTH = 0,
 	TCHAN_HEXDUMP_DATA = 1,		/* a blob */
+	TCHAN_TRACEPOINT_ENTRY = 0,	/* a blob, which lacks the entry's header */
 };
 
 #endif /* _TCHAN_LIB_FIELDS_H */

@@ -74,6 +74,24 @@ static void add_name_and_fields(const struct tchan_event *event, struct tchan_te
 	}
 }
 
+static void add_members(const struct tchan_event *event, struct tchan_text *text)
+{
+	struct tchan_field field;
+
+	tchan_text_word(text, tchan_site_name(event->site));
+	tchan_text_char(text, ':');
+	tchan_for_each_field(&field, event) {
+		if (text->length == text->size) {
+			text->cut = true;
+			break;
+		}
+		tchan_text_char(text, ' ');
+		tchan_text_word(text, field.name);
+		tchan_text_char(text, '=');
+		tchan_field_text(&field, text);
+	}
+}
+
 static void add_counter(const struct tchan_event *event, struct tchan_text *text)
 {
 	const u64 value = event->args[TCHAN_COUNTER_VALUE].value;
@@ -117,6 +135,9 @@ static void site_message(const struct tchan_event *event, struct tchan_text *tex
 		break;
 	case TCHAN_SITE_HEXDUMP:
 		add_dump_title(event, text);
+		break;
+	case TCHAN_SITE_TRACEPOINT:
+		add_members(event, text);
 		break;
 	default:
 		tchan_text_string(text, "(record of a type that needs a newer reader)");

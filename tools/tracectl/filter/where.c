@@ -161,6 +161,8 @@ static bool fits(const struct condition *condition, const struct operand *operan
 		[UNIT_ERRNO] = KIND(ERRNO),
 	};
 
+	if (kind == TCHAN_VALUE_ARRAY)
+		return false;
 	if (kind == TCHAN_VALUE_STRING)
 		return !is_ordering(condition);
 	return !operand->cause && kinds_of_unit[operand->unit] & 1U << kind;
@@ -178,6 +180,7 @@ static bool field_holds(struct condition *condition, const struct tchan_field *f
 		[TCHAN_VALUE_STRING] = "text",
 		[TCHAN_VALUE_HEX] = "a hex number",
 		[TCHAN_VALUE_ERRNO] = "an errno",
+		[TCHAN_VALUE_ARRAY] = "an array",
 	};
 	const struct operand *operand = field->kind == TCHAN_VALUE_DURATION ?
 					&condition->duration : &condition->quantity;

@@ -38,6 +38,7 @@ struct tchan_word field_exact(const struct tchan_field *field, struct field_numb
 
 	switch (field->kind) {
 	case TCHAN_VALUE_UNKNOWN:
+	case TCHAN_VALUE_ARRAY:
 		return (struct tchan_word){};
 	case TCHAN_VALUE_STRING:
 		return field->string;
@@ -82,6 +83,7 @@ static void write_unit(const char *key, const struct tchan_field *field)
 		[TCHAN_VALUE_RATIO] = "ratio",
 		[TCHAN_VALUE_HEX] = "hex",
 		[TCHAN_VALUE_ERRNO] = "errno",
+		[TCHAN_VALUE_ARRAY] = NULL,
 	};
 
 	if (field->kind == TCHAN_VALUE_COUNT && !tchan_word_empty(field->unit))
@@ -214,6 +216,7 @@ static void write_of_type(const struct tchan_event *event)
 			write_value("reason", &reason);
 		fallthrough;
 	case TCHAN_SITE_EVENT:
+	case TCHAN_SITE_TRACEPOINT:
 		write_fields(event);
 		break;
 	case TCHAN_SITE_BEGIN:
