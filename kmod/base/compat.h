@@ -87,6 +87,17 @@ static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *s
 #define TCHAN_COMPAT_EXIT_ARGS		struct task_struct *task
 #endif
 
+/* 6.2. Before it, struct ftrace_regs is a struct pt_regs everywhere. */
+#if defined(TCHAN_HAVE_FTRACE_REGS_ARGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define tchan_compat_ftrace_arg		ftrace_regs_get_argument
+#define tchan_compat_ftrace_sp		ftrace_regs_get_stack_pointer
+#define tchan_compat_ftrace_set_ip	ftrace_regs_set_instruction_pointer
+#else
+#define tchan_compat_ftrace_arg(regs, n) regs_get_kernel_argument((struct pt_regs *)(regs), n)
+#define tchan_compat_ftrace_sp(regs)	kernel_stack_pointer((struct pt_regs *)(regs))
+#define tchan_compat_ftrace_set_ip(regs, ip) instruction_pointer_set((struct pt_regs *)(regs), ip)
+#endif
+
 /* The type of the second of a tracepoint's two arguments. Needs its header. */
 #define tchan_compat_either(tracepoint, first, old, new)				\
 	typeof(__builtin_choose_expr(__builtin_types_compatible_p(typeof(trace_##tracepoint), \

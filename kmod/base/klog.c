@@ -27,7 +27,7 @@
 #define MAX_DEEPER	128
 #define MAX_SHALLOWER	1024
 
-/* Only @task touches the rest, and kprobes do not nest. */
+/* Only @task touches the rest. */
 struct note {
 	const struct task_struct *task;
 	unsigned long time;
@@ -101,11 +101,11 @@ static void write_note(struct note *note, const char *format, va_list *args)
 }
 
 /* vprintk_store(facility, level, dev_info, format, args). A va_list is passed by its address. */
-static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
+static void storing_line(struct tchan_hooked_call *call)
 {
-	const char *format = (const char *)regs_get_kernel_argument(regs, 3);
-	va_list *args = (va_list *)regs_get_kernel_argument(regs, 4);
-	const unsigned long sp = kernel_stack_pointer(regs);
+	const char *format = (const char *)call->args[3];
+	va_list *args = (va_list *)call->args[4];
+	const unsigned long sp = call->sp;
 	struct note *note;
 	unsigned int i;
 
@@ -114,7 +114,7 @@ static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
 		note = start_note(TCHAN_WORDS_WARNING);
 		if (note)
 			note->cut_here_sp = sp;
-		return 0;
+		return;
 	}
 
 	for (i = 0; i < ARRAY_SIZE(formats); i++) {
@@ -124,7 +124,7 @@ static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
 		note = start_note(formats[i].kind);
 		if (note)
 			write_note(note, format + str_has_prefix(format, PANIC_PREFIX), args);
-		return 0;
+		return;
 	}
 
 	note = own_note();
@@ -133,10 +133,9 @@ static int storing_line(struct kprobe *kprobe, struct pt_regs *regs)
 		note->cut_here_sp = 0;
 		write_note(note, format, args);
 	}
-	return 0;
 }
 
-static struct kprobe line_probe = { .symbol_name = "vprintk_store", .pre_handler = storing_line };
+static struct tchan_function_hook line_hook = { .name = "vprintk_store", .handler = storing_line };
 
 bool tchan_klog_take(enum tchan_words kind, char *to)
 {
@@ -154,11 +153,11 @@ bool tchan_klog_take(enum tchan_words kind, char *to)
 
 int tchan_klog_init(void)
 {
-	tchan_kprobe_attach(&line_probe);
+	tchan_function_attach(&line_hook);
 	return 0;
 }
 
 void tchan_klog_exit(void)
 {
-	tchan_kprobe_detach(&line_probe);
+	tchan_function_detach(&line_hook);
 }
