@@ -41,4 +41,18 @@ static inline bool tchan_read_boot_id(char id[UUID_STRING_LEN])
 	return tchan_read_kernel_file("/proc/sys/kernel/random/boot_id", id, UUID_STRING_LEN);
 }
 
+/*
+ * Opens a file of one of the kernel's own file systems, on a mount of ours and with the kernel's
+ * credentials. So it does not matter what is mounted, or who asks. Returns an error pointer if it
+ * fails. Close it with filp_close().
+ */
+struct file *tchan_open_internal(const char *fs_type, const char *path);
+
+/*
+ * For a seq_file, calls @visit with each object that it would print, until that returns other
+ * than 0, and returns that value. @visit runs under whatever lock the file takes. Calls for one
+ * @file must not overlap.
+ */
+int tchan_for_each_item(struct file *file, int (*visit)(void *item, void *data), void *data);
+
 #endif /* _TCHAN_KERNEL_FILE_H */

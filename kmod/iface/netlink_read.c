@@ -160,6 +160,15 @@ static int advance(const struct dump *dump, bool restart)
 	return err;
 }
 
+/* A message grows beyond a block only for a chunk that needs it, since buffers may be small. */
+static void make_room(struct netlink_callback *cb, const struct tchan_chunk *next)
+{
+	const size_t size = max_t(size_t, next ? next->size : 0, TCHAN_BLOCK_SIZE);
+
+	cb->min_dump_alloc = nlmsg_total_size(GENL_HDRLEN + nla_total_size(size) +
+					      nla_total_size(0));
+}
+
 int tchan_netlink_read_start(struct netlink_callback *cb)
 {
 	struct nlattr *const *attrs = tchan_compat_dump_attrs(cb);
@@ -178,11 +187,11 @@ int tchan_netlink_read_start(struct netlink_callback *cb)
 
 	dump->one_batch = attrs && attrs[TCHAN_A_BATCH];
 	dump->wants_alarm = attrs && attrs[TCHAN_A_ALARM];
-	cb->min_dump_alloc = nlmsg_total_size(GENL_HDRLEN + nla_total_size(TCHAN_BLOCK_SIZE) +
-					      nla_total_size(0));
 	err = advance(dump, attrs && attrs[TCHAN_A_RESTART]);
 	if (err)
 		kref_put(&dump->client->kref, free_client);
+	else
+		make_room(cb, tchan_reader_peek(dump->client->reader));
 	return err;
 }
 
@@ -221,6 +230,7 @@ int tchan_netlink_read(struct sk_buff *skb, struct netlink_callback *cb)
 		chunk = next_chunk(dump);
 	}
 	genlmsg_end(skb, header);
+	make_room(cb, chunk);
 	/* With 0, the end of the dump goes in the same datagram. */
 	return chunk ? skb->len : 0;
 }

@@ -215,7 +215,7 @@ const struct tchan_chunk *tchan_dictionary_intern(struct tchan_dictionary *dicti
 		hash = tchan_crc(hash, entry->parts[i].iov_base, entry->parts[i].iov_len);
 		body += entry->parts[i].iov_len;
 	}
-	if (tchan_chunk_size(body) > TCHAN_BLOCK_SIZE)
+	if (tchan_chunk_size(body) > TCHAN_DEFINITION_MAX)
 		return NULL;
 	size = max_t(size_t, tchan_chunk_size(body), MIN_ENTRY_SIZE);
 

@@ -57,7 +57,9 @@ static bool start_search(const struct tchan_dictionary *dictionary,
 static bool search(const struct tchan_dictionary *dictionary, const u16 *types,
 		   struct tchan_entries_cursor *cursor, struct tchan_batch *batch)
 {
-	while (types[cursor->step - 1] && tchan_batch_has_room(batch)) {
+	bool fits = true;
+
+	while (types[cursor->step - 1] && fits && tchan_batch_has_room(batch)) {
 		const struct tchan_chunk *chunk;
 
 		rcu_read_lock();
@@ -68,7 +70,11 @@ static bool search(const struct tchan_dictionary *dictionary, const u16 *types,
 		} else if (chunk->type == types[cursor->step - 1] &&
 			   chunk->id - dictionary->first_id >= cursor->given &&
 			   chunk->id - dictionary->first_id < cursor->end) {
-			tchan_batch_copy(batch, chunk);
+			fits = tchan_batch_fits(batch, chunk->size);
+			if (fits)
+				tchan_batch_copy(batch, chunk);
+			else
+				cursor->position--;
 		}
 		rcu_read_unlock();
 	}

@@ -59,23 +59,34 @@ static struct object *find_object(const char *name)
 	return NULL;
 }
 
+u32 tchan_holder_get(void)
+{
+	return max(ida_alloc_range(&holders, 1, TCHAN_HOLDER_FOR_GOOD - 1, GFP_KERNEL), 0);
+}
+
+void tchan_holder_put(u32 holder)
+{
+	if (!holder)
+		return;
+	tchan_dictionary_release(&tchan_sites, holder);
+	tchan_dictionary_release(&tchan_stacks, holder);
+	ida_free(&holders, holder);
+}
+
 /* If memory is short, the module's frames have no build id, and its entries are never freed. */
 static void add_object(const char *name, const void *notes, size_t size,
 		       const struct module *coming)
 {
 	struct object *object = kzalloc(sizeof(*object), coming ? GFP_KERNEL : GFP_ATOMIC);
-	int holder = -ENOENT;
 
 	if (!object)
 		return;
 	strscpy(object->name, name, sizeof(object->name));
 	find_build_id(notes, size, object->build_id);
 	if (coming)
-		holder = ida_alloc_range(&holders, 1, TCHAN_HOLDER_FOR_GOOD - 1, GFP_KERNEL);
-	if (holder > 0) {
+		object->holder = tchan_holder_get();
+	if (object->holder)
 		object->module = coming;
-		object->holder = holder;
-	}
 
 	/* In front of any other of that name, which add_loaded_modules() may have found. */
 	spin_lock(&objects_lock);
@@ -104,11 +115,7 @@ static void remove_module(const struct module *module)
 		kfree_rcu(object, rcu);
 	}
 	spin_unlock(&objects_lock);
-	if (!holder)
-		return;
-	tchan_dictionary_release(&tchan_sites, holder);
-	tchan_dictionary_release(&tchan_stacks, holder);
-	ida_free(&holders, holder);
+	tchan_holder_put(holder);
 }
 
 u32 tchan_object_holder(unsigned long address)

@@ -9,6 +9,13 @@
 /* Fills in TCHAN_BUILD_ID_SIZE bytes, with zeros if @module has none. */
 void tchan_object_build_id(const struct module *module, u8 *build_id);
 
+/*
+ * A holder for sites that are in no module's data, or 0 if there is none: their entries then stay
+ * for good. Putting it lets them be reclaimed, once no record needs them. Both may sleep.
+ */
+u32 tchan_holder_get(void);
+void tchan_holder_put(u32 holder);
+
 /* The next two work in any context, with preemption off. */
 
 /* The dictionary id of the module @name, or of "vmlinux"; 0 if it is not known. */

@@ -110,6 +110,8 @@ static void describe(const struct tchan_site *site, bool packed, struct tchan_si
 	def->nr_args = site->count - site->first;
 	for (i = 0; i < def->nr_args; i++)
 		def->data[i] = min_t(u16, READ_ONCE(site->plan[site->first + i]), TCHAN_ARG_BLOB);
+	if (site->type == TCHAN_SITE_TRACEPOINT)
+		def->data[0] = TCHAN_ARG_REST;
 }
 
 static const struct tchan_chunk *define(const struct tchan_site *site,
@@ -129,7 +131,7 @@ static const struct tchan_chunk *define(const struct tchan_site *site,
 		.parts = parts,
 		.nr_parts = ARRAY_SIZE(parts),
 		.reserve = own ? TCHAN_OWN_SITES_RESERVE : 0,
-		.holder = tchan_object_holder((unsigned long)site),
+		.holder = site->holder ?: tchan_object_holder((unsigned long)site),
 	});
 }
 

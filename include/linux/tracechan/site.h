@@ -71,6 +71,7 @@ struct tchan_site {
 	const char *file;
 	const char *function;
 	const char *module;
+	u16 holder;		/* only for a site that the recorder has made itself */
 	u16 plan[];
 };
 

@@ -217,6 +217,9 @@ struct tchan_bank_header {
 
 /* Definitions. Each precedes its first use; a repeat changes nothing. */
 
+/* The largest chunk. Only the site of a tracepoint can be larger than a block. */
+#define TCHAN_DEFINITION_MAX	12288
+
 #define TCHAN_CHANNEL_VOLATILE	0x1	/* its rings are not in reserved RAM */
 #define TCHAN_CHANNEL_PARTLY	0x2	/* with the flag above: but some of its records are */
 

@@ -2,7 +2,7 @@
 #include "batch.h"
 #include "chunk.h"
 
-#define MIN_SIZE	(4 * TCHAN_BLOCK_SIZE)
+#define MIN_SIZE	(TCHAN_DEFINITION_MAX + TCHAN_BLOCK_SIZE)
 
 int tchan_batch_init(struct tchan_batch *batch, size_t size)
 {

@@ -23,10 +23,16 @@ struct tchan_batch {
 int tchan_batch_init(struct tchan_batch *batch, size_t size);
 void tchan_batch_exit(struct tchan_batch *batch);
 
-/* Whether one more chunk of any size would fit, with a few small ones beside it. */
+/* Whether a chunk of @size would fit, with a few small ones. An empty batch takes any chunk. */
+static inline bool tchan_batch_fits(const struct tchan_batch *batch, size_t size)
+{
+	return batch->size - batch->used >= size + TCHAN_BLOCK_SIZE;
+}
+
+/* The same for any chunk but a site. */
 static inline bool tchan_batch_has_room(const struct tchan_batch *batch)
 {
-	return batch->size - batch->used >= 2 * TCHAN_BLOCK_SIZE;
+	return tchan_batch_fits(batch, TCHAN_BLOCK_SIZE);
 }
 
 /*
@@ -41,7 +47,7 @@ void *tchan_batch_add(struct tchan_batch *batch, enum tchan_chunk_type type, u32
 		      const void *body, size_t size);
 void *tchan_batch_copy(struct tchan_batch *batch, const struct tchan_chunk *chunk);
 
-/* The next chunk, or NULL. It stays the next until it is popped. At most TCHAN_BLOCK_SIZE. */
+/* The next chunk, or NULL. It stays the next until it is popped. */
 const struct tchan_chunk *tchan_batch_peek(struct tchan_batch *batch);
 void tchan_batch_pop(struct tchan_batch *batch);
 

@@ -57,7 +57,7 @@ struct tchan_recovery {
 static bool is_unfinished(const struct tchan_chunk *chunk, size_t room)
 {
 	return room >= sizeof(*chunk) && !*(const u64 *)chunk && chunk->size > sizeof(*chunk) &&
-	       chunk->size <= tchan_min(room, TCHAN_BLOCK_SIZE) &&
+	       chunk->size <= tchan_min(room, TCHAN_DEFINITION_MAX) &&
 	       chunk->size % TCHAN_CHUNK_ALIGN == 0;
 }
 
@@ -67,12 +67,14 @@ static bool is_definition(const struct tchan_chunk *chunk)
 	return chunk->type == TCHAN_CHUNK_SITE || chunk->type >= TCHAN_CHUNK_OBJECT;
 }
 
-/* Returns how many bytes it has passed. @batch may be NULL. */
+/* Returns how many bytes it has passed, which is 0 if @batch is too full. That may be NULL. */
 static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chunk *chunk,
 			 size_t room, struct tchan_batch *batch)
 {
-	if (tchan_chunk_intact(chunk, tchan_min(room, TCHAN_BLOCK_SIZE)) &&
+	if (tchan_chunk_intact(chunk, tchan_min(room, TCHAN_DEFINITION_MAX)) &&
 	    is_definition(chunk)) {
+		if (batch && !tchan_batch_fits(batch, chunk->size))
+			return 0;
 		if (batch)
 			tchan_batch_copy(batch, chunk);
 		recovery->in_damage = false;
@@ -88,22 +90,27 @@ static size_t read_entry(struct tchan_recovery *recovery, const struct tchan_chu
 	return TCHAN_CHUNK_ALIGN;
 }
 
-static void read_tables(struct tchan_recovery *recovery, struct tchan_batch *batch)
+/* Returns false if @batch has filled up first. */
+static bool read_tables(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
 	const size_t size = recovery->bank->header.tables_size;
 	struct tchan_damage damage = recovery->bad_pages;
 
-	while (recovery->position < size && tchan_batch_has_room(batch))
-		recovery->position += read_entry(recovery,
+	while (recovery->position < size) {
+		const size_t passed = read_entry(recovery,
 						 recovery->contents->tables + recovery->position,
 						 size - recovery->position, batch);
-	if (recovery->position < size)
-		return;
+
+		if (!passed)
+			return false;
+		recovery->position += passed;
+	}
 	damage.entries += recovery->bad_entries;
 	if (damage.blocks || damage.entries)
 		tchan_batch_add(batch, TCHAN_CHUNK_DAMAGE, 0, &damage, sizeof(damage));
 	recovery->stage = STAGE_PAGES;
 	recovery->position = 0;
+	return true;
 }
 
 static void add_watermark(struct tchan_batch *batch, u64 time_ns)
@@ -136,7 +143,8 @@ static void read_page(const struct tchan_contents *contents, const struct page_r
 	tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, block->channel, sizeof(start->from) + size);
 }
 
-static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch)
+/* Returns false if @batch is too full for what comes next. */
+static bool read_some(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
 	if (recovery->stage == STAGE_START) {
 		tchan_batch_add(batch, TCHAN_CHUNK_START, recovery->bank->header.version, NULL, 0);
@@ -144,19 +152,21 @@ static void read_some(struct tchan_recovery *recovery, struct tchan_batch *batch
 				sizeof(recovery->bank->header.run));
 		recovery->stage = STAGE_TABLES;
 	} else if (recovery->stage == STAGE_TABLES) {
-		read_tables(recovery, batch);
+		return read_tables(recovery, batch);
 	} else if (recovery->position < recovery->nr_pages) {
 		read_page(recovery->contents, &recovery->pages[recovery->position++], batch);
 	} else {
 		add_watermark(batch, S64_MAX);
 		recovery->stage = STAGE_DONE;
 	}
+	return true;
 }
 
 bool tchan_recovery_read(struct tchan_recovery *recovery, struct tchan_batch *batch)
 {
 	while (recovery->stage != STAGE_DONE && tchan_batch_has_room(batch))
-		read_some(recovery, batch);
+		if (!read_some(recovery, batch))
+			break;
 	return recovery->stage != STAGE_DONE;
 }
 
