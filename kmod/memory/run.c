@@ -318,6 +318,7 @@ int tchan_run_init(void)
 	tchan_read_boot_id(identity.boot_id);
 	strscpy(identity.release, init_utsname()->release, sizeof(identity.release));
 	strscpy(identity.machine, init_utsname()->machine, sizeof(identity.machine));
+	identity.hz = HZ;
 	save();
 	return 0;
 }

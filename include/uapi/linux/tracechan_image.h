@@ -123,7 +123,7 @@ enum tchan_frozen {
  * @flags: TCHAN_RUN_*
  * @unnamed_channels: channels for which reserved RAM had no room, not even for a name
  * @untraced_channels: channels that could not be registered, and so recorded nothing
- * @reserved: 0
+ * @hz: the jiffies in a second, or 0 if that is not known
  * @oops: what the oops at @oops_ns was
  *
  * Members may be added at the end. Those that a shorter body lacks are 0.
@@ -152,7 +152,7 @@ struct tchan_run {
 	__u32 flags;
 	__u32 unnamed_channels;
 	__u32 untraced_channels;
-	__u32 reserved;
+	__u32 hz;
 	char oops[256];
 };
 
