@@ -30,6 +30,7 @@
 #include "memory/run.h"
 #include "memory/tables.h"
 #include "ring/ring_alarm.h"
+#include "settings/choose.h"
 #include "settings/enable.h"
 #include "stack/object.h"
 #include "stack/stack.h"
@@ -100,6 +101,7 @@ static const struct part {
 	PART(stack),
 	{ .init = add_settings },
 	PART(enable),
+	{ .exit = tchan_choices_exit },
 	PART(sysfs),
 	PART(debugfs),
 	{ .exit = tchan_alarm_exit },

@@ -9,7 +9,7 @@ doc: |
   exists only in the initial network namespace. A refusal carries its reason
   as an extended acknowledgement.
 
-  channel-get, recorder-get, pending-get, open and read take CAP_SYS_ADMIN, or
+  The commands that end in -get, and open and read, take CAP_SYS_ADMIN, or
   CAP_PERFMON with CAP_SYSLOG. Under lockdown=confidentiality they fail with
   EACCES, and so does the rest of a dump that began before it. Every other
   command takes CAP_SYS_ADMIN, as does joining the group "incidents". A lack
@@ -42,6 +42,32 @@ definitions:
     type: const
     value: 512
     doc: The most rules of all settings files together.
+  -
+    name: max-choices
+    type: const
+    value: 512
+    doc: The most choices of tracepoints and sites that are in force together.
+  -
+    name: criterion-max
+    type: const
+    value: 255
+    doc: The longest glob or part of a format in a choice, without its NUL.
+  -
+    name: filter-max
+    type: const
+    value: 1023
+    doc: The longest filter, without its NUL.
+  -
+    name: choice-kind
+    type: enum
+    name-prefix: tchan-choose-
+    doc: Whether a choice is about tracepoints or about debug sites.
+    entries: [events, sites]
+  -
+    name: switch
+    type: enum
+    doc: What a choice does. After reset, it is as if no earlier choice had matched.
+    entries: ["on", "off", reset]
   -
     name: source
     type: enum
@@ -120,6 +146,146 @@ attribute-sets:
         checks:
           max-len: setting-max
   -
+    name: choice
+    name-prefix: tchan-a-choice-
+    doc: |
+      A choice matches a tracepoint or site that meets all its criteria. In a
+      glob, letter case does not count, and - is the same as _.
+    attributes:
+      -
+        name: kind
+        type: u32
+        enum: choice-kind
+      -
+        name: switch
+        type: u32
+        enum: switch
+      -
+        name: either
+        type: string
+        doc: A glob of a tracepoint's system or of its name.
+        checks:
+          max-len: criterion-max
+      -
+        name: system
+        type: string
+        doc: A glob of a tracepoint's system.
+        checks:
+          max-len: criterion-max
+      -
+        name: name
+        type: string
+        doc: A glob of a tracepoint's name.
+        checks:
+          max-len: criterion-max
+      -
+        name: module
+        type: string
+        doc: A glob of the module's name.
+        checks:
+          max-len: criterion-max
+      -
+        name: function
+        type: string
+        doc: A glob of a site's function.
+        checks:
+          max-len: criterion-max
+      -
+        name: file
+        type: string
+        doc: A glob of a site's path, or of what follows any slash in it.
+        checks:
+          max-len: criterion-max
+      -
+        name: format
+        type: string
+        doc: A part of a site's format, in any letter case.
+        checks:
+          max-len: criterion-max
+      -
+        name: first-line
+        type: u32
+      -
+        name: last-line
+        type: u32
+        doc: Without it, the line does not count.
+      -
+        name: filter
+        type: string
+        doc: Record a tracepoint only when this holds. The syntax is ftrace's.
+        checks:
+          max-len: filter-max
+      -
+        name: stack
+        type: flag
+        doc: Each record gets a stack.
+      -
+        name: optional
+        type: flag
+        doc: It is no mistake if nothing matches. The module only keeps this flag.
+      -
+        name: origin
+        type: string
+        doc: The settings file that it comes from. A request cannot have this.
+      -
+        name: waiting
+        type: flag
+        doc: It switches on, and nothing matches now. A request cannot have this.
+  -
+    name: candidate
+    name-prefix: tchan-a-candidate-
+    attributes:
+      -
+        name: choice
+        type: nest
+        nested-attributes: choice
+        multi-attr: true
+        doc: What to list. Only the kind and the criteria count.
+      -
+        name: system
+        type: string
+      -
+        name: name
+        type: string
+        doc: Only a tracepoint has a name.
+      -
+        name: module
+        type: string
+      -
+        name: function
+        type: string
+      -
+        name: file
+        type: string
+      -
+        name: format
+        type: string
+      -
+        name: line
+        type: u32
+      -
+        name: chosen
+        type: flag
+        doc: The choices want it on.
+      -
+        name: "on"
+        type: flag
+        doc: It is being recorded.
+      -
+        name: filter
+        type: string
+      -
+        name: stack
+        type: flag
+      -
+        name: printed
+        type: flag
+        doc: The site is on for the kernel log.
+      -
+        name: obstacle
+        type: string
+        doc: Why it cannot be recorded.
+  -
     name: apply
     name-prefix: tchan-a-apply-
     attributes:
@@ -149,6 +315,16 @@ attribute-sets:
       -
         name: cause
         type: string
+      -
+        name: choice
+        type: nest
+        nested-attributes: choice
+        multi-attr: true
+        doc: One choice of the file that was named last. Before any file, it is the user's own.
+      -
+        name: blamed-choice
+        type: u32
+        doc: The choice that was refused, counted from 1.
   -
     name: tracechan
     name-prefix: tchan-a-
@@ -492,7 +668,7 @@ operations:
         pattern. With the source "kept" and no pattern, releases one incident,
         or without that attribute all of them. With stacks and nothing else,
         frees the stacks that no record needs. With pending and nothing else,
-        forgets the pending settings, and the rules that match no channel.
+        forgets the pending settings, and the rules and choices that wait.
       attribute-set: tracechan
       do:
         request:
@@ -577,12 +753,36 @@ operations:
         that match, now and whenever they register. A setting whose rule is
         taken back becomes what it would be without it. A request that is
         refused changes nothing, and only such a request has a reply.
+
+        Choices go to the end of one list, in which the last match decides. A
+        choice removes the earlier ones that it covers: all of them if it is
+        the user's own, and otherwise those of its file.
       attribute-set: apply
       do:
         request:
-          attributes: [file, rule, check]
+          attributes: [file, rule, check, choice]
         reply:
-          attributes: [blamed, cause]
+          attributes: [blamed, cause, blamed-choice]
+    -
+      name: choice-get
+      doc: Lists the choices that are in force, from the oldest on.
+      attribute-set: choice
+      dump:
+        reply:
+          attributes: [kind, switch, either, system, name, module, function, file, format,
+                       first-line, last-line, filter, stack, optional, origin, waiting]
+    -
+      name: candidate-get
+      doc: |
+        Lists the tracepoints and sites that any of the choices matches, as
+        they were when the dump began. A text is cut after 1023 bytes.
+      attribute-set: candidate
+      dump:
+        request:
+          attributes: [choice]
+        reply:
+          attributes: [system, name, module, function, file, format, line, chosen, "on", filter,
+                       stack, printed, obstacle]
 
 mcast-groups:
   list:

@@ -7,11 +7,13 @@
 #include "netlink_access.h"
 #include "netlink_apply.h"
 #include "netlink_channel.h"
+#include "netlink_choice.h"
 #include "netlink_message.h"
 #include "netlink_pending.h"
 #include "netlink_read.h"
 #include "netlink_recorder.h"
 #include "netlink_setting.h"
+#include "netlink_snapshot.h"
 
 #define PATTERN_MAX	255
 #define PATTERN_POLICY	{ .type = NLA_NUL_STRING, .len = PATTERN_MAX }
@@ -62,10 +64,28 @@ static const struct nla_policy rule_policy[] = {
 	[TCHAN_A_RULE_VALUE] = { .type = NLA_NUL_STRING, .len = TCHAN_SETTING_MAX },
 };
 
+#define CRITERION_POLICY	{ .type = NLA_NUL_STRING, .len = TCHAN_CRITERION_MAX }
+
+static const struct nla_policy choice_policy[] = {
+	[TCHAN_A_CHOICE_KIND] = NLA_POLICY_MAX(NLA_U32, TCHAN_CHOOSE_SITES),
+	[TCHAN_A_CHOICE_SWITCH] = NLA_POLICY_MAX(NLA_U32, TCHAN_SWITCH_RESET),
+	[TCHAN_A_CHOICE_EITHER ... TCHAN_A_CHOICE_FORMAT] = CRITERION_POLICY,
+	[TCHAN_A_CHOICE_FIRST_LINE] = { .type = NLA_U32 },
+	[TCHAN_A_CHOICE_LAST_LINE] = { .type = NLA_U32 },
+	[TCHAN_A_CHOICE_FILTER] = { .type = NLA_NUL_STRING, .len = TCHAN_FILTER_MAX },
+	[TCHAN_A_CHOICE_STACK] = { .type = NLA_FLAG },
+	[TCHAN_A_CHOICE_OPTIONAL] = { .type = NLA_FLAG },
+};
+
+static const struct nla_policy candidate_policy[] = {
+	[TCHAN_A_CANDIDATE_CHOICE] = NLA_POLICY_NESTED(choice_policy),
+};
+
 static const struct nla_policy apply_policy[] = {
 	[TCHAN_A_APPLY_FILE] = { .type = NLA_NUL_STRING, .len = PATH_MAX - 1 },
 	[TCHAN_A_APPLY_RULE] = NLA_POLICY_NESTED(rule_policy),
 	[TCHAN_A_APPLY_CHECK] = { .type = NLA_FLAG },
+	[TCHAN_A_APPLY_CHOICE] = NLA_POLICY_NESTED(choice_policy),
 };
 
 /* What a command does. A dump always reads, and any other command changes unless it @reads. */
@@ -81,6 +101,10 @@ static const struct handler {
 	[TCHAN_CMD_APPLY] = { .doit = tchan_netlink_apply },
 	[TCHAN_CMD_PENDING_GET] = { .start = tchan_netlink_pending_start,
 				    .dumpit = tchan_netlink_pending_get },
+	[TCHAN_CMD_CHOICE_GET] = { .start = tchan_netlink_choice_start,
+				   .dumpit = tchan_netlink_snapshot_dump },
+	[TCHAN_CMD_CANDIDATE_GET] = { .start = tchan_netlink_candidate_start,
+				      .dumpit = tchan_netlink_snapshot_dump },
 	[TCHAN_CMD_RECORDER_GET] = { .doit = tchan_netlink_recorder_get, .reads = true },
 	[TCHAN_CMD_RECORDER_SET] = { .doit = tchan_netlink_recorder_set },
 	[TCHAN_CMD_FREEZE] = { .doit = tchan_netlink_freeze },
@@ -132,6 +156,8 @@ static const struct genl_ops commands[] = {
 	DO(CLAIM, POLICY(claim_policy)),
 	DO(APPLY, POLICY(apply_policy)),
 	DUMP(PENDING_GET),
+	DUMP(CHOICE_GET, .done = tchan_netlink_snapshot_done),
+	DUMP(CANDIDATE_GET, .done = tchan_netlink_snapshot_done, POLICY(candidate_policy)),
 	DO(RECORDER_GET),
 	DO(RECORDER_SET, POLICY(recorder_policy)),
 	DO(FREEZE),

@@ -3,13 +3,20 @@
 #include <linux/slab.h>
 #include <linux/stringify.h>
 
-#include "settings/apply.h"
+#include "settings/choose.h"
 #include "netlink_apply.h"
+#include "netlink_choice.h"
 #include "netlink_message.h"
 
+#define TOO_MANY_RULES		"the files hold more than " __stringify(TCHAN_MAX_RULES) " settings"
+#define TOO_MANY_CHOICES	"there are more than " __stringify(TCHAN_MAX_CHOICES) " choices"
+
+/* The blamed ones are counted from 1, in the order of the request. */
 struct request {
 	struct tchan_apply apply;
 	struct genl_info *info;
+	u32 blamed_rule;
+	u32 blamed_choice;
 	char why[TCHAN_WHY_SIZE + 1];
 };
 
@@ -33,22 +40,15 @@ static bool replaces(const struct tchan_apply *apply, const char *file)
 	return false;
 }
 
-static const char *string_in(const struct nlattr *nest, int type)
-{
-	const struct nlattr *attr = nla_find_nested(nest, type);
-
-	return attr ? nla_data(attr) : NULL;
-}
-
 static int take_rule(struct tchan_apply *apply, const char *file, const struct nlattr *nest)
 {
 	const struct nlattr *line = nla_find_nested(nest, TCHAN_A_RULE_LINE);
 	const struct tchan_rule_text text = {
 		.file = file,
 		.line = line ? nla_get_u32(line) : 0,
-		.pattern = string_in(nest, TCHAN_A_RULE_PATTERN),
-		.name = string_in(nest, TCHAN_A_RULE_NAME),
-		.value = string_in(nest, TCHAN_A_RULE_VALUE),
+		.pattern = tchan_netlink_string_in(nest, TCHAN_A_RULE_PATTERN),
+		.name = tchan_netlink_string_in(nest, TCHAN_A_RULE_NAME),
+		.value = tchan_netlink_string_in(nest, TCHAN_A_RULE_VALUE),
 	};
 	struct tchan_rule *rule;
 
@@ -63,45 +63,82 @@ static int take_rule(struct tchan_apply *apply, const char *file, const struct n
 	return 0;
 }
 
-/* @count gets the number of rules that were looked at. The last of them has caused any error. */
-static int take_rules(struct request *request, u32 *count)
+static int take_choice(struct tchan_apply *apply, const char *file, const struct nlattr *nest)
 {
+	struct tchan_choice draft = tchan_netlink_choice(nest), *choice;
+
+	draft.origin = file;
+	choice = tchan_choice_new(&draft, &apply->why);
+	if (IS_ERR(choice))
+		return PTR_ERR(choice);
+	list_add_tail(&choice->link, &apply->choices);
+	return 0;
+}
+
+static int refuse_excess(struct tchan_apply *apply, const char *cause)
+{
+	tchan_text_string(&apply->why, cause);
+	return -ENOSPC;
+}
+
+static int take_all(struct request *request)
+{
+	struct tchan_apply *apply = &request->apply;
+	u32 rules = 0, choices = 0;
 	const struct nlattr *attr;
 	const char *file = NULL;
-	int left, err;
+	int left, err = 0;
 
 	nlmsg_for_each_attr(attr, request->info->nlhdr, GENL_HDRLEN, left) {
-		if (nla_type(attr) == TCHAN_A_APPLY_FILE)
+		if (nla_type(attr) == TCHAN_A_APPLY_FILE) {
 			file = nla_data(attr);
-		if (nla_type(attr) != TCHAN_A_APPLY_RULE)
-			continue;
-		if (++*count > TCHAN_MAX_RULES) {
-			tchan_text_string(&request->apply.why, "the files hold more than "
-					  __stringify(TCHAN_MAX_RULES) " settings");
-			return -ENOSPC;
+		} else if (nla_type(attr) == TCHAN_A_APPLY_RULE) {
+			err = ++rules > TCHAN_MAX_RULES ? refuse_excess(apply, TOO_MANY_RULES) :
+							  take_rule(apply, file, attr);
+			request->blamed_rule = err ? rules : 0;
+		} else if (nla_type(attr) == TCHAN_A_APPLY_CHOICE) {
+			err = ++choices > TCHAN_MAX_CHOICES ? refuse_excess(apply, TOO_MANY_CHOICES) :
+							      take_choice(apply, file, attr);
+			request->blamed_choice = err ? choices : 0;
 		}
-		err = take_rule(&request->apply, file, attr);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-/* The place of the rule that is to blame, counted from 1; or 0. */
-static u32 place_of_blame(const struct tchan_apply *apply)
+/* The place of @blamed in @list, counted from 1; or 0. */
+static u32 place_in(const struct list_head *list, const struct list_head *blamed)
 {
-	const struct tchan_rule *rule;
+	const struct list_head *link;
 	u32 place = 0;
 
-	list_for_each_entry(rule, &apply->rules, link) {
+	list_for_each(link, list) {
 		place++;
-		if (rule == apply->blame)
+		if (link == blamed)
 			return place;
 	}
 	return 0;
 }
 
-static void explain(struct request *request, u32 blamed)
+static int carry_out(struct request *request)
+{
+	struct tchan_apply *apply = &request->apply;
+	const int err = tchan_choose_and_apply(apply);
+
+	if (apply->blame)
+		request->blamed_rule = place_in(&apply->rules, &apply->blame->link);
+	if (apply->blamed_choice)
+		request->blamed_choice = place_in(&apply->choices, &apply->blamed_choice->link);
+	return err;
+}
+
+static int put_place(struct sk_buff *skb, int type, u32 place)
+{
+	return place ? nla_put_u32(skb, type, place) : 0;
+}
+
+static void explain(struct request *request)
 {
 	struct sk_buff *skb = genlmsg_new(sizeof(request->why) + NLA_HDRLEN * 4, GFP_KERNEL);
 	void *header = NULL;
@@ -109,7 +146,8 @@ static void explain(struct request *request, u32 blamed)
 	if (skb)
 		header = genlmsg_put_reply(skb, request->info, &tchan_family, 0, TCHAN_CMD_APPLY);
 	request->why[request->apply.why.length] = '\0';
-	if (!header || (blamed && nla_put_u32(skb, TCHAN_A_APPLY_BLAMED, blamed)) ||
+	if (!header || put_place(skb, TCHAN_A_APPLY_BLAMED, request->blamed_rule) ||
+	    put_place(skb, TCHAN_A_APPLY_BLAMED_CHOICE, request->blamed_choice) ||
 	    nla_put_string(skb, TCHAN_A_APPLY_CAUSE, request->why)) {
 		nlmsg_free(skb);
 		return;
@@ -122,7 +160,6 @@ int tchan_netlink_apply(struct sk_buff *skb, struct genl_info *info)
 {
 	struct request *request = kzalloc(sizeof(*request), GFP_KERNEL);
 	struct tchan_apply *apply;
-	u32 blamed = 0;
 	int err;
 
 	if (!request)
@@ -130,18 +167,16 @@ int tchan_netlink_apply(struct sk_buff *skb, struct genl_info *info)
 	request->info = info;
 	apply = &request->apply;
 	INIT_LIST_HEAD(&apply->rules);
+	INIT_LIST_HEAD(&apply->choices);
 	apply->replaces = replaces;
 	apply->only_check = info->attrs[TCHAN_A_APPLY_CHECK];
 	apply->why = (struct tchan_text){ .data = request->why, .size = TCHAN_WHY_SIZE };
 
-	err = take_rules(request, &blamed);
-	if (!err) {
-		err = tchan_apply(apply);
-		blamed = place_of_blame(apply);
-	}
+	err = take_all(request) ?: carry_out(request);
 	if (err && apply->why.length)
-		explain(request, blamed);
+		explain(request);
 	tchan_rules_free(&apply->rules);
+	tchan_choices_free(&apply->choices);
 	kfree(request);
 	return err;
 }

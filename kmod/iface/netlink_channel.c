@@ -5,6 +5,7 @@
 #include "history/reclaim.h"
 #include "memory/archive.h"
 #include "settings/change.h"
+#include "settings/choose.h"
 #include "settings/claim.h"
 #include "settings/pending.h"
 #include "settings/rule.h"
@@ -210,6 +211,7 @@ int tchan_netlink_clear(struct sk_buff *skb, struct genl_info *info)
 		tchan_pending_clear(false);
 		tchan_rules_clear(false);
 		mutex_unlock(&tchan_channels_lock);
+		tchan_choices_clear_waiting();
 		return 0;
 	}
 	if (!source || nla_get_u32(source) == TCHAN_SOURCE_LIVE)

@@ -14,6 +14,13 @@ extern struct genl_family tchan_family;
 /* Returns a request's patterns in one allocation for kvfree(), or an error. */
 struct tchan_selection *tchan_netlink_selection(const struct genl_info *info);
 
+static inline const char *tchan_netlink_string_in(const struct nlattr *nest, int type)
+{
+	const struct nlattr *attr = nla_find_nested(nest, type);
+
+	return attr ? nla_data(attr) : NULL;
+}
+
 static inline int tchan_netlink_put_u64(struct sk_buff *skb, int type, u64 value)
 {
 	return nla_put_u64_64bit(skb, type, value, TCHAN_A_PAD);

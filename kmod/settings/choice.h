@@ -9,38 +9,8 @@
 #include <linux/list.h>
 #include <linux/mutex.h>
 
+#include "lib/match/selector.h"
 #include "lib/text/text.h"
-
-enum tchan_choice_kind {
-	TCHAN_CHOOSE_EVENTS,
-	TCHAN_CHOOSE_SITES,
-};
-
-/**
- * struct tchan_candidate - a tracepoint or a site, as choices and listings see it
- * @module: the module that has it. For built-in code, a site's KBUILD_MODNAME, or NULL.
- * @system: of a tracepoint
- * @name: of a tracepoint
- * @file: of a site, or NULL if that is not known
- * @function: of a site, or NULL
- * @format: of a site, or NULL
- * @line: of a site, or 0
- * @on: it is being recorded
- * @printed: the administrator has the site on for the kernel log
- * @obstacle: why it cannot be recorded, or NULL
- */
-struct tchan_candidate {
-	const char *module;
-	const char *system;
-	const char *name;
-	const char *file;
-	const char *function;
-	const char *format;
-	unsigned int line;
-	bool on;
-	bool printed;
-	const char *obstacle;
-};
 
 /**
  * struct tchan_verdict - what the choices ask of a candidate
@@ -90,5 +60,45 @@ struct tchan_verdict tchan_verdict_on(enum tchan_choice_kind kind,
 
 /* Whether any choice of @kind switches something on. While none does, a chooser can rest. */
 bool tchan_choices_want(enum tchan_choice_kind kind);
+
+/* Calls the @walk of each chooser of @kind, until one returns other than 0. */
+int tchan_candidates_walk(enum tchan_choice_kind kind, tchan_candidate_fn visit, void *data);
+
+/**
+ * struct tchan_choice - an entry of the list
+ * @link: in tchan_choices, from the oldest on
+ * @kind: what it is about
+ * @selector: which of those it matches
+ * @to: what it does to them
+ * @filter: as in a verdict
+ * @stack: as in a verdict
+ * @optional: tracectl need not mention it while nothing matches
+ * @origin: the name of its settings file, or NULL if a user has made it
+ * @leaving: a request that is being checked would remove it
+ * @strings: what the members point to
+ */
+struct tchan_choice {
+	struct list_head link;
+	enum tchan_choice_kind kind;
+	struct tchan_selector selector;
+	enum tchan_switch to;
+	const char *filter;
+	bool stack;
+	bool optional;
+	const char *origin;
+	bool leaving;
+	char strings[];
+};
+
+extern struct list_head tchan_choices;
+
+/* Whether @choice switches on, and nothing matches it now. */
+bool tchan_choice_is_waiting(const struct tchan_choice *choice);
+
+/* Returns 0 unless @choice has matches, and its filter fits none of them. @why then says so. */
+int tchan_choice_check_filter(const struct tchan_choice *choice, struct tchan_text *why);
+
+/* Has the choosers act on the list. @kinds has a bit for each kind whose choices have changed. */
+void tchan_choosers_follow(unsigned int kinds);
 
 #endif /* _TCHAN_CHOICE_H */

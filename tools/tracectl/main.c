@@ -18,6 +18,8 @@ static const struct command {
 	{ "list", cmd_list, "Show channels with their settings and counters" },
 	{ "status", cmd_status, "Say why records are not written, or would not survive" },
 	{ "set", cmd_set, "Change the mask, level and other settings of channels" },
+	{ "events", cmd_events, "List the kernel's tracepoints, or record them" },
+	{ "sites", cmd_sites, "List the kernel's debug messages, or record them" },
 	{ "apply", cmd_apply, "Make the settings that files describe" },
 	{ "stream", cmd_stream, "Show new records as they are written" },
 	{ "dump", cmd_dump, "Show or save the records that the recorder holds" },

@@ -13,6 +13,10 @@
 #define TCHAN_MAX_PATTERNS	256
 #define TCHAN_SAVED_AS_MAX	511
 #define TCHAN_MAX_RULES		512
+#define TCHAN_MAX_CHOICES	512
+/* The longest criterion of a choice, and the longest filter, without the NUL. */
+#define TCHAN_CRITERION_MAX	255
+#define TCHAN_FILTER_MAX	1023
 
 enum tchan_source {
 	TCHAN_SOURCE_LIVE,
@@ -50,6 +54,17 @@ enum tchan_writer {
 	TCHAN_WRITER_SUSPENDING,	/* the machine is about to sleep */
 };
 
+enum tchan_choice_kind {
+	TCHAN_CHOOSE_EVENTS,	/* tracepoints */
+	TCHAN_CHOOSE_SITES,	/* debug messages */
+};
+
+enum tchan_switch {
+	TCHAN_SWITCH_ON,
+	TCHAN_SWITCH_OFF,
+	TCHAN_SWITCH_RESET,	/* as if no earlier choice had matched */
+};
+
 enum {
 	TCHAN_A_GROUP_BIT = 1,		/* u32 */
 	TCHAN_A_GROUP_NAME,		/* string */
@@ -68,6 +83,50 @@ enum {
 	TCHAN_A_RULE_MAX = (__TCHAN_A_RULE_MAX - 1)
 };
 
+/* A nest in requests, and the attributes of TCHAN_CMD_CHOICE_GET. */
+enum {
+	TCHAN_A_CHOICE_KIND = 1,	/* u32: enum tchan_choice_kind */
+	TCHAN_A_CHOICE_SWITCH,		/* u32: enum tchan_switch */
+	TCHAN_A_CHOICE_EITHER,		/* string: a glob of a tracepoint's system or name */
+	TCHAN_A_CHOICE_SYSTEM,		/* string: a glob */
+	TCHAN_A_CHOICE_NAME,		/* string: a glob */
+	TCHAN_A_CHOICE_MODULE,		/* string: a glob */
+	TCHAN_A_CHOICE_FUNCTION,	/* string: a glob */
+	TCHAN_A_CHOICE_FILE,		/* string: a glob of the path, or of a tail of it */
+	TCHAN_A_CHOICE_FORMAT,		/* string: a part of it */
+	TCHAN_A_CHOICE_FIRST_LINE,	/* u32 */
+	TCHAN_A_CHOICE_LAST_LINE,	/* u32 */
+	TCHAN_A_CHOICE_FILTER,		/* string */
+	TCHAN_A_CHOICE_STACK,		/* flag */
+	TCHAN_A_CHOICE_OPTIONAL,	/* flag: it is no mistake if nothing matches */
+	TCHAN_A_CHOICE_ORIGIN,		/* string: its settings file; only in replies */
+	TCHAN_A_CHOICE_WAITING,		/* flag: nothing matches now; only in replies */
+
+	__TCHAN_A_CHOICE_MAX,
+	TCHAN_A_CHOICE_MAX = (__TCHAN_A_CHOICE_MAX - 1)
+};
+
+/* The attributes of TCHAN_CMD_CANDIDATE_GET. */
+enum {
+	TCHAN_A_CANDIDATE_CHOICE = 1,	/* nest, repeatable: what to list */
+	TCHAN_A_CANDIDATE_SYSTEM,	/* string */
+	TCHAN_A_CANDIDATE_NAME,		/* string */
+	TCHAN_A_CANDIDATE_MODULE,	/* string */
+	TCHAN_A_CANDIDATE_FUNCTION,	/* string */
+	TCHAN_A_CANDIDATE_FILE,		/* string */
+	TCHAN_A_CANDIDATE_FORMAT,	/* string */
+	TCHAN_A_CANDIDATE_LINE,		/* u32 */
+	TCHAN_A_CANDIDATE_CHOSEN,	/* flag: the choices want it on */
+	TCHAN_A_CANDIDATE_ON,		/* flag */
+	TCHAN_A_CANDIDATE_FILTER,	/* string */
+	TCHAN_A_CANDIDATE_STACK,	/* flag */
+	TCHAN_A_CANDIDATE_PRINTED,	/* flag: it is on for the kernel log */
+	TCHAN_A_CANDIDATE_OBSTACLE,	/* string: why it cannot be recorded */
+
+	__TCHAN_A_CANDIDATE_MAX,
+	TCHAN_A_CANDIDATE_MAX = (__TCHAN_A_CANDIDATE_MAX - 1)
+};
+
 /* TCHAN_CMD_APPLY has these attributes, and every other command those that follow. */
 enum {
 	TCHAN_A_APPLY_FILE = 1,		/* string, repeatable */
@@ -75,6 +134,8 @@ enum {
 	TCHAN_A_APPLY_CHECK,		/* flag: change nothing */
 	TCHAN_A_APPLY_BLAMED,		/* u32: which RULE, from 1 */
 	TCHAN_A_APPLY_CAUSE,		/* string */
+	TCHAN_A_APPLY_CHOICE,		/* nest, repeatable: of the FILE before it, if any */
+	TCHAN_A_APPLY_BLAMED_CHOICE,	/* u32: which CHOICE, from 1 */
 
 	__TCHAN_A_APPLY_MAX,
 	TCHAN_A_APPLY_MAX = (__TCHAN_A_APPLY_MAX - 1)
@@ -189,10 +250,15 @@ enum {
 	/* Only from the kernel, to TCHAN_MCGRP_INCIDENTS: what is kept has changed. */
 	TCHAN_CMD_INCIDENT,
 	/*
-	 * Each FILE, followed by the RULEs that replace its earlier ones. A refusal
-	 * changes nothing, and comes after a reply with its CAUSE and what is BLAMED.
+	 * The user's own CHOICEs. Then each FILE, followed by the RULEs and CHOICEs
+	 * that replace its earlier ones. A refusal changes nothing, and comes after a
+	 * reply with its CAUSE and what is BLAMED.
 	 */
 	TCHAN_CMD_APPLY,
+	/* Dump, a message for each choice in force, from the oldest on. */
+	TCHAN_CMD_CHOICE_GET,
+	/* Dump, a message for each tracepoint or site that any CHOICE matches. */
+	TCHAN_CMD_CANDIDATE_GET,
 
 	__TCHAN_CMD_MAX,
 	TCHAN_CMD_MAX = (__TCHAN_CMD_MAX - 1)

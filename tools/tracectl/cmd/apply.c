@@ -2,6 +2,7 @@
 /* tracectl apply: makes the settings that files describe. */
 #include "apply/files.h"
 #include "apply/script.h"
+#include "choose/outcome.h"
 #include "kernel/module.h"
 #include "lib/text/text.h"
 #include "util/buffer.h"
@@ -64,7 +65,9 @@ static const struct line_command recorder_line = {
 	.carry_out = carry_out_recorder,
 };
 
-static const struct line_command *const line_commands[] = { &set_line, &recorder_line };
+static const struct line_command *const line_commands[] = {
+	&set_line, &events_line, &sites_line, &recorder_line,
+};
 
 static const struct line_command *find_command(const char *word)
 {
@@ -124,6 +127,8 @@ static void carry_out(const struct request *request, const struct line *lines, s
 	}
 	message_set_place(NULL, 0);
 	rules_send(rules, request->check);
+	choices_review(rules_choices(rules), !request->check);
+	rules_free(rules);
 }
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)

@@ -9,6 +9,7 @@
 void cmd_apply(int argc, char **argv);
 void cmd_clear(int argc, char **argv);
 void cmd_dump(int argc, char **argv);
+void cmd_events(int argc, char **argv);
 void cmd_export(int argc, char **argv);
 void cmd_freeze(int argc, char **argv);
 void cmd_list(int argc, char **argv);
@@ -18,6 +19,7 @@ void cmd_report(int argc, char **argv);
 void cmd_save(int argc, char **argv);
 void cmd_set(int argc, char **argv);
 void cmd_setup(int argc, char **argv);
+void cmd_sites(int argc, char **argv);
 void cmd_stats(int argc, char **argv);
 void cmd_status(int argc, char **argv);
 void cmd_stream(int argc, char **argv);

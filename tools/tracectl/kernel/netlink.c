@@ -114,6 +114,15 @@ struct nl_msg *netlink_request(u8 command, bool dump)
 	return request;
 }
 
+struct nl_msg *netlink_large_request(u8 command, bool dump)
+{
+	struct nl_msg *request = netlink_request(command, dump);
+
+	if (nlmsg_expand(request, LARGE_REQUEST_SIZE))
+		fail("out of memory");
+	return request;
+}
+
 static void put_attribute(struct nl_msg *request, int type, const void *data, size_t size)
 {
 	if (size >= MESSAGE_SIZE || nla_put(request, type, (int)size, data))

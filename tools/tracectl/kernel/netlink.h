@@ -29,6 +29,11 @@ struct nl_sock *netlink_new_socket(void);
 /* Starts a request. The first request connects, and loads the module if that is needed. */
 struct nl_msg *netlink_request(u8 command, bool dump);
 
+/* The kernel takes this much in one message with its default limit on a socket's buffer. */
+#define LARGE_REQUEST_SIZE	(200 * 1024)
+
+struct nl_msg *netlink_large_request(u8 command, bool dump);
+
 /* Each adds an attribute. A flag that is not set, or a string that is NULL, is left out. */
 void netlink_put_flag(struct nl_msg *request, int type, bool is_set);
 void netlink_put_u32(struct nl_msg *request, int type, u32 number);

@@ -5,29 +5,26 @@
 #include "netlink.h"
 #include "rules.h"
 
-/* The kernel takes this much in one message with its default limit on a socket's buffer. */
-#define REQUEST_SIZE	(200 * 1024)
-
 struct rules {
 	struct nl_msg *request;
 	struct rule items[TCHAN_MAX_RULES];
 	size_t count;
+	struct choices choices;
 };
 
 struct rules *rules_new(void)
 {
 	struct rules *rules = need(calloc(1, sizeof(*rules)));
 
-	rules->request = netlink_request(TCHAN_CMD_APPLY, false);
-	if (nlmsg_expand(rules->request, REQUEST_SIZE))
-		fail("out of memory");
+	rules->request = netlink_large_request(TCHAN_CMD_APPLY, false);
 	return rules;
 }
 
 static void require_room(bool fits)
 {
 	if (!fits)
-		fail("the settings and their files' names take more than %dK", REQUEST_SIZE / 1024);
+		fail("the settings and their files' names take more than %dK",
+		     LARGE_REQUEST_SIZE / 1024);
 }
 
 void rules_begin_file(struct rules *rules, const char *file)
@@ -55,11 +52,26 @@ void rules_add(struct rules *rules, const struct rule *rule)
 	};
 }
 
+void rules_add_choice(struct rules *rules, const struct choice *choice)
+{
+	choices_add(&rules->choices, choice);
+	require_room(choice_put(rules->request, TCHAN_A_APPLY_CHOICE, choice));
+}
+
+const struct choices *rules_choices(const struct rules *rules)
+{
+	return &rules->choices;
+}
+
 static void take_refusal(const struct reply *reply, void *context)
 {
 	const u64 blamed = reply_number(reply, TCHAN_A_APPLY_BLAMED);
+	const u64 choice = reply_number(reply, TCHAN_A_APPLY_BLAMED_CHOICE);
 	const struct rules *rules = context;
 
+	if (choice && choice <= rules->choices.count)
+		message_set_place(rules->choices.items[choice - 1].path,
+				  rules->choices.items[choice - 1].line);
 	if (blamed && blamed <= rules->count)
 		message_set_place(rules->items[blamed - 1].path, rules->items[blamed - 1].line);
 	fail("%s", reply_string(reply, TCHAN_A_APPLY_CAUSE) ?: "the module refuses this");
@@ -69,7 +81,7 @@ static void note_waiting(const struct rules *rules)
 {
 	struct channels channels;
 
-	if (!channels_if_readable(&channels))
+	if (!rules->count || !channels_if_readable(&channels))
 		return;
 	for (size_t i = 0; i < rules->count; i++) {
 		const struct rule *rule = &rules->items[i];
@@ -89,6 +101,7 @@ void rules_send(struct rules *rules, bool only_check)
 	static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
 		[TCHAN_A_APPLY_BLAMED]	= { .type = NLA_U32 },
 		[TCHAN_A_APPLY_CAUSE]	= { .type = NLA_STRING },
+		[TCHAN_A_APPLY_BLAMED_CHOICE] = { .type = NLA_U32 },
 	};
 	int err;
 
@@ -99,5 +112,10 @@ void rules_send(struct rules *rules, bool only_check)
 	if (err)
 		kernel_fail(err, only_check ? "check the settings" : "apply the settings");
 	note_waiting(rules);
+}
+
+void rules_free(struct rules *rules)
+{
+	free(rules->choices.items);
 	free(rules);
 }

@@ -3,7 +3,7 @@
 #ifndef TRACECTL_RULES_H
 #define TRACECTL_RULES_H
 
-#include "lib/text/platform.h"
+#include "choices.h"
 
 struct rules;
 
@@ -34,10 +34,15 @@ struct rule {
 /* Only @rule->path and @rule->pattern have to outlast the call. */
 void rules_add(struct rules *rules, const struct rule *rule);
 
+/* One that is added before any file is the user's own. Its strings have to outlast @rules. */
+void rules_add_choice(struct rules *rules, const struct choice *choice);
+const struct choices *rules_choices(const struct rules *rules);
+
 /*
- * Sends and frees @rules, or fails with the line that is to blame. It notes each line whose
+ * Sends @rules, or fails with the line that is to blame. It notes each line whose
  * channel is not known yet, since the name may be a slip.
  */
 void rules_send(struct rules *rules, bool only_check);
+void rules_free(struct rules *rules);
 
 #endif /* TRACECTL_RULES_H */

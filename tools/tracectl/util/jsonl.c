@@ -12,7 +12,7 @@
 static yajl_gen generator;
 static struct buffer line;
 
-static __attribute__((noinline)) void append_piece(const char *piece, size_t size)
+static noinline void append_piece(const char *piece, size_t size)
 {
 	buffer_append(&line, piece, size);
 	/* Each escape is a piece of its own. yajl has capitals in \u001b, and tracectl has none. */

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tables of tracepoints, of debug sites, and of the choices among them. */
+#include "util/output.h"
+#include "util/table.h"
+#include "hint.h"
+#include "listing.h"
+
+static void set_string_or_null(struct table *table, size_t column, const char *string)
+{
+	if (string)
+		table_set_string(table, column, string);
+	else
+		table_set_json(table, column, NULL);
+}
+
+static void set_flag(struct table *table, size_t column, bool is_set, const char *yes, const char *no)
+{
+	table_set_bool(table, column, is_set);
+	table_set_text(table, column, "%s", is_set ? yes : no);
+}
+
+static const char *state_when_off(const struct candidate *candidate)
+{
+	return candidate->chosen ? "failed" : "off";
+}
+
+enum { E_SYSTEM, E_NAME, E_ON, E_CHOSEN, E_MODULE, E_STACK, E_FILTER, E_OBSTACLE, E_COLUMNS };
+
+static const struct listing tracepoint_listing = {
+	.columns = (const struct column[]){
+		[E_SYSTEM] = { .key = "system" },
+		[E_NAME] = { "TRACEPOINT", "name" },
+		[E_ON] = { "STATE", "on" },
+		[E_CHOSEN] = { .key = "chosen" },
+		[E_MODULE] = { "MODULE", "module", .optional = true },
+		[E_STACK] = { "STACK", "stack", .optional = true },
+		[E_FILTER] = { "FILTER", "filter", .optional = true },
+		[E_OBSTACLE] = { "OBSTACLE", "obstacle", .optional = true },
+	},
+	.nr_columns = E_COLUMNS,
+};
+
+static void add_tracepoint(struct table *table, const struct candidate *candidate)
+{
+	const struct tchan_candidate *is = &candidate->is;
+
+	set_string_or_null(table, E_SYSTEM, is->system);
+	set_string_or_null(table, E_NAME, is->name);
+	table_set_text(table, E_NAME, "%s:%s", is->system ?: "", is->name ?: "");
+	set_flag(table, E_ON, is->on, "on", state_when_off(candidate));
+	table_set_bool(table, E_CHOSEN, candidate->chosen);
+	set_string_or_null(table, E_MODULE, is->module);
+	set_flag(table, E_STACK, candidate->stack, "yes", "");
+	set_string_or_null(table, E_FILTER, candidate->filter);
+	set_string_or_null(table, E_OBSTACLE, is->obstacle);
+	table_end_row(table, "tracepoint");
+}
+
+enum {
+	S_MODULE, S_FILE, S_LINE, S_FUNCTION, S_ON, S_CHOSEN, S_DMESG, S_OBSTACLE, S_FORMAT,
+	S_COLUMNS
+};
+
+static const struct listing site_listing = {
+	.columns = (const struct column[]){
+		[S_MODULE] = { "MODULE", "module" },
+		[S_FILE] = { "FILE", "file" },
+		[S_LINE] = { .key = "line" },
+		[S_FUNCTION] = { "FUNCTION", "function" },
+		[S_ON] = { "STATE", "on" },
+		[S_CHOSEN] = { .key = "chosen" },
+		[S_DMESG] = { "DMESG", "dmesg" },
+		[S_OBSTACLE] = { "OBSTACLE", "obstacle", .optional = true },
+		[S_FORMAT] = { "FORMAT", "format" },
+	},
+	.nr_columns = S_COLUMNS,
+};
+
+static void add_site(struct table *table, const struct candidate *candidate)
+{
+	const struct tchan_candidate *is = &candidate->is;
+
+	set_string_or_null(table, S_MODULE, is->module);
+	set_string_or_null(table, S_FILE, is->file);
+	table_set_json(table, S_LINE, NULL);
+	if (is->line) {
+		table_set_number(table, S_LINE, is->line);
+		table_set_text(table, S_FILE, "%s:%u", is->file ?: "", is->line);
+	}
+	set_string_or_null(table, S_FUNCTION, is->function);
+	set_flag(table, S_ON, is->on, "on", state_when_off(candidate));
+	table_set_bool(table, S_CHOSEN, candidate->chosen);
+	set_flag(table, S_DMESG, is->printed, "on", "off");
+	set_string_or_null(table, S_OBSTACLE, is->obstacle);
+	set_string_or_null(table, S_FORMAT, is->format);
+	table_end_row(table, "debug_site");
+}
+
+static bool waits_within(const struct choice *choice, const struct choice *pattern)
+{
+	return choice->waiting && choice->kind == pattern->kind &&
+	       (tchan_selector_covers(&pattern->selector, &choice->selector) ||
+		tchan_selector_covers(&choice->selector, &pattern->selector));
+}
+
+/* A pattern that matches nothing is a mistake, unless a choice waits for what it names. */
+static void check_patterns(const struct choices *patterns, const struct candidates *matches,
+			   const struct choices *in_force)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		const struct choice *pattern = &patterns->items[i];
+		bool known = !strcmp(choice_pattern(pattern).text, "*") ||
+			     choice_has_match(pattern, matches);
+
+		for (size_t j = 0; j < in_force->count; j++)
+			known |= waits_within(&in_force->items[j], pattern);
+		if (!known)
+			fail("no %s of the kernel or a loaded module matches '%s'%s",
+			     candidate_noun(pattern->kind, 1), choice_pattern(pattern).text,
+			     hint_for(pattern).text);
+	}
+}
+
+static void note_waiting(const struct choices *patterns, const struct choices *in_force,
+			 bool optional_too)
+{
+	for (size_t i = 0; i < in_force->count; i++) {
+		const struct choice *choice = &in_force->items[i];
+		bool wanted = false;
+
+		for (size_t j = 0; j < patterns->count; j++)
+			wanted |= waits_within(choice, &patterns->items[j]);
+		if (wanted && (optional_too || !choice->optional))
+			note("'%s' is chosen, and waits for a module to load",
+			     choice_pattern(choice).text);
+	}
+}
+
+void listing_of_candidates(const struct choices *patterns, bool only_chosen, bool json)
+{
+	const bool events = patterns->items->kind == TCHAN_CHOOSE_EVENTS;
+	struct candidates matches = candidates_of_kernel(patterns);
+	struct choices in_force = choices_of_kernel();
+	struct table *table;
+
+	if (!patterns->items->optional)
+		check_patterns(patterns, &matches, &in_force);
+	table = table_new(events ? &tracepoint_listing : &site_listing, json);
+	for (size_t i = 0; i < matches.count; i++)
+		if (!only_chosen || matches.items[i].chosen || matches.items[i].is.on)
+			(events ? add_tracepoint : add_site)(table, &matches.items[i]);
+	table_finish(table);
+	output_flush();
+	note_waiting(patterns, &in_force, !matches.count);
+	choices_free(&in_force);
+	candidates_free(&matches);
+}
+
+enum { C_COMMAND, C_PATTERN, C_SWITCH, C_WAITING, C_OPTIONAL, C_STACK, C_FILTER, C_FILE, C_COLUMNS };
+
+static const struct listing choice_listing = {
+	.columns = (const struct column[]){
+		[C_COMMAND] = { .key = "command" },
+		[C_PATTERN] = { "PATTERN", "pattern" },
+		[C_SWITCH] = { "SWITCH", "switch" },
+		[C_WAITING] = { "WAITING", "waiting", .optional = true },
+		[C_OPTIONAL] = { .key = "optional" },
+		[C_STACK] = { "STACK", "stack", .optional = true },
+		[C_FILTER] = { "FILTER", "filter", .optional = true },
+		[C_FILE] = { "FROM", "file", .optional = true },
+	},
+	.nr_columns = C_COLUMNS,
+};
+
+void listing_of_choices(enum tchan_choice_kind kind, bool json)
+{
+	struct choices choices = choices_of_kernel();
+	struct table *table = table_new(&choice_listing, json);
+
+	for (const struct choice *at = choices.items; at < choices.items + choices.count; at++) {
+		if (at->kind != kind)
+			continue;
+		table_set_string(table, C_COMMAND, choice_command(kind));
+		table_set_string(table, C_PATTERN, choice_pattern(at).text);
+		table_set_string(table, C_SWITCH, at->to == TCHAN_SWITCH_ON ? "on" :
+						  at->to == TCHAN_SWITCH_OFF ? "off" : "reset");
+		set_flag(table, C_WAITING, at->waiting, "yes", "");
+		table_set_bool(table, C_OPTIONAL, at->optional);
+		set_flag(table, C_STACK, at->stack, "yes", "");
+		set_string_or_null(table, C_FILTER, at->filter);
+		set_string_or_null(table, C_FILE, at->path);
+		table_end_row(table, "choice");
+	}
+	table_finish(table);
+	choices_free(&choices);
+}
