@@ -98,6 +98,13 @@ static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *s
 #define tchan_compat_ftrace_set_ip(regs, ip) instruction_pointer_set((struct pt_regs *)(regs), ip)
 #endif
 
+/* Later kernels have dropped ___drm_dbg(), and call __drm_dev_dbg() without a device. */
+#ifdef TCHAN_HAVE_DRM_DBG
+#define TCHAN_COMPAT_HAS_DRM_DBG	true
+#else
+#define TCHAN_COMPAT_HAS_DRM_DBG	false
+#endif
+
 /* The type of the second of a tracepoint's two arguments. Needs its header. */
 #define tchan_compat_either(tracepoint, first, old, new)				\
 	typeof(__builtin_choose_expr(__builtin_types_compatible_p(typeof(trace_##tracepoint), \

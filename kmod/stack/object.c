@@ -88,7 +88,7 @@ static void add_object(const char *name, const void *notes, size_t size,
 	if (object->holder)
 		object->module = coming;
 
-	/* In front of any other of that name, which add_loaded_modules() may have found. */
+	/* In front of any other of that name, which add_loaded_module() may have added. */
 	spin_lock(&objects_lock);
 	if (coming)
 		list_add_rcu(&object->link, &objects);
@@ -159,7 +159,7 @@ static int module_changed(struct notifier_block *block, unsigned long event, voi
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 /* The list of modules is not exported, but their directories in sysfs are siblings of ours. */
-static void add_loaded_modules(void)
+void tchan_for_each_module(void (*visit)(struct module *module, void *data), void *data)
 {
 	struct kset *modules = THIS_MODULE->mkobj.kobj.kset;
 	struct kobject *kobj;
@@ -168,12 +168,17 @@ static void add_loaded_modules(void)
 		return;
 	spin_lock(&modules->list_lock);
 	list_for_each_entry(kobj, &modules->list, entry) {
-		const struct module *module = container_of(kobj, struct module_kobject, kobj)->mod;
+		struct module *module = container_of(kobj, struct module_kobject, kobj)->mod;
 
 		if (module)
-			add_module(module, false);
+			visit(module, data);
 	}
 	spin_unlock(&modules->list_lock);
+}
+
+static void add_loaded_module(struct module *module, void *unused)
+{
+	add_module(module, false);
 }
 
 int tchan_object_init(void)
@@ -185,7 +190,7 @@ int tchan_object_init(void)
 	kfree(notes);
 
 	register_module_notifier(&module_notifier);
-	add_loaded_modules();
+	tchan_for_each_module(add_loaded_module, NULL);
 	return 0;
 }
 
