@@ -11,6 +11,7 @@
 #include "base/klog.h"
 #include "base/scratch.h"
 #include "base/trouble.h"
+#include "builtin/events/events.h"
 #include "builtin/exceptions.h"
 #include "builtin/locks/locks.h"
 #include "builtin/messages.h"
@@ -110,6 +111,7 @@ static const struct part {
 	PART(incident),
 	PART(klog),
 	{ .init = start_builtins, .exit = stop_builtins },
+	PART(events),
 	PART(hibernation),
 	PART(crash),
 	PART(heartbeat),

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Only code that the kernel has generated for a tracepoint can turn its arguments into an entry.
+ * A perf counter would get that entry for us. But a BPF program could hide every event from it,
+ * it would pin the event's module, and it would stay dead after its CPU had been offline.
+ *
+ * So our probe is attached to the tracepoint itself, and calls the function that was generated for
+ * perf. It passes an event of its own, which has no program and which nobody listens to. The entry
+ * is then left in perf's buffer for this CPU and context, and we take it from there.
+ *
+ * Others use that buffer too. The first word of it says who was last:
+ *
+ *	type 0		our call has just filled it in
+ *	CLEAN		we have zeroed it, so what an entry leaves unset shows no earlier data
+ *	anything else	someone else has used it
+ *
+ * An interrupt has a buffer of its own, except at its very start and end. If it uses ours then,
+ * the first word tells, and we have the entry filled in again.
+ */
+#include <linux/perf_event.h>
+
+#include "base/scratch.h"
+#include "write/record.h"
+#include "catalog.h"
+#include "generic.h"
+#include "pointers.h"
+#include "source.h"
+
+#define CLEAN		U64_MAX
+#define MAX_ATTEMPTS	4
+#define HARDIRQ_LEVEL	2
+
+/* BPF holds every tracepoint to twelve arguments, none of which is wider than a word. */
+#define PARAMETERS	ulong a, ulong b, ulong c, ulong d, ulong e, ulong f, \
+			ulong g, ulong h, ulong i, ulong j, ulong k, ulong l
+#define ARGUMENTS	a, b, c, d, e, f, g, h, i, j, k, l
+
+typedef void (*fill_fn)(struct trace_event_call *call, PARAMETERS);
+
+/**
+ * struct level - one context of one CPU
+ * @entry: perf's buffer, or NULL until it is first needed
+ * @busy: our probe is running, so that a tracepoint which it causes cannot recurse
+ */
+struct level {
+	u64 *entry;
+	bool busy;
+};
+
+static DEFINE_PER_CPU(struct level, levels[PERF_NR_CONTEXTS]);
+
+/*
+ * perf keeps its buffers only while it has a counter on some tracepoint, and fills in an entry
+ * only if the event's list has a counter. This one serves both ends, and never counts anything.
+ */
+static struct perf_event *anchor;
+static DEFINE_PER_CPU(struct hlist_head, listeners);
+static struct trace_event_call own_event = { .perf_events = &listeners };
+
+/* In the place of the header, perf's call of a BPF program leaves an address. */
+static __always_inline bool is_ours(u64 header)
+{
+	const union {
+		u64 word;
+		struct trace_entry entry;
+	} as = { header };
+
+	return !as.entry.type && as.entry.pid >= 0;
+}
+
+static noinline void wipe(u64 *entry, u64 header)
+{
+	memset(entry + 1, 0, TCHAN_ENTRY_MAX);
+	cmpxchg_local(entry, header, CLEAN);
+}
+
+/* Fails if this context has interrupted another user of its buffer. */
+static noinline bool find_buffer(struct level *level)
+{
+	HLIST_HEAD(nobody);
+	struct pt_regs *regs;
+	int context;
+
+	level->entry = perf_trace_buf_alloc(TCHAN_ENTRY_HEADER, &regs, &context);
+	if (!level->entry)
+		return false;
+	/* This is the only way that a module has to give the buffer back. */
+	perf_tp_event(0, 0, level->entry, TCHAN_ENTRY_HEADER, regs, &nobody, context, NULL);
+	wipe(level->entry, READ_ONCE(*level->entry));
+	return true;
+}
+
+/*
+ * Moves the entry that has just been filled in to @payload, and returns its size. Returns -1 if
+ * it has to be filled in again.
+ */
+static __always_inline long take_entry(u64 *entry, bool was_clean,
+				       const struct tchan_event_layout *layout, u64 *payload)
+{
+	const u64 header = READ_ONCE(*entry);
+	size_t size = layout->size, word;
+
+	if (unlikely(!is_ours(header)))
+		return -1;
+	if (unlikely(!was_clean)) {
+		wipe(entry, header);
+		return -1;
+	}
+	barrier();
+	if (layout->has_locator)
+		size = clamp_t(size_t, tchan_located_end(entry + 1, layout->last_locator), size,
+			       TCHAN_ENTRY_MAX);
+	for (word = 0; word * sizeof(u64) < size; word++) {
+		payload[word] = READ_ONCE(entry[word + 1]);
+		WRITE_ONCE(entry[word + 1], 0);
+	}
+	return likely(cmpxchg_local(entry, header, CLEAN) == header) ? ALIGN(size, sizeof(u32)) : -1;
+}
+
+static __always_inline long attempt(const struct level *level,
+				    const struct tchan_event_source *source, u64 *payload,
+				    PARAMETERS)
+{
+	const bool was_clean = READ_ONCE(*level->entry) == CLEAN;
+
+	((fill_fn)source->fill)(&own_event, ARGUMENTS);
+	return take_entry(level->entry, was_clean, &source->layout, payload);
+}
+
+static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size)
+{
+	if (source->layout.nr_steps)
+		size = tchan_pointers_replace(&source->layout, payload, size);
+	tchan_source_store(source, payload, size);
+}
+
+/* @pose is added to the preempt count while the entry is filled in. False if nothing is stored. */
+static bool persist(const struct tchan_event_source *source, struct level *level, int pose,
+		    u64 *payload, PARAMETERS)
+{
+	unsigned int attempts = MAX_ATTEMPTS;
+	long size = -1;
+
+	if (READ_ONCE(level->busy))
+		return false;
+	WRITE_ONCE(level->busy, true);
+	__preempt_count_add(pose);
+	barrier();
+	if (level->entry || find_buffer(level))
+		while (size < 0 && attempts--)
+			size = attempt(level, source, payload, ARGUMENTS);
+	barrier();
+	__preempt_count_sub(pose);
+	if (size >= 0)
+		store(source, payload, size);
+	barrier();
+	WRITE_ONCE(level->busy, false);
+	return size >= 0;
+}
+
+/*
+ * The start and the end of an interrupt count as the context that it has stopped, whose buffer
+ * may be in use. That of interrupts is free then, and no other interrupt can come and want it.
+ */
+static noinline void record_slowly(const struct tchan_event_source *source, PARAMETERS)
+{
+	const unsigned int context = interrupt_context_level();
+	struct level *all = raw_cpu_ptr(&levels[0]);
+	u64 *payload = tchan_scratch_get();
+
+	if (!payload) {
+		tchan_record_refuse(source->chan);
+		return;
+	}
+	if (!persist(source, &all[context], 0, payload, ARGUMENTS) &&
+	    !(context < HARDIRQ_LEVEL && irqs_disabled() &&
+	      persist(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, ARGUMENTS)))
+		tchan_record_refuse(source->chan);
+	tchan_scratch_put();
+}
+
+static void probe(void *data, PARAMETERS)
+{
+	const struct tchan_event_source *source = data;
+	struct level *level;
+	long size = -1;
+	u64 *payload;
+
+	if (!tchan_source_is_on(source))
+		return;
+	preempt_disable_notrace();
+	level = raw_cpu_ptr(&levels[interrupt_context_level()]);
+	payload = level->entry && !READ_ONCE(level->busy) ? tchan_scratch_get() : NULL;
+	if (likely(payload)) {
+		WRITE_ONCE(level->busy, true);
+		barrier();
+		size = attempt(level, source, payload, ARGUMENTS);
+		if (likely(size >= 0))
+			store(source, payload, size);
+		barrier();
+		WRITE_ONCE(level->busy, false);
+		tchan_scratch_put();
+	}
+	if (unlikely(size < 0))
+		record_slowly(source, ARGUMENTS);
+	preempt_enable_notrace();
+}
+
+const char *tchan_generic_obstacle(const struct trace_event_call *call)
+{
+	if (IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI))
+		return "this kernel checks the types of indirect calls";
+	return call->class->perf_probe ? NULL : "it has no probe for perf";
+}
+
+/* This one fires only while the kernel boots. */
+static int find_idle_event(struct trace_event_call *call, void *unused)
+{
+	return strcmp(trace_event_name(call), "initcall_level") ? 0 : call->event.type;
+}
+
+void *tchan_generic_start(void)
+{
+	/* The counter is off, and would ignore the kernel's events even if it were on. */
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_TRACEPOINT,
+		.size = sizeof(attr),
+		.disabled = true,
+		.exclude_kernel = true,
+	};
+	struct perf_event *counter;
+	unsigned int cpu, context;
+	int id;
+
+	if (anchor)
+		return probe;
+	id = tchan_for_each_event(find_idle_event, NULL);
+	if (id <= 0)
+		return ERR_PTR(id ?: -ENOENT);
+	attr.config = id;
+	/* The counter outlives its CPU, and that is all that we need of it. */
+	counter = perf_event_create_kernel_counter(&attr, raw_smp_processor_id(), NULL, NULL, NULL);
+	if (IS_ERR(counter))
+		return counter;
+
+	anchor = counter;
+	for_each_possible_cpu(cpu) {
+		for (context = 0; context < PERF_NR_CONTEXTS; context++)
+			per_cpu(levels[context].entry, cpu) = NULL;
+		per_cpu(listeners, cpu).first = &anchor->hlist_entry;
+	}
+	return probe;
+}
+
+void tchan_generic_stop(void)
+{
+	if (anchor)
+		perf_event_release_kernel(anchor);
+	anchor = NULL;
+}

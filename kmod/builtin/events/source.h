@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the probes know of a tracepoint that is on, and how they store its records. */
+#ifndef _TCHAN_EVENT_SOURCE_H
+#define _TCHAN_EVENT_SOURCE_H
+
+#include <linux/tracechan.h>
+
+#include "lib/match/predicate.h"
+#include "layout.h"
+
+/**
+ * struct tchan_event_source - the data of a probe
+ * @chan: the channel of its system
+ * @site: for records without a stack
+ * @is_plain: there is neither a @predicate nor a @stack
+ * @stack: its records get one
+ * @predicate: its filter, or NULL
+ * @stacked_site: like @site, with the same definition
+ * @fill: the function that the kernel has made to fill in its entry for perf
+ * @layout: of that entry
+ *
+ * Only @is_plain, @stack and @predicate change while a probe is attached.
+ */
+struct tchan_event_source {
+	const struct tchan_channel *chan;
+	struct tchan_site *site;
+	bool is_plain;
+	bool stack;
+	struct tchan_predicate __rcu *predicate;
+	struct tchan_site *stacked_site;
+	void *fill;
+	struct tchan_event_layout layout;
+};
+
+static __always_inline bool tchan_source_is_on(const struct tchan_event_source *source)
+{
+	/* The channel stays registered for as long as a probe is attached. */
+	return __tchan_gate_is_open((struct tchan_channel *)source->chan, 0, TCHAN_INFO);
+}
+
+/*
+ * Stores a record, if the filter lets it through. @size is a multiple of 4, and @payload has room
+ * for a stack's id after that. Any context, with preemption off.
+ */
+void tchan_source_store(const struct tchan_event_source *source, u64 *payload, size_t size);
+
+#endif /* _TCHAN_EVENT_SOURCE_H */
