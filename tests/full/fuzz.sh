@@ -13,6 +13,7 @@ declare -A covers=(
 	[image]='kmod/lib/(decode/.*|image/(chunk|clocks|event|fields|walk))\.c'
 	[render]='kmod/lib/(text/conversion|image/render)\.c'
 	[setting]='kmod/lib/text/(amount|mask|setting)\.c'
+	[tracepoint]='(tracectl/tracepoints/.*|kmod/lib/image/members)\.c'
 	[script]='tracectl/apply/script\.c'
 	[filter]='tracectl/filter/(groups|moment|number|where)\.c'
 )
@@ -32,7 +33,7 @@ make_seeds() {
 
 	seed image
 	# The samples are of every format, and the recorded seeds are of the current one.
-	for image in tests/data/*.image "$TC_OUT"/{tour,stream,locks}; do
+	for image in tests/data/*.image "$TC_OUT"/{tour,stream,locks,events}; do
 		for choice in {0..11}; do
 			{ cat "$image" && printf %b "\\x$(printf %x "$choice")"; } \
 				> "$corpus/image/seed-${image##*/}-$choice"
@@ -42,6 +43,8 @@ make_seeds() {
 	seed setting "${forms[@]}" debug 64KiB 1.5ms freeze
 	seed script 'set nic rx --level debug # on\r\nset "a b" c\\ d'
 	seed render '%-+08.*llx %c %.3s %pI4 %pMF %*phC %pi4b %%\0\1aaaaaaaa\2\6\0\0\0\0\0\0\0abcdef'
+	seed tracepoint
+	tests/fuzz/tracepoint-seeds "$TC_OUT/events" "$corpus/tracepoint"
 	seed filter '\0used>=1.5MiB' '\0action=shr*' '\0error=-ENOMEM' '\0load<75%' '\0duration!=2ms' \
 		'\1all,-on 0x3' '\0021,5-9' '\3-10s' '\0032031-04-05 13:05:07.5 UTC' '\0035 min ago'
 }

@@ -8,6 +8,7 @@
 #include "print/sections.h"
 #include "stats/collector.h"
 #include "threads/sink.h"
+#include "tracepoints/tracepoints.h"
 #include "util/output.h"
 #include "fuzz.h"
 
@@ -108,6 +109,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	output_divert(NULL);
 	reader.sink->close(reader.sink);
 	output_close();
+	tracepoints_forget();
 	tchan_decoder_free(reader.decoder);
 	free(reader.unread.data);
 	return 0;

@@ -101,7 +101,7 @@ size_t image_channel(struct image *image, u32 id, u64 groups, const char *names)
 size_t image_site(struct image *image, u32 id, const struct tchan_site_def *def, const char *kinds,
 		  const char *text)
 {
-	static const char origin[] = "nic.c\0nic_poll\0nic";
+	static const char origin[] = "nic.c\0nic_poll\0nic", nowhere[] = "\0\0nic";
 	struct tchan_site_def head = *def;
 	size_t offset = open_chunk(image);
 
@@ -110,7 +110,10 @@ size_t image_site(struct image *image, u32 id, const struct tchan_site_def *def,
 	for (; *kinds; kinds++)
 		*(u8 *)extend(image, 1) = *kinds - '0';
 	image_bytes(image, text, strlen(text) + 1);
-	image_bytes(image, origin, sizeof(origin));
+	if (def->type == TCHAN_SITE_TRACEPOINT)
+		image_bytes(image, nowhere, sizeof(nowhere));
+	else
+		image_bytes(image, origin, sizeof(origin));
 	return close_chunk(image, offset, TCHAN_CHUNK_SITE, id);
 }
 

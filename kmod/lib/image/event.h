@@ -13,6 +13,8 @@
 #define TCHAN_LINE_MAX \
 	(8 * TCHAN_MESSAGE_MAX + TCHAN_DUMP_MAX + TCHAN_MAX_FRAMES * 4 * TCHAN_SYMBOL_MAX)
 
+#define TCHAN_CUT_MARK		" [truncated]"
+
 /* Strings from an image are terminated, but may hold anything. */
 struct tchan_channel_info {
 	u32 id;
@@ -63,6 +65,12 @@ static inline const char *tchan_frame_symbol(const struct tchan_frame_info *fram
 static inline bool tchan_site_is_real(const struct tchan_site_info *site)
 {
 	return site && !(site->def->flags & TCHAN_SITE_STAND_IN);
+}
+
+/* Returns a site's file or function, or NULL for one that the recorder did not know. */
+static inline const char *tchan_known_place(const char *name)
+{
+	return *name && strcmp(name, "?") ? name : NULL;
 }
 
 /* Points @site into a TCHAN_CHUNK_SITE. False if that is malformed. */
@@ -160,6 +168,9 @@ void tchan_event_of_record(struct tchan_event *event, const struct tchan_record 
  * event. Sets @text->cut if it is incomplete, whether it was cut now or at the call.
  */
 void tchan_event_message(const struct tchan_event *event, struct tchan_text *text);
+
+/* Appends "member=value" for each member of a tracepoint's record, with spaces between. */
+void tchan_text_members(struct tchan_text *text, const struct tchan_event *event);
 
 /* Appends the message as a line shows it: escaped, and marked if it is incomplete. */
 void tchan_event_escaped_message(const struct tchan_event *event, char *scratch,

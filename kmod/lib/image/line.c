@@ -74,20 +74,18 @@ static void add_name_and_fields(const struct tchan_event *event, struct tchan_te
 	}
 }
 
-static void add_members(const struct tchan_event *event, struct tchan_text *text)
+void tchan_text_members(struct tchan_text *text, const struct tchan_event *event)
 {
+	const char *separator = "";
 	struct tchan_field field;
 
-	tchan_text_word(text, tchan_site_name(event->site));
-	tchan_text_char(text, ':');
 	tchan_for_each_field(&field, event) {
-		if (text->length == text->size) {
-			text->cut = true;
-			break;
-		}
-		tchan_text_char(text, ' ');
+		tchan_text_string(text, separator);
+		separator = " ";
 		tchan_text_word(text, field.name);
 		tchan_text_char(text, '=');
+		if (text->cut && text->length == text->size)
+			break;
 		tchan_field_text(&field, text);
 	}
 }
@@ -137,7 +135,9 @@ static void site_message(const struct tchan_event *event, struct tchan_text *tex
 		add_dump_title(event, text);
 		break;
 	case TCHAN_SITE_TRACEPOINT:
-		add_members(event, text);
+		tchan_text_word(text, tchan_site_name(event->site));
+		tchan_text_string(text, ": ");
+		tchan_text_members(text, event);
 		break;
 	default:
 		tchan_text_string(text, "(record of a type that needs a newer reader)");
@@ -224,7 +224,7 @@ void tchan_event_escaped_message(const struct tchan_event *event, char *scratch,
 		tchan_text_escaped(text, memcpy(scratch, message.data, message.length),
 				   message.length);
 	if (message.cut)
-		tchan_text_string(text, " [truncated]");
+		tchan_text_string(text, TCHAN_CUT_MARK);
 }
 
 /* The digits go into a template that holds the padding, as this is done for every record. */
@@ -274,7 +274,7 @@ void tchan_text_stack(struct tchan_text *text, const struct tchan_stack_info *st
 
 		tchan_text_string(text, "    at ");
 		tchan_text_escaped(text, symbol, length);
-		tchan_text_string(text, symbol[length] ? " [truncated]\n" : "\n");
+		tchan_text_string(text, symbol[length] ? TCHAN_CUT_MARK "\n" : "\n");
 	}
 }
 

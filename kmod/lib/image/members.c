@@ -181,9 +181,9 @@ static bool follow_locator(const struct tchan_member *member, const u8 *payload,
 		return true;
 	if (member->is_relative)
 		start += member->offset + member->size;
-	if (start < TCHAN_ENTRY_HEADER || start - TCHAN_ENTRY_HEADER > size)
+	if (start < TCHAN_ENTRY_HEADER)
 		return false;
-	start -= TCHAN_ENTRY_HEADER;
+	start = tchan_min(start - TCHAN_ENTRY_HEADER, size);
 	value->bytes = payload + start;
 	value->length = tchan_min(length, size - start);
 	value->cut = value->length < length;

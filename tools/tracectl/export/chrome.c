@@ -12,11 +12,13 @@
 #include "print/scopes.h"
 #include "print/typed_json.h"
 #include "symbols/frames.h"
+#include "tracepoints/tracepoints.h"
 #include "util/arith.h"
 #include "util/map.h"
 #include "util/message.h"
 #include "util/output.h"
 #include "chrome.h"
+#include "cpus.h"
 #include "tracks.h"
 
 /* An arrow has to start and end in a slice. */
@@ -46,6 +48,7 @@ struct exporter {
 	struct scopes scopes;
 	struct processes processes;
 	struct tracks tracks;
+	struct cpus cpus;
 	struct map open_scopes;
 	struct json_cache categories;
 	struct json_cache origins;
@@ -154,7 +157,7 @@ static struct tchan_word message_of(struct exporter *exporter, const struct tcha
 {
 	struct tchan_text message = TCHAN_TEXT(exporter->message);
 
-	tchan_event_message(event, &message);
+	event_json_message(event, &message);
 	return (struct tchan_word){ message.data, message.data + message.length };
 }
 
@@ -337,6 +340,7 @@ static void take_filtered_out(struct sink *sink, const struct tchan_event *event
 	const struct open_scope *open = ended ? slice_of(exporter, ended) : NULL;
 
 	processes_take(&exporter->processes, event);
+	cpus_take(&exporter->cpus, event, false);
 	if (open)
 		take_scope(exporter, open->track, event);
 }
@@ -445,6 +449,26 @@ static void take_counter(struct exporter *exporter, const struct tchan_event *ev
 	end_event(exporter);
 }
 
+/* An interrupt's slice goes around the records that were written in it. */
+static void emit_cpu_slice(const struct cpu_slice *slice, void *context)
+{
+	const struct doer doer = { .cpu = slice->cpu, .context = slice->context };
+	const bool is_task = slice->context == TCHAN_CONTEXT_TASK;
+	struct exporter *exporter = context;
+	const struct track *track = is_task ? tracks_get_cpu(&exporter->tracks, slice->cpu) :
+					      tracks_get(&exporter->tracks, doer, "");
+
+	begin_event("X", track, slice->start_ns, "cpu",
+		    word_of(slice->is_unknown ? "(unknown)" : slice->name));
+	jsonl_string("type", slice->is_unknown ? "unknown" : tchan_context_name(slice->context));
+	jsonl_number("cpu", slice->cpu);
+	if (is_task && !slice->is_unknown)
+		jsonl_number("pid", slice->pid);
+	if (slice->is_unfinished)
+		jsonl_bool("unfinished", true);
+	end_slice(exporter, slice->end_ns - slice->start_ns);
+}
+
 static bool is_builtin(const struct tchan_event *event, const char *channel, const char *name)
 {
 	return tchan_event_is(event, TCHAN_SITE_EVENT) && !strcmp(event->channel->name, channel) &&
@@ -459,6 +483,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 
 	scopes_take(&exporter->scopes, event, false);
 	processes_take(&exporter->processes, event);
+	cpus_take(&exporter->cpus, event, true);
 	if (event->type == TCHAN_EVENT_RECORD)
 		track = tracks_get(&exporter->tracks, doer, event->comm);
 
@@ -498,6 +523,7 @@ static void take_cut_off(struct sink *sink)
 
 static void finish_run(struct exporter *exporter)
 {
+	cpus_finish(&exporter->cpus);
 	scopes_visit_open(&exporter->scopes, &exporter->run, take_certainty, exporter);
 	map_for_each(&exporter->open_scopes, emit_unfinished, exporter);
 	map_clear(&exporter->open_scopes, &scope_map);
@@ -541,5 +567,6 @@ struct sink *chrome_sink_new(void)
 	exporter->sink.image_cut_off = take_cut_off;
 	exporter->sink.close = close_exporter;
 	exporter->tracks = (struct tracks){ .announce = announce, .context = exporter };
+	exporter->cpus = (struct cpus){ .emit = emit_cpu_slice, .context = exporter };
 	return &exporter->sink;
 }

@@ -121,6 +121,23 @@ const struct track *tracks_get(struct tracks *tracks, struct doer doer, const ch
 	return track;
 }
 
+const struct track *tracks_get_cpu(struct tracks *tracks, u32 cpu)
+{
+	/* This id follows those that stand for init and kthreadd. */
+	const u64 pid = range_start(tracks) + PIDS_PER_RUN / 2 + MADE_UP_PROCESSES + 1;
+	const struct track key = { .pid = pid, .tid = (u64)cpu + 1 };
+	struct track *track = map_find_or_add(&tracks->all, &track_map, &key);
+	char name[sizeof(track->name)];
+
+	if (!*track->name) {
+		tracks->has_processes = true;
+		set_name(tracks, process_track(tracks, pid), "CPUs");
+		snprintf(name, sizeof(name), "CPU %u", cpu);
+		set_name(tracks, track, name);
+	}
+	return track;
+}
+
 void tracks_free(struct tracks *tracks)
 {
 	map_clear(&tracks->all, &track_map);

@@ -3,6 +3,7 @@
  * The tracks of a timeline, and the ids that it gives them. A thread is shown in its process.
  * Each run also has two made-up processes: "tasks" for the threads whose process is not known, and
  * for what belongs to no thread; and "interrupts", with a thread for each context of each CPU.
+ * A run that has recorded the scheduler's switches has a third, "CPUs", with a thread for each.
  */
 #ifndef TRACECTL_TRACKS_H
 #define TRACECTL_TRACKS_H
@@ -60,6 +61,9 @@ struct track tracks_key(const struct tracks *tracks, struct doer doer);
 
 /* Returns @doer's track, which lasts until tracks_free(). @comm is the name of its task. */
 const struct track *tracks_get(struct tracks *tracks, struct doer doer, const char *comm);
+
+/* Returns the track of the tasks that @cpu ran. */
+const struct track *tracks_get_cpu(struct tracks *tracks, u32 cpu);
 
 int tracks_compare(const void *left, const void *right);
 

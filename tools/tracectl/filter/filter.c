@@ -4,6 +4,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "tracepoints/tracepoints.h"
 #include "util/container.h"
 #include "util/message.h"
 #include "filter.h"
@@ -110,7 +111,7 @@ static bool message_matches(const regex_t *regex, const struct tchan_event *even
 	char room[TCHAN_MESSAGE_MAX + 1];
 	struct tchan_text message = { .data = room, .size = TCHAN_MESSAGE_MAX };
 
-	tchan_event_message(event, &message);
+	event_message(event, &message);
 	room[message.length] = '\0';
 	return !regexec(regex, room, 1, &(regmatch_t){ .rm_eo = (regoff_t)message.length },
 			REG_STARTEND);

@@ -149,8 +149,30 @@ static bool string_equals(const char *pattern, struct tchan_word word)
 	return equal;
 }
 
+/* The elements may be typed in any brackets, and with dots between them as in an address. */
+static bool array_equals(const char *pattern, const struct tchan_field *array)
+{
+	static const char gaps[] = "{}[],. ";
+	size_t index = 0;
+
+	for (pattern += strspn(pattern, gaps); *pattern; pattern += strspn(pattern, gaps)) {
+		struct tchan_word word = { pattern + (*pattern == '-'), pattern + strcspn(pattern, gaps) };
+		struct tchan_field element;
+		u64 value;
+
+		if (index == tchan_field_elements(array))
+			return false;
+		element = tchan_field_element(array, index++);
+		if (tchan_word_take_number(&word, &value) || !tchan_word_empty(word) ||
+		    value != element.magnitude || element.negative != (*pattern == '-'))
+			return false;
+		pattern = word.end;
+	}
+	return index == tchan_field_elements(array);
+}
+
 static bool fits(const struct condition *condition, const struct operand *operand,
-		 enum tchan_value_kind kind)
+		 enum tchan_value_kind kind, bool is_member)
 {
 	static const unsigned int kinds_of_unit[] = {
 		[UNIT_NONE] = ~0U,
@@ -161,14 +183,17 @@ static bool fits(const struct condition *condition, const struct operand *operan
 		[UNIT_ERRNO] = KIND(ERRNO),
 	};
 
-	if (kind == TCHAN_VALUE_ARRAY)
-		return false;
-	if (kind == TCHAN_VALUE_STRING)
+	if (kind == TCHAN_VALUE_STRING || kind == TCHAN_VALUE_ARRAY)
 		return !is_ordering(condition);
+	/* A tracepoint does not say which of its numbers are sizes or errors. */
+	if (is_member && !operand->cause &&
+	    (operand->unit == UNIT_BYTES || operand->unit == UNIT_ERRNO))
+		return true;
 	return !operand->cause && kinds_of_unit[operand->unit] & 1U << kind;
 }
 
-static bool field_holds(struct condition *condition, const struct tchan_field *field)
+static bool field_holds(struct condition *condition, const struct tchan_field *field,
+			bool is_member)
 {
 	static const char *const contents[] = {
 		[TCHAN_VALUE_COUNT] = "a count",
@@ -191,13 +216,15 @@ static bool field_holds(struct condition *condition, const struct tchan_field *f
 	condition->found = true;
 	if (field->kind == TCHAN_VALUE_UNKNOWN)
 		return false;
-	if (!fits(condition, operand, field->kind)) {
+	if (!fits(condition, operand, field->kind, is_member)) {
 		condition->misfit = contents[field->kind];
 		return false;
 	}
 	if (field->kind == TCHAN_VALUE_STRING)
 		return condition->outcomes &
 		       (string_equals(condition->text, field->string) ? EQUAL : LESS);
+	if (field->kind == TCHAN_VALUE_ARRAY)
+		return condition->outcomes & (array_equals(condition->text, field) ? EQUAL : LESS);
 
 	share = operand->unit == UNIT_PERCENT && field->kind != TCHAN_VALUE_PERCENT;
 	if (share)
@@ -214,6 +241,9 @@ static bool asks_for_name(const struct condition *condition, const struct tchan_
 {
 	if (tchan_word_is(condition->name, "action"))
 		return tchan_event_is(event, TCHAN_SITE_DECISION);
+	/* Some tracepoints have a member that is called "name". */
+	if (tchan_word_is(condition->name, "event"))
+		return tchan_event_is(event, TCHAN_SITE_TRACEPOINT);
 	return tchan_word_is(condition->name, "name") && event->site->def->type > TCHAN_SITE_CHECK;
 }
 
@@ -223,14 +253,15 @@ static bool condition_holds(struct condition *condition, const struct tchan_even
 
 	tchan_for_each_field(&field, event)
 		if (same_name(field.name, condition->name))
-			return field_holds(condition, &field);
+			return field_holds(condition, &field,
+					   tchan_event_is(event, TCHAN_SITE_TRACEPOINT));
 	if (!asks_for_name(condition, event))
 		return false;
 	field = (struct tchan_field){
 		.kind = TCHAN_VALUE_STRING,
 		.string = tchan_site_name(event->site),
 	};
-	return field_holds(condition, &field);
+	return field_holds(condition, &field, false);
 }
 
 bool where_holds(struct where *where, const struct tchan_event *event)

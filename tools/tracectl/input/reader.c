@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "lib/image/chunk.h"
+#include "tracepoints/tracepoints.h"
 #include "util/output.h"
 #include "compression.h"
 #include "reader.h"
@@ -61,6 +62,7 @@ static void introduce(struct reader *reader)
 
 		if (another)
 			tell_cut_off(reader);
+		tracepoints_take_run(run);
 		if (sink->run)
 			sink->run(sink, run, another);
 		reader->run = *run;
@@ -258,6 +260,7 @@ void reader_finish(struct reader *reader)
 	reader->sink->close(reader->sink);
 	output_close();
 	filter_warn(&reader->filter);
+	tracepoints_forget();
 	if (reader->decoder)
 		tchan_decoder_free(reader->decoder);
 	filter_free(&reader->filter);
@@ -269,6 +272,7 @@ void reader_abandon(struct reader *reader)
 	take_input(reader, true);
 	tchan_decoder_finish(reader->decoder);
 	deliver_events(reader);
+	tracepoints_forget();
 	tchan_decoder_free(reader->decoder);
 	window_free(&reader->filter.window);
 	free(reader->unread.data);

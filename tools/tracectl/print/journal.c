@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/text/setting.h"
+#include "tracepoints/tracepoints.h"
 #include "util/output.h"
 #include "journal.h"
 #include "journal_socket.h"
@@ -79,7 +80,7 @@ static void add_message(struct journal *journal, const struct tchan_event *event
 		tchan_text_escaped_string(&text, event->channel->name);
 		tchan_text_string(&text, ": ");
 	}
-	tchan_event_escaped_message(event, journal->scratch, &text);
+	event_escaped_message(event, journal->scratch, &text);
 	output_commit(text.length);
 	end_field(journal);
 }
@@ -88,9 +89,14 @@ static void add_message(struct journal *journal, const struct tchan_event *event
 static void add_value(struct journal *journal, const struct tchan_field *field)
 {
 	struct field_number room;
-	const struct tchan_word value = field_exact(field, &room);
+	struct tchan_word value = field_exact(field, &room);
+	struct tchan_text array = TCHAN_TEXT(journal->scratch);
 	char name[NAME_MAX_LENGTH + 1];
 
+	if (field->kind == TCHAN_VALUE_ARRAY) {
+		tchan_field_text(field, &array);
+		value = (struct tchan_word){ array.data, array.data + array.length };
+	}
 	if (!value.start)
 		return;
 	snprintf(name, sizeof(name), FIELD_PREFIX "%.*s", (int)tchan_word_length(field->name),
@@ -105,9 +111,12 @@ static void add_site(struct journal *journal, const struct tchan_event *event)
 	const struct tchan_site_info *site = event->site;
 	struct tchan_field field;
 
-	add_string(journal, "CODE_FILE", site->file);
-	add_number(journal, "CODE_LINE", site->def->line);
-	add_string(journal, "CODE_FUNC", site->function);
+	if (tchan_known_place(site->file))
+		add_string(journal, "CODE_FILE", site->file);
+	if (site->def->line)
+		add_number(journal, "CODE_LINE", site->def->line);
+	if (tchan_known_place(site->function))
+		add_string(journal, "CODE_FUNC", site->function);
 	add_string(journal, "TRACECHAN_MODULE", site->module);
 	if (site->def->type > TCHAN_SITE_CHECK)
 		add_word(journal, "TRACECHAN_NAME", tchan_site_name(site));

@@ -8,6 +8,7 @@
 
 #include "lib/image/clocks.h"
 #include "lib/text/setting.h"
+#include "tracepoints/tracepoints.h"
 #include "util/output.h"
 #include "layout.h"
 
@@ -275,7 +276,7 @@ void layout_print(struct layout *layout, const struct tchan_event *event)
 		add_record_origin(layout, event, &line);
 	else
 		compose_origin(layout, event, &line);
-	tchan_event_escaped_message(event, layout->scratch, &line);
+	event_escaped_message(event, layout->scratch, &line);
 	paint(layout, PLAIN, &line);
 	tchan_text_char(&line, '\n');
 	if (event->dump)

@@ -5,6 +5,7 @@
 #include "lib/image/summary.h"
 #include "lib/text/setting.h"
 #include "symbols/frames.h"
+#include "tracepoints/tracepoints.h"
 #include "util/message.h"
 #include "util/output.h"
 #include "json_cache.h"
@@ -86,9 +87,12 @@ static void write_site(const struct tchan_event *event)
 			jsonl_null(keys[i]);
 		return;
 	}
-	jsonl_string("file", site->file);
-	jsonl_number("line", site->def->line);
-	jsonl_string("function", site->function);
+	jsonl_string_or_null("file", tchan_known_place(site->file));
+	if (site->def->line)
+		jsonl_number("line", site->def->line);
+	else
+		jsonl_null("line");
+	jsonl_string_or_null("function", tchan_known_place(site->function));
 	jsonl_string("module", site->module);
 }
 
@@ -121,7 +125,7 @@ static void write_record(struct printer *printer, const struct tchan_event *even
 	const struct json_key site = { { (uintptr_t)event->site, event->context } };
 
 	_Static_assert(TCHAN_COMM_SIZE == 2 * sizeof(u64), "the key lacks a part of the name");
-	tchan_event_message(event, &message);
+	event_json_message(event, &message);
 	json_cache_write(&printer->tasks, task, write_task, event);
 	json_cache_write(&printer->kinds, kind, write_kind, event);
 	jsonl_bytes("msg", message.data, message.length);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "lib/text/quantity.h"
+#include "tracepoints/tracepoints.h"
 #include "util/map.h"
 #include "util/message.h"
 #include "typed_json.h"
@@ -60,12 +61,28 @@ static void write_word(const char *key, struct tchan_word word)
 	jsonl_bytes(key, word.start, tchan_word_length(word));
 }
 
+static void write_array(const char *key, const struct tchan_field *array)
+{
+	jsonl_open_array(key);
+	for (size_t i = 0; i < tchan_field_elements(array); i++) {
+		const struct tchan_field element = tchan_field_element(array, i);
+
+		if (element.negative)
+			jsonl_signed(NULL, (s64)-element.magnitude);
+		else
+			jsonl_number(NULL, element.magnitude);
+	}
+	jsonl_close_array();
+}
+
 static void write_value(const char *key, const struct tchan_field *field)
 {
 	struct field_number room;
 	const struct tchan_word value = field_exact(field, &room);
 
-	if (!value.start)
+	if (field->kind == TCHAN_VALUE_ARRAY)
+		write_array(key, field);
+	else if (!value.start)
 		jsonl_null(key);
 	else if (field->kind == TCHAN_VALUE_STRING)
 		write_word(key, value);
@@ -187,6 +204,31 @@ static void write_fields(const struct tchan_event *event)
 	map_clear(&members, &member_map);
 }
 
+/* As write_fields(), but with the members that were parsed once for all records of the site. */
+static void write_members(const struct tchan_event *event)
+{
+	size_t count;
+	const struct tchan_member *members = tracepoint_members(event, &count);
+	struct tchan_field field;
+
+	if (!members) {
+		write_fields(event);
+		return;
+	}
+	jsonl_open_object("fields");
+	for (size_t i = 0; i < count; i++) {
+		tchan_field_of_member(&members[i], &event->args[TCHAN_TRACEPOINT_ENTRY], &field);
+		write_value(members[i].name.start, &field);
+	}
+	jsonl_close_object();
+	jsonl_open_object("units");
+	for (size_t i = 0; i < count; i++)
+		if (members[i].kind == *TCHAN_MEMBER_POINTER)
+			jsonl_string(members[i].name.start, "hex");
+	jsonl_close_object();
+	write_object("totals", NULL, write_total);
+}
+
 static void write_hex(const char *key, const struct tchan_arg *blob)
 {
 	const size_t length = tchan_blob_length(blob);
@@ -216,8 +258,10 @@ static void write_of_type(const struct tchan_event *event)
 			write_value("reason", &reason);
 		fallthrough;
 	case TCHAN_SITE_EVENT:
-	case TCHAN_SITE_TRACEPOINT:
 		write_fields(event);
+		break;
+	case TCHAN_SITE_TRACEPOINT:
+		write_members(event);
 		break;
 	case TCHAN_SITE_BEGIN:
 		jsonl_number("start_ns", args[TCHAN_SCOPE_START_NS].value);

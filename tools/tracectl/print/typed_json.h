@@ -18,7 +18,7 @@ struct field_number {
 
 /*
  * Returns a field's exact value as text, which is in @room unless the field is a string. Its
- * start is NULL if the field has no value.
+ * start is NULL if the field has no value, or is an array.
  */
 struct tchan_word field_exact(const struct tchan_field *field, struct field_number *room);
 

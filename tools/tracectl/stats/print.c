@@ -184,6 +184,21 @@ static void print_histogram(const struct timing *timing)
 	}
 }
 
+/* Of a tracepoint, and of some debug messages, only the module is known. */
+static void set_place(struct table *table, const struct tchan_site_info *site)
+{
+	table_set_string(table, SITE_FILE, tchan_known_place(site->file));
+	table_set_string(table, SITE_FUNCTION, tchan_known_place(site->function));
+	if (site->def->line)
+		table_set_number(table, SITE_LINE, site->def->line);
+	else
+		table_set_string(table, SITE_LINE, NULL);
+	if (!tchan_known_place(site->file))
+		table_set_text(table, SITE_FILE, "[%s]", site->module);
+	else if (site->def->line)
+		table_set_text(table, SITE_FILE, "%s:%u", site->file, site->def->line);
+}
+
 static void print_sites(const struct stats *stats, bool json)
 {
 	struct table *table = table_new(&site_listing, json);
@@ -194,10 +209,7 @@ static void print_sites(const struct stats *stats, bool json)
 		char *text = site_text(site);
 
 		table_set_string(table, SITE_CHANNEL, entry->channel);
-		table_set_string(table, SITE_FILE, site->file);
-		table_set_text(table, SITE_FILE, "%s:%u", site->file, site->def->line);
-		table_set_number(table, SITE_LINE, site->def->line);
-		table_set_string(table, SITE_FUNCTION, site->function);
+		set_place(table, site);
 		table_set_string(table, SITE_TEXT, text);
 		table_set_number(table, SITE_COUNT, entry->count);
 		table_set_string(table, SITE_SHARE, human_share(entry->count, stats->records).text);

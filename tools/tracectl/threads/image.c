@@ -146,14 +146,14 @@ void threads_image_event(struct threads_image *image, const struct tchan_event *
 	if (event->type != TCHAN_EVENT_RECORD || !event->site)
 		return;
 	/*
-	 * A task writes to these two channels on its way to sleep. Any other record shows it
-	 * awake.
+	 * A task writes to these two channels on its way to sleep, and passes tracepoints. Any other
+	 * record shows it awake.
 	 */
 	if (!strcmp(event->channel->name, "locks"))
 		take_lock_event(image, event);
 	else if (!strcmp(event->channel->name, "sched"))
 		take_sched_event(image, event);
-	else
+	else if (!tchan_event_is(event, TCHAN_SITE_TRACEPOINT))
 		end_sleep(&image->threads, event->pid);
 }
 

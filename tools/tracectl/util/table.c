@@ -140,11 +140,14 @@ void table_set_bool(struct table *table, size_t column, bool value)
 void table_set_string(struct table *table, size_t column, const char *string)
 {
 	if (table->text) {
-		table_set_text(table, column, "%s", string);
+		table_set_text(table, column, "%s", string ?: "-");
 		return;
 	}
 	jsonl_begin_value();
-	jsonl_string(NULL, string);
+	if (string)
+		jsonl_string(NULL, string);
+	else
+		jsonl_null(NULL);
 	table_set_json(table, column, jsonl_take_value());
 }
 

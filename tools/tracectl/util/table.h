@@ -41,7 +41,10 @@ struct listing {
 /* @listing must outlive the table. */
 struct table *table_new(const struct listing *listing, bool json);
 
-/* Each of these sets a cell for both text and JSON. JSON has a duration in nanoseconds. */
+/*
+ * Each of these sets a cell for both text and JSON. JSON has a duration in nanoseconds, and null
+ * for a @string that is NULL.
+ */
 void table_set_string(struct table *table, size_t column, const char *string);
 void table_set_number(struct table *table, size_t column, u64 number);
 void table_set_duration(struct table *table, size_t column, u64 ns);
