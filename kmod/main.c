@@ -11,6 +11,7 @@
 #include "base/klog.h"
 #include "base/scratch.h"
 #include "base/trouble.h"
+#include "builtin/debug/debug.h"
 #include "builtin/events/events.h"
 #include "builtin/exceptions.h"
 #include "builtin/locks/locks.h"
@@ -112,6 +113,7 @@ static const struct part {
 	PART(klog),
 	{ .init = start_builtins, .exit = stop_builtins },
 	PART(events),
+	PART(debug),
 	PART(hibernation),
 	PART(crash),
 	PART(heartbeat),
