@@ -1,0 +1,237 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Dynamic debug sites of every kind, compared with what the kernel prints for them, and beside an
+# administrator who uses dynamic debug, kprobes and ftrace too.
+#
+# The guests' CPU cannot run the AVX code of raid6, which btrfs needs.
+#
+# vm: --mem 512M --append clearcpuid=avx,avx2
+# part: sources
+# quick-kernel: none
+
+# shellcheck source=lib/boots.sh
+. "${0%/*}/lib/boots.sh"
+# shellcheck source=lib/debug.sh
+. "${0%/*}/lib/debug.sh"
+
+say() {
+	echo "$1" > /sys/kernel/debug/tc_debug/command || complain "tc_debug refused '$1'"
+}
+
+choose() {
+	check tracectl sites --module tc_debug "$@" > /dev/null
+}
+
+# says COMMAND RECORDED LOGGED
+says() {
+	say "$1"
+	same "$2" "$(recorded debug.tc_debug)"
+	same "$3" "$(logged tcd)"
+}
+
+# origins: prints where the records are from.
+origins() {
+	tracectl dump --json debug.tc_debug |
+		jq -r 'select(.msg) | "\(.module) \(.file):\(.line // 0) \(.function) \(.msg)"'
+}
+
+line_of() {
+	grep -nF "$1" "$TC_BUILD/tests/modules/tc_debug.c" | sed 's/:.*//; q'
+}
+
+# Two sites are rate limited, and this starts their count anew.
+reload() {
+	must rmmod tc_debug
+	must modprobe tc_debug
+	recorded debug.tc_debug > /dev/null
+	logged tcd > /dev/null
+}
+
+# An address is another one after a reload.
+unhashed() {
+	sed -E 's/(hashed|address) [0-9a-f]{16}/\1/'
+}
+
+plan 16
+must modprobe tc_debug
+say always
+always=$(logged tcd)
+at_least 3 "$always"
+dyndbg 'module tc_debug +p'
+say all
+all=$(logged tcd)
+at_least 24 "$all"
+say pointer
+pointer=$(logged tcd)
+dyndbg 'module tc_debug -p'
+flags=$(grep -F '[tc_debug]' /proc/dynamic_debug/control)
+
+must modprobe tracechan
+choose --on
+say all
+found=$(origins)
+same "$all" "$(recorded debug.tc_debug)"
+same '' "$(logged tcd)"
+same "$flags" "$(grep -F '[tc_debug]' /proc/dynamic_debug/control)"
+verdict "each kind of site is recorded as the kernel prints it, and the log stays quiet"
+
+file='tc_debug *tests/modules/tc_debug.c'
+has_line "$found" "$file:$(line_of 'tcd plain') say_formats tcd plain*"
+has_line "$found" "$file:$(line_of '"too many"' | awk '{ print $1 - 2 }') say_formats *too many"
+has_line "$found" "$file:$(line_of 'dev_dbg(dev, "device') say_device (NULL device*"
+has_line "$found" "$file:$(line_of 'tcd acpi') say_kin ACPI: *"
+has_line "$found" "$file:$(line_of 'tcd address') say_dumps tcd address *"
+has_line "$found" "$file:$(line_of 'debug(prefix') say_dumps tcd variable *"
+twin=$(line_of 'pr_debug("tcd twin')
+has_line "$found" "$file:$twin say_twins tcd twin"
+has_line "$found" "$file:$((twin + 1)) say_twins tcd twin"
+say interrupt
+has_line "$(tracectl dump --json debug.tc_debug)" '*"msg":"tcd interrupt"*"context":"hardirq"*'
+check tracectl clear debug.tc_debug
+verdict "a record has its site's file, line and function, and its context"
+
+says always '' "$always"
+says varying "tcd varying text${NL}tcd varying 305419896" ''
+verdict "lines that only look like a site's stay in the log, and a format may vary"
+
+# shellcheck disable=SC2086 # its words are wanted
+set -- $pointer
+echo 1 > /proc/sys/kernel/kptr_restrict
+says pointer "tcd pointer $3 $3 $5" ''
+echo 2 > /proc/sys/kernel/kptr_restrict
+says pointer "tcd pointer $3 0000000000000000 $5" ''
+echo 0 > /proc/sys/kernel/kptr_restrict
+verdict "only %px shows an address"
+
+choose --off
+choose --file "tc_debug.c:$twin" --on
+says all 'tcd twin' ''
+listed=$(tracectl sites --module tc_debug --function say_twins --json)
+has_line "$listed" "*\"line\":$twin,*\"on\":true*"
+has_line "$listed" "*\"line\":$((twin + 1)),*\"on\":false*"
+choose --reset
+says all '' ''
+verdict "one of two sites with the same format can be chosen"
+
+dyndbg 'module tc_debug func say_formats +p'
+choose --on
+dyndbg 'module tc_debug +p'
+says all "$all" "$all"
+dyndbg 'module tc_debug -p'
+says all "$all" ''
+dyndbg 'module tc_debug func say_twins +p'
+choose --off
+says all '' "tcd twin${NL}tcd twin"
+dyndbg 'module tc_debug -p'
+says all '' ''
+verdict "a site that is on for the log stays there, whoever switches first"
+
+choose --on
+check tracectl set debug.tc_debug --size 1M
+say start
+for _ in $(seq 40); do
+	dyndbg 'module tc_debug func count_up +p'
+	dyndbg 'module tc_debug func count_up -p'
+done
+sleep 0.2
+say stop
+same "$(seq -f 'tcd count %g' 0 $(($(cat /sys/kernel/debug/tc_debug/counted) - 1)))" \
+	"$(recorded debug.tc_debug)"
+logged tcd > /dev/null
+verdict "no message is missed while the administrator switches the site on and off"
+
+must rmmod tc_debug
+same 'tcd last line' "$(recorded debug.tc_debug)"
+modprobe tc_debug fail=1 2> /dev/null && complain "the module did not fail"
+must modprobe tc_debug
+same "tcd first line${NL}tcd first line" "$(recorded debug.tc_debug)"
+same '' "$(logged tcd)"
+must rmmod tc_debug
+must modprobe tc_debug dyndbg=+p
+same "tcd last line${NL}tcd first line" "$(recorded debug.tc_debug)"
+same 'tcd first line' "$(logged tcd)"
+verdict "a module is recorded from its first line to its last, and is not pinned"
+
+reload
+all=$(echo "$all" | unhashed)
+says kprobe "tcd kprobe 5${NL}platform tc_device.0: tcd kprobe 6" ''
+verdict "a message from within a kprobe's handler is recorded"
+
+echo 0 > /sys/kernel/debug/kprobes/enabled
+say all
+found=$(origins)
+same "$all" "$(recorded debug.tc_debug | unhashed)"
+same '' "$(logged tcd)"
+has_line "$found" "$file:$(line_of 'tcd plain') say_formats tcd plain*"
+has_line "$found" "$file:0 say_twins tcd twin"
+says always '' "$always"
+dyndbg 'module tc_debug func in_interrupt_say +p'
+says interrupt 'tcd interrupt' 'tcd interrupt'
+dyndbg 'module tc_debug -p'
+echo 1 > /sys/kernel/debug/kprobes/enabled
+verdict "so is every message while kprobes are disarmed"
+
+echo 0 2> /dev/null > /proc/sys/kernel/ftrace_enabled && complain "ftrace was switched off"
+echo 0 > /proc/sys/debug/kprobes-optimization
+echo '_printk dev_printk_emit' > /sys/kernel/tracing/set_ftrace_filter
+echo function > /sys/kernel/tracing/current_tracer
+echo 'p:theirs _printk' > /sys/kernel/tracing/kprobe_events
+echo 1 > /sys/kernel/tracing/events/kprobes/theirs/enable
+say all
+same "$all" "$(recorded debug.tc_debug | unhashed)"
+same '' "$(logged tcd)"
+trace=$(cat /sys/kernel/tracing/trace)
+has_line "$trace" '*dev_printk_emit <-__dynamic_dev_dbg*'
+has_line "$trace" '*theirs: (_printk*'
+echo 0 > /sys/kernel/tracing/events/kprobes/theirs/enable
+echo nop > /sys/kernel/tracing/current_tracer
+echo 1 > /proc/sys/debug/kprobes-optimization
+verdict "ftrace and kprobes of others work on the same functions, and cannot silence ours"
+
+dyndbg 'module tc_debug func say_twins +p'
+say start
+must rmmod tracechan
+say all
+say stop
+same "tcd twin${NL}tcd twin" "$(logged tcd)"
+dyndbg 'module tc_debug -p'
+verdict "rmmod tracechan lets no message into the log, and leaves the administrator's on"
+
+echo 0 > /proc/sys/kernel/ftrace_enabled
+must modprobe tracechan
+tracectl sites --module tc_debug --on > /dev/null 2>&1
+say all
+same '' "$(logged tcd)"
+has_line "$(tracectl sites --module tc_debug --json)" '*"on":false*ftrace cannot hook*'
+has_line "$(tracectl status)" '*dynamic debug is not recorded*'
+echo 1 > /proc/sys/kernel/ftrace_enabled
+choose --on
+says interrupt 'tcd interrupt' ''
+verdict "while ftrace is off no site is opened, and the listing says why"
+
+must modprobe btrfs
+tracectl sites --module btrfs --on > /dev/null 2>&1
+listed=$(tracectl sites --module btrfs --json)
+has_line "$listed" '*"on":false*writes to the kernel log by itself*'
+same '' "$(echo "$listed" | jq -r 'select(.on) | .format | select(startswith("BTRFS") | not)')"
+verdict "a site that prints by other means is listed with that obstacle"
+
+must rmmod tracechan
+must modprobe tracechan max_mem=1M
+check tracectl set debug --size 256K
+choose --on
+say interrupt
+has_line "$(tracectl dump --json debug)" '*"channel":"debug",*"msg":"tcd interrupt"*"module":"tc_debug"*'
+verdict "a module without room for rings of its own is recorded in the shared channel"
+
+must rmmod tracechan
+must modprobe tracechan
+exec 4> /sys/kernel/debug/tc_debug/command
+must mount -t securityfs securityfs /sys/kernel/security
+echo integrity > /sys/kernel/security/lockdown
+must mount -t tmpfs tmpfs /proc/dynamic_debug
+choose --on
+echo interrupt >&4
+same 'tcd interrupt' "$(recorded debug.tc_debug)"
+verdict "sites are found under lockdown, whatever is mounted over the control file"
+ktap_finished
