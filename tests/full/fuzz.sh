@@ -14,6 +14,7 @@ declare -A covers=(
 	[render]='kmod/lib/(text/conversion|image/render)\.c'
 	[setting]='kmod/lib/text/(amount|mask|setting)\.c'
 	[tracepoint]='(tracectl/tracepoints/.*|kmod/lib/image/members)\.c'
+	[match]='kmod/lib/match/.*\.c'
 	[script]='tracectl/apply/script\.c'
 	[filter]='tracectl/filter/(groups|moment|number|where)\.c'
 )
@@ -41,6 +42,8 @@ make_seeds() {
 	done
 	mapfile -t forms < <(cut -f1,2 --output-delimiter=$'\n' tests/data/mask-forms.tsv)
 	seed setting "${forms[@]}" debug 64KiB 1.5ms freeze
+	seed match '!(i<-1 || u&0x3) && (s~"a*[b-d]" || y==f)\0aaaa\x30\0\x04\0' 'l>=010||comm!=x' \
+		'a/*.c\0b/a/?.c'
 	seed script 'set nic rx --level debug # on\r\nset "a b" c\\ d'
 	seed render '%-+08.*llx %c %.3s %pI4 %pMF %*phC %pi4b %%\0\1aaaaaaaa\2\6\0\0\0\0\0\0\0abcdef'
 	seed tracepoint

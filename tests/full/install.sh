@@ -24,7 +24,9 @@ records_and_reads() {
 	has "$("$TC_CHECKOUT/tests/vm/boot" --quiet --no-build --out "$TC_OUT/guest" -- bash -ec '
 		mount --bind "$1/lib/modules" /lib/modules
 		depmod 2> /dev/null
+		ln -s "$1/opt/tc" /opt/tc
 		PATH=$1/opt/tc/bin:/usr/sbin:/usr/bin
+		tracectl apply hangs
 		tracectl set nic rx --level debug --pending
 		insmod "$2/kmod/samples/tracechan_sample.ko"
 		tracectl stream nic | head -n 2' - "$root" "$clone" 2>&1)" \

@@ -53,6 +53,20 @@ mistakes_are_found_without_the_channel() {
 		refused 'freeze' ":1: no command 'freeze'"
 }
 
+mistakes_in_choices_are_found_without_the_kernel() {
+	refused 'events block' ':1: a settings file cannot list; events needs --on or --off' &&
+		refused 'events a:b:c --on' ":1: 'a:b:c' is not SYSTEM:NAME" &&
+		refused "events '' --on" ':1: a pattern is empty' &&
+		refused 'events block --off --stack' ':1: --off goes with none of' &&
+		refused 'events block --filter' ':1: --filter needs a value' &&
+		refused 'events block --filter bytes > 1' ':1: --filter: expected ==' &&
+		refused "events block --filter '(cpu == 1'" ':1: --filter: expected &&, || or )' &&
+		refused 'sites e1000e --on' ":1: 'e1000e' needs --module" &&
+		refused 'sites --file a.c:9-3 --on' ":1: --file: '9-3' is neither a line" &&
+		refused 'sites --on --reset' ':1: give only one of' &&
+		refused 'apply hangs' ':1: a file cannot apply another'
+}
+
 the_size_is_limited() {
 	refused "$(printf '#%65536s' '')" ' is too large' &&
 		! tracectl apply --check /dev/zero 2> /dev/null &&
@@ -60,4 +74,5 @@ the_size_is_limited() {
 }
 
 run_cases other_encodings_are_named what_word_processors_do_is_named \
-	what_only_a_shell_does_is_named mistakes_are_found_without_the_channel the_size_is_limited
+	what_only_a_shell_does_is_named mistakes_are_found_without_the_channel \
+	mistakes_in_choices_are_found_without_the_kernel the_size_is_limited

@@ -183,7 +183,9 @@ CASE(a_reader_reads_and_changes_nothing)
 	for (int command = 1; command <= TCHAN_CMD_MAX; command++) {
 		const bool reads = command == TCHAN_CMD_CHANNEL_GET || command == TCHAN_CMD_OPEN ||
 				   command == TCHAN_CMD_RECORDER_GET || command == TCHAN_CMD_READ ||
-				   command == TCHAN_CMD_PENDING_GET;
+				   command == TCHAN_CMD_PENDING_GET ||
+				   command == TCHAN_CMD_CHOICE_GET ||
+				   command == TCHAN_CMD_CANDIDATE_GET;
 
 		if (command != TCHAN_CMD_ALARM && command != TCHAN_CMD_INCIDENT &&
 		    reads == (netlink_request(command, NULL, 0) == NLE_PERM))

@@ -182,7 +182,7 @@ CASE(a_mistake_changes_nothing_and_names_its_line)
 	}
 	EXPECT_REFUSAL(try_tracectl("apply", "--check", save(FILE_B, "set nic --size 3M")), 1,
 		       FILE_B ":1: rings of that size");
-	EXPECT_REFUSAL(try_tracectl("apply", FILE_A, "absent"), 1, "share/tracechan/profiles/");
+	EXPECT_REFUSAL(try_tracectl("apply", FILE_A, "absent"), 1, "there are: gpu, hangs");
 	EXPECT_STATE("nic", NIC_DEFAULTS);
 	EXPECT_STATE("usb", "0x4 info 65536");
 	EXPECT_STATE("ping", USB_DEFAULTS);

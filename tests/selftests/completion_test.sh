@@ -25,7 +25,7 @@ offers() {
 }
 
 ktap_print_header
-ktap_set_plan 8
+ktap_set_plan 12
 modprobe tc_driver
 offers 'sta' 'stats status'
 offers 'stream --level info u' 'usb'
@@ -35,5 +35,9 @@ offers 'set nic -r' '-rx'
 offers 'dump --level=v' 'verbose'
 offers 'dump --by' '--by-channel'
 offers 'apply --ch' '--check'
+offers 'apply sto' 'storage'
+offers 'events task_rename,signal_g' 'task_rename,signal_generate'
+offers 'events signal:signal_d' 'signal_deliver'
+offers 'sites --file drivers/base/dd' 'drivers/base/dd.c'
 rmmod tc_driver tracechan
 ktap_finished

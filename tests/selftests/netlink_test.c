@@ -419,6 +419,41 @@ static void show_a_refused_rule(void)
 	expected_error = 0;
 }
 
+static void submit_choice(int command, int type, enum tchan_choice_kind kind, int criterion,
+			  const char *value)
+{
+	struct nl_msg *request = new_request(command);
+	struct nlattr *choice = nla_nest_start(request, type | NLA_F_NESTED);
+
+	nla_put_u32(request, TCHAN_A_CHOICE_KIND, kind);
+	nla_put_string(request, criterion, value);
+	nla_nest_end(request, choice);
+	submit(request);
+}
+
+static void show_choices(void)
+{
+	static const char lines[] =
+		"events signal absent:a --stack --filter 'result == 0' --optional\n"
+		"sites --module dd --file dd.c:1-9999 --function '*' --format probe --on\n";
+
+	file_save("/tmp/choices.conf", (struct buffer){ (char *)lines, strlen(lines) });
+	tracectl("apply", "/tmp/choices.conf");
+	file_write("/proc/dynamic_debug/control", "file drivers/base/dd.c +p");
+	submit_bare(TCHAN_CMD_CHOICE_GET);
+	submit_choice(TCHAN_CMD_CANDIDATE_GET, TCHAN_A_CANDIDATE_CHOICE, TCHAN_CHOOSE_EVENTS,
+		      TCHAN_A_CHOICE_SYSTEM, "signal");
+	submit_choice(TCHAN_CMD_CANDIDATE_GET, TCHAN_A_CANDIDATE_CHOICE, TCHAN_CHOOSE_SITES,
+		      TCHAN_A_CHOICE_FILE, "dd.c");
+	file_write("/proc/dynamic_debug/control", "file drivers/base/dd.c -p");
+	tracectl("apply", "--undo", "/tmp/choices.conf");
+
+	expected_error = -EINVAL;
+	submit_choice(TCHAN_CMD_APPLY, TCHAN_A_APPLY_CHOICE, TCHAN_CHOOSE_SITES,
+		      TCHAN_A_CHOICE_FILTER, "cpu == 0");
+	expected_error = 0;
+}
+
 static bool has_had_alarm(void)
 {
 	submit_bare(TCHAN_CMD_RECORDER_GET);
@@ -482,6 +517,7 @@ CASE(replies_and_events_have_the_specified_attributes)
 	start();
 	show_troubles_and_pending_settings();
 	show_a_refused_rule();
+	show_choices();
 	show_reading();
 	show_channels_and_incidents();
 	submit_string(TCHAN_CMD_MARK, TCHAN_A_TEXT, "a mark");

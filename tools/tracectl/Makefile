@@ -17,8 +17,8 @@ tracectl: main.o $(shared_objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(libraries) $(LDLIBS)
 
 # tracectl looks for profiles under PREFIX, which "make install" may be the first to be given.
-obj/tools/tracectl/apply/files.o: override CPPFLAGS += -DPREFIX='"$(PREFIX)"'
-obj/tools/tracectl/apply/files.o: obj/prefix
+obj/tools/tracectl/apply/profiles.o: override CPPFLAGS += -DPREFIX='"$(PREFIX)"'
+obj/tools/tracectl/apply/profiles.o: obj/prefix
 
 obj/prefix: FORCE
 	@mkdir -p $(@D)
@@ -29,6 +29,8 @@ program = $(DESTDIR)$(PREFIX)/bin/tracectl
 manual = $(DESTDIR)$(PREFIX)/share/man/man1/tracectl.1
 completion = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/tracectl
 rules = $(DESTDIR)$(RULESDIR)/60-tracechan.rules
+profiles := $(wildcard profiles/*.conf)
+shared = $(DESTDIR)$(PREFIX)/share/tracechan
 
 # Installs the file $(1) of ../systemd as $(2), with the path that tracectl is to have.
 install_with_path = sed 's|/usr/bin/|$(PREFIX)/bin/|' ../systemd/$(1) | install -D -m 644 /dev/stdin $(2)
@@ -37,12 +39,15 @@ install: tracectl
 	install -D tracectl "$(program)"
 	install -D -m 644 ../../Documentation/tracectl.1 "$(manual)"
 	install -D -m 644 completion.bash "$(completion)"
+	install -D -m 644 -t "$(shared)/profiles" $(profiles)
 	for unit in $(units); do \
 		$(call install_with_path,$$unit,"$(DESTDIR)$(UNITDIR)/$$unit") || exit; done
 	$(call install_with_path,60-tracechan.rules,"$(rules)")
 
 uninstall:
 	$(RM) "$(program)" "$(manual)" "$(completion)" "$(rules)" $(units:%="$(DESTDIR)$(UNITDIR)/%")
+	$(RM) $(profiles:%="$(shared)/%")
+	[ ! -d "$(shared)/profiles" ] || rmdir --ignore-fail-on-non-empty "$(shared)/profiles" "$(shared)"
 
 clean:
 	$(RM) -r tracectl obj *.o *.d

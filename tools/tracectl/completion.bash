@@ -26,8 +26,40 @@ _tracectl_groups() {
 	_tracectl_offer "all none $(sort -u <<< "$groups")" "${cur%"${cur##*[,+-]}"}"
 }
 
+# _tracectl_listed FIELD ARGUMENT...: offers a column of one of tracectl's listings, as the last
+# item of a list. It does not load the module.
+_tracectl_listed() {
+	[[ $2 == apply || -d /sys/kernel/tracechan ]] || return 0
+	_tracectl_offer "$("${words[0]}" "${@:2}" 2> /dev/null | awk "NR > 1 { $1 }" | sort -u)" \
+		"${cur%"${cur##*,}"}"
+}
+
+# shellcheck disable=SC2016 # these are awk's
+_tracectl_site_value() {
+	case $prev in
+	--module)	_tracectl_listed 'print $1' sites ;;
+	--file)		_tracectl_listed 'sub(/:[0-9]+$/, "", $2); print $2
+				sub(/.*\//, "", $2); print $2' sites ;;
+	--function)	_tracectl_listed 'print $3' sites ;;
+	*)		[[ $prev == --format ]] ;;
+	esac
+}
+
+# shellcheck disable=SC2016
+_tracectl_events() {
+	if [[ ${cur##*,} == *:* ]]; then
+		_tracectl_listed 'print $1' events
+	else
+		_tracectl_listed 'split($1, part, ":"); print part[1]; print part[2]' events
+	fi
+}
+
 # Fails unless $prev is an option that takes a value. $1 is the command's help.
 _tracectl_value() {
+	case ${words[1]} in
+	events)	[[ $prev == --filter ]]; return ;;
+	sites)	_tracectl_site_value; return ;;
+	esac
 	case $prev in
 	--level | --echo)	_tracectl_offer 'off err warn notice info debug verbose' ;;
 	--on-check)		_tracectl_offer 'record freeze warn panic' ;;
@@ -67,7 +99,8 @@ _tracectl() {
 	fi
 	case ${words[1]}:${#operands[@]} in
 	set:[1-9]*)		_tracectl_groups "${operands[0]}" ;;
-	apply:*)		_filedir conf ;;
+	events:*)		_tracectl_events ;;
+	apply:*)		_filedir conf; _tracectl_listed "print \$1" apply --list ;;
 	save:0)			_filedir -d ;;
 	report:0 | locks:0 | threads:0)
 		_filedir ;;

@@ -14,7 +14,7 @@ static bool name_matches(const char *glob, const char *name)
 static bool name_covers(const char *wide, const char *narrow)
 {
 	narrow = narrow ?: "*";
-	if (!wide || !wide[strspn(wide, "*")] || !strcmp(wide, narrow))
+	if (!wide || (*wide && !wide[strspn(wide, "*")]) || !strcmp(wide, narrow))
 		return true;
 	if (tchan_has_wildcard(narrow) && (strpbrk(wide, "?[\\") || strpbrk(narrow, "[\\")))
 		return false;

@@ -1,19 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the machine's settings files, and the profiles that come with tracectl. */
+/* Finds settings files, and the names under which the module keeps their settings. */
 #include <glob.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/file.h"
 #include "util/message.h"
 #include "files.h"
-
-#ifndef PREFIX
-#define PREFIX	"/usr/local"
-#endif
-
-#define PROFILE_DIRECTORY	PREFIX "/share/tracechan/profiles/"
+#include "profiles.h"
 
 static int check_directory(const char *path, int err)
 {
@@ -40,24 +36,35 @@ char *files_find(char *word)
 
 	if (strchr(word, '/') || (!stat(word, &status) && !S_ISDIR(status.st_mode)))
 		return word;
-	if (asprintf(&profile, "%s%s.conf", PROFILE_DIRECTORY, word) < 0)
-		fail("out of memory");
-	if (!access(profile, F_OK))
-		return profile;
-	if (!access(word, F_OK))
-		return word;
-	fail("no file '%s', and no profile of that name in %s", word, PROFILE_DIRECTORY);
+	profile = profile_find(word);
+	if (profile || !access(word, F_OK))
+		return profile ?: word;
+	profile_refuse(word);
 }
 
 static bool is_in_settings_directory(const char *path)
 {
 	char *copy = need(strdup(path));
-	struct stat ours, its;
-	const bool is_in = !stat(SETTINGS_DIRECTORY, &ours) && !stat(dirname(copy), &its) &&
-			   ours.st_dev == its.st_dev && ours.st_ino == its.st_ino;
+	const bool is_in = file_is_same(SETTINGS_DIRECTORY, dirname(copy));
 
 	free(copy);
 	return is_in;
+}
+
+/* A file that is gone can still be taken back. */
+static char *former_path(const char *path)
+{
+	char *copy = need(strdup(path)), *directory = realpath(dirname(copy), NULL), *former;
+	const char *slash = strrchr(path, '/');
+
+	if (!directory)
+		former = need(strdup(path));
+	else if (asprintf(&former, "%s/%s", directory[1] ? directory : "",
+			  slash ? slash + 1 : path) < 0)
+		fail("out of memory");
+	free(directory);
+	free(copy);
+	return former;
 }
 
 /* A link in the directory keeps its own name, since a plain "apply" takes back all such names. */
@@ -67,7 +74,7 @@ char *files_identity(const char *path)
 	char *identity;
 
 	if (!is_in_settings_directory(path))
-		return realpath(path, NULL) ?: need(strdup(path));
+		return realpath(path, NULL) ?: former_path(path);
 	if (asprintf(&identity, SETTINGS_DIRECTORY "%s", slash ? slash + 1 : path) < 0)
 		fail("out of memory");
 	return identity;

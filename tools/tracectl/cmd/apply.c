@@ -1,22 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl apply: makes the settings that files describe. */
 #include "apply/files.h"
+#include "apply/profiles.h"
 #include "apply/script.h"
 #include "choose/outcome.h"
 #include "kernel/module.h"
 #include "lib/text/text.h"
 #include "util/buffer.h"
+#include "util/file.h"
 #include "util/suggest.h"
 #include "commands.h"
 #include "line.h"
 #include "options.h"
 
-enum { OPTION_CHECK = 0x100, OPTION_RESET };
+enum { OPTION_CHECK = 0x100, OPTION_RESET, OPTION_UNDO, OPTION_LIST, OPTION_JSON };
 
 struct request {
 	struct words files;
 	bool check;
 	bool reset;
+	bool undo;
+	bool list;
+	bool json;
 };
 
 /* A line that has been parsed. Without a @command, it is the start of the file @path. */
@@ -77,6 +82,8 @@ static const struct line_command *find_command(const char *word)
 
 	if (!strcmp(basename(word), "tracectl") || !strcmp(word, "sudo"))
 		fail("leave out '%s': a line starts with the command, such as set", word);
+	if (!strcmp(word, "apply"))
+		fail("a file cannot apply another; put a link to that one in " SETTINGS_DIRECTORY);
 	for (size_t i = 0; i < ARRAY_SIZE(line_commands); i++) {
 		if (!strcmp(word, line_commands[i]->name))
 			return line_commands[i];
@@ -131,6 +138,50 @@ static void carry_out(const struct request *request, const struct line *lines, s
 	rules_free(rules);
 }
 
+static void apply(const struct request *request)
+{
+	const struct words files = request->files.count ? request->files : files_of_machine();
+	struct buffer lines = {};
+	size_t count;
+
+	for (size_t i = 0; i < files.count; i++)
+		parse_file(request->files.count ? files_find(files.items[i]) : files.items[i],
+			   &lines);
+	count = lines.length / sizeof(struct line);
+
+	/* Neither a check nor files without any command are a reason to load the module. */
+	if (module_is_loaded() || (!request->check && count > files.count))
+		carry_out(request, (const struct line *)lines.data, count);
+	else if (count > files.count)
+		note("the module is not loaded, so only the form of the files was checked");
+	free(lines.data);
+}
+
+/* A file is taken back under its own name, and under that of each link that applies it at boot. */
+static void undo(const struct request *request)
+{
+	struct rules *rules = module_is_loaded() ? rules_new() : NULL;
+	const struct words at_boot = files_of_machine();
+
+	for (size_t i = 0; i < request->files.count; i++) {
+		const char *path = files_find(request->files.items[i]);
+
+		if (rules)
+			begin_file(rules, path);
+		for (size_t j = 0; j < at_boot.count; j++) {
+			if (!file_is_same(path, at_boot.items[j]))
+				continue;
+			if (rules)
+				begin_file(rules, at_boot.items[j]);
+			note("the next boot applies it again, unless you remove %s", at_boot.items[j]);
+		}
+	}
+	if (rules) {
+		rules_send(rules, request->check);
+		rules_free(rules);
+	}
+}
+
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct request *request = state->input;
@@ -141,6 +192,12 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		request->check = true;
 	else if (key == OPTION_RESET)
 		request->reset = true;
+	else if (key == OPTION_UNDO)
+		request->undo = true;
+	else if (key == OPTION_LIST)
+		request->list = true;
+	else if (key == OPTION_JSON)
+		request->json = true;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -151,6 +208,9 @@ void cmd_apply(int argc, char **argv)
 	static const struct argp_option options[] = {
 		{ "check", OPTION_CHECK, .doc = "Only look for mistakes, and change nothing" },
 		{ "reset", OPTION_RESET, .doc = "Take back what all other files have set" },
+		{ "undo", OPTION_UNDO, .doc = "Take back what these files or profiles have set" },
+		{ "list", OPTION_LIST, .doc = "List the profiles that come with tracectl" },
+		{ "json", OPTION_JSON, .doc = "List them as JSON Lines" },
 		{}
 	};
 	static const struct argp_child children[] = { { .argp = &words_argp }, {} };
@@ -165,21 +225,18 @@ void cmd_apply(int argc, char **argv)
 		.children = children,
 	};
 	struct request request = {};
-	struct buffer lines = {};
-	struct words files;
-	size_t count;
 
 	options_parse(&argp, argc, argv, 0, &request);
-	files = request.files.count ? request.files : files_of_machine();
-	for (size_t i = 0; i < files.count; i++)
-		parse_file(request.files.count ? files_find(files.items[i]) : files.items[i],
-			   &lines);
-	count = lines.length / sizeof(struct line);
-
-	/* Neither a check nor files without any command are a reason to load the module. */
-	if (module_is_loaded() || (!request.check && count > files.count))
-		carry_out(&request, (const struct line *)lines.data, count);
-	else if (count > files.count)
-		note("the module is not loaded, so only the form of the files was checked");
-	free(lines.data);
+	if (request.list && (request.files.count || request.check || request.reset || request.undo))
+		fail_usage("--list takes no file, and no option but --json");
+	if (request.json && !request.list)
+		fail_usage("--json is for --list");
+	if (request.undo && (!request.files.count || request.reset))
+		fail_usage("--undo needs a FILE or a PROFILE, and does not go with --reset");
+	if (request.list)
+		profiles_print(request.json, files_of_machine());
+	else if (request.undo)
+		undo(&request);
+	else
+		apply(&request);
 }

@@ -41,7 +41,7 @@ static void take_choice(const struct reply *reply, void *choices)
 	choices_add(choices, &choice);
 }
 
-struct choices choices_of_kernel(void)
+int choices_try_kernel(struct choices *choices)
 {
 	static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
 		[TCHAN_A_CHOICE_KIND ... TCHAN_A_CHOICE_SWITCH] = { .type = NLA_U32 },
@@ -50,9 +50,16 @@ struct choices choices_of_kernel(void)
 		[TCHAN_A_CHOICE_FILTER] = { .type = NLA_STRING },
 		[TCHAN_A_CHOICE_ORIGIN] = { .type = NLA_STRING },
 	};
-	struct choices choices = {};
-	const int err = netlink_try_with(policy, netlink_request(TCHAN_CMD_CHOICE_GET, true),
-					 take_choice, &choices);
+
+	*choices = (struct choices){};
+	return netlink_try_with(policy, netlink_request(TCHAN_CMD_CHOICE_GET, true), take_choice,
+				choices);
+}
+
+struct choices choices_of_kernel(void)
+{
+	struct choices choices;
+	const int err = choices_try_kernel(&choices);
 
 	/* An older module has no choices. */
 	if (err && err != -EOPNOTSUPP)

@@ -39,7 +39,8 @@ struct choices {
 /* Fails beyond TCHAN_MAX_CHOICES. The strings are not copied. */
 void choices_add(struct choices *choices, const struct choice *choice);
 
-/* Returns the choices that are in force, from the oldest on. */
+/* These list the choices that are in force, from the oldest on. The first returns 0 or -errno. */
+int choices_try_kernel(struct choices *choices);
 struct choices choices_of_kernel(void);
 
 /* Frees such a list, with its strings. */

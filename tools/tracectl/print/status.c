@@ -4,6 +4,7 @@
  * reboot.
  */
 #include "kernel/channels.h"
+#include "kernel/choices.h"
 #include "kernel/recorder.h"
 #include "kernel/settings.h"
 #include "lib/image/summary.h"
@@ -136,6 +137,25 @@ static void write_pending(const struct settings *settings, const char *enable, v
 	jsonl_close_object();
 }
 
+/* Calls @show for each choice that waits for a module, unless that was to be expected. */
+static void visit_waiting_choices(void (*show)(const char *command, const char *pattern))
+{
+	struct choices choices = choices_of_kernel();
+
+	for (const struct choice *at = choices.items; at < choices.items + choices.count; at++)
+		if (at->waiting && !at->optional)
+			show(choice_command(at->kind), choice_pattern(at).text);
+	choices_free(&choices);
+}
+
+static void write_waiting(const char *command, const char *pattern)
+{
+	jsonl_open_object(NULL);
+	jsonl_string("command", command);
+	jsonl_string("pattern", pattern);
+	jsonl_close_object();
+}
+
 static void write_problem(const struct recorder *recorder, const struct channels *channels,
 			  enum problem problem)
 {
@@ -204,6 +224,9 @@ static void print_json(const struct recorder *recorder, const struct channels *c
 	write_incidents_and_troubles(recorder);
 	persistence_to_json(recorder, persistence);
 	jsonl_string("writer", writer_state_of(recorder).name);
+	jsonl_open_array("waiting");
+	visit_waiting_choices(write_waiting);
+	jsonl_close_array();
 	jsonl_end();
 }
 
@@ -311,6 +334,13 @@ static void print_pending(const struct settings *settings, const char *enable, v
 	output_printf("\n");
 }
 
+static void print_waiting(const char *command, const char *pattern)
+{
+	output_printf("waiting for a module: %s ", command);
+	output_escaped(pattern);
+	output_printf("\n");
+}
+
 static void print_text(const struct recorder *recorder, const struct channels *channels,
 		       const struct persistence *persistence)
 {
@@ -325,6 +355,7 @@ static void print_text(const struct recorder *recorder, const struct channels *c
 	for (enum problem problem = 0; problem < NR_PROBLEMS; problem++)
 		print_problem(recorder, channels, problem);
 	kernel_list_pending(print_pending, NULL);
+	visit_waiting_choices(print_waiting);
 }
 
 void status_print(bool json)

@@ -58,3 +58,11 @@ bool file_replace(const char *path, const char *text, mode_t mode)
 	errno = err;
 	return done;
 }
+
+bool file_is_same(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}

@@ -25,4 +25,7 @@ s64 file_number(const char *path, s64 otherwise);
 /* Replaces a file in one step, and syncs it. Returns false, with errno set, if that fails. */
 bool file_replace(const char *path, const char *text, mode_t mode);
 
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *a, const char *b);
+
 #endif /* TRACECTL_FILE_H */
