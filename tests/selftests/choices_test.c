@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "lib/fixture.h"
+#include "lib/netlink.h"
 
 #define ETC	"/etc/tracechan.d"
 #define FILE_A	"/tmp/a.conf"
