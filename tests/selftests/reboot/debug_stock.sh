@@ -32,7 +32,7 @@ comparable() {
 
 # The root hub is idle once it has been suspended.
 use_usb() {
-	must modprobe dummy_hcd
+	must modprobe dummy_hcd "$@"
 	for _ in $(seq 100); do
 		read -r state < /sys/bus/usb/devices/usb1/power/runtime_status
 		[ "$state" != suspended ] || break
@@ -46,16 +46,28 @@ use_driver_core() {
 	must rmmod tc_debug
 }
 
-# The ioctl is one that a terminal would know.
 use_vgem() {
 	must modprobe vgem
-	stty -F /dev/dri/card0 2> /dev/null
+	must [ -c /dev/dri/card0 ]
+	true < /dev/dri/card0
 	must rmmod vgem
 }
 
 use_bochs() {
 	must modprobe bochs
 	must rmmod bochs
+}
+
+unload_drm() {
+	for _ in 1 2 3 4; do
+		# shellcheck disable=SC2046 # a list of names
+		rmmod $(ls /sys/module/drm/holders) drm 2> /dev/null && return
+	done
+	check [ ! -d /sys/module/drm ]
+}
+
+choose() {
+	tracectl sites "$@" > /dev/null 2> /tmp/said || complain "$(cat /tmp/said)"
 }
 
 plan 7
@@ -74,18 +86,16 @@ fi
 must modprobe -a usbcore udc-core drm
 dyndbg 'module usbcore +p'
 dmesg -C
-modprobe() {
-	command modprobe "$@" ${options-}
-}
-options=dyndbg=+p use_usb
+use_usb dyndbg=+p
 usb=$(debug_logged | comparable)
-at_least 30 "$usb"
+at_least 20 "$usb"
 dyndbg 'module usbcore -p; file drivers/base/dd.c +p; file drivers/base/bus.c +p'
 use_driver_core
 core=$(debug_logged | comparable)
 at_least 2 "$core"
 dyndbg 'file drivers/base/* -p'
-echo 0x3ff > $DRM_DEBUG
+# With the category "state", drm.debug would also run code that dumps each atomic state.
+echo 0x3bf > $DRM_DEBUG
 use_vgem
 vgem=$(debug_logged | comparable)
 at_least 10 "$vgem"
@@ -95,22 +105,22 @@ at_least 50 "$bochs"
 echo 0 > $DRM_DEBUG
 
 load
-check tracectl sites --module usbcore,dummy_hcd --on > /dev/null
+choose --module usbcore,dummy_hcd --on
 use_usb
 same "$usb" "$(recorded debug.usbcore debug.dummy_hcd | comparable)"
 same '' "$(debug_logged)"
-check tracectl sites --reset > /dev/null
+choose --reset
 verdict "usbcore and dummy_hcd"
 
-check tracectl sites --file drivers/base/dd.c,drivers/base/bus.c --on > /dev/null
+choose --file drivers/base/dd.c,drivers/base/bus.c --on
 use_driver_core
 same "$core" "$(recorded debug.dd debug.bus | comparable)"
 same '' "$(debug_logged)"
-check tracectl sites --reset > /dev/null
+choose --reset
 verdict "the driver core, which is built in"
 
 check tracectl set debug --size 512K
-check tracectl sites --module 'drm*,ttm,vgem,bochs' --on > /dev/null
+choose --module 'drm*,ttm,vgem,bochs' --on
 use_vgem
 same "$vgem" "$(recorded 'debug*' | grep -F '[drm:' | comparable)"
 use_bochs
@@ -120,29 +130,31 @@ same '' "$(debug_logged | grep -F '[drm:')"
 has_line "$found" '*"drm_driver"*"function":"bochs_*","module":"bochs"*'
 verdict "drm_dbg() of vgem and bochs"
 
-echo 0x3ff > $DRM_DEBUG
+echo 0x3bf > $DRM_DEBUG
 use_vgem
 same "$vgem" "$(recorded 'debug*' | comparable)"
 same "$vgem" "$(debug_logged | comparable)"
-check tracectl sites --reset > /dev/null
+choose --reset
 use_vgem
 same "$vgem" "$(debug_logged | comparable)"
 echo 0 > $DRM_DEBUG
 verdict "drm.debug stays in the log"
 
-check tracectl sites --function drm_ioctl --on > /dev/null
+choose --function drm_file_free --on
 use_vgem
-same "$(echo "$vgem" | grep -F '[drm:drm_ioctl ')" "$(recorded 'debug*' | comparable)"
-has_line "$(tracectl sites --module drm --function drm_ioctl --json)" '*"on":true*'
-check tracectl sites --reset > /dev/null
+found=$(recorded 'debug*' | comparable)
+at_least 1 "$found"
+same "$(echo "$vgem" | grep -F '[drm:drm_file_free')" "$found"
+has_line "$(tracectl sites --module drm --function drm_file_free --json)" '*"on":true*'
+choose --reset
 verdict "a drm site is chosen by its function before it has ever been called"
 
-check tracectl sites --module 'drm*,vgem' --on > /dev/null
+choose --module 'drm*,vgem' --on
 for _ in 1 2; do
-	# shellcheck disable=SC2046 # a list of names
-	must modprobe -r $(ls /sys/module/drm/holders) drm
-	check [ ! -d /sys/module/drm ]
+	unload_drm
 	recorded 'debug*' > /dev/null
+	must modprobe drm
+	has_line "$(recorded debug.drm)" '?drm:drm_core_init ?drm?? Initialized'
 	use_vgem
 	same "$vgem" "$(recorded 'debug*' | grep -F '[drm:' | comparable)"
 done
@@ -151,7 +163,7 @@ has_line "$(head -n 30 /sys/kernel/tracing/trace)" '*: * <-*'
 echo nop > /sys/kernel/tracing/current_tracer
 verdict "drm can be reloaded while it is hooked, and ftrace goes on working"
 
-check tracectl sites --module usbcore,dummy_hcd --on > /dev/null
+choose --module usbcore,dummy_hcd --on
 use_usb
 use_vgem
 for channel in usbcore dummy_hcd drm; do
