@@ -14,6 +14,7 @@
 #include "builtin/debug/debug.h"
 #include "builtin/events/events.h"
 #include "builtin/exceptions.h"
+#include "builtin/kmsg/kmsg.h"
 #include "builtin/locks/locks.h"
 #include "builtin/messages.h"
 #include "builtin/modules.h"
@@ -45,6 +46,7 @@
 static struct tchan_builtin *const builtins[] = {
 	/* This one is first, so that it is the last to lack room. */
 	&tchan_exceptions_builtin,
+	&tchan_kmsg_builtin,
 	&tchan_messages_builtin,
 	&tchan_modules_builtin,
 	&tchan_locks_builtin,

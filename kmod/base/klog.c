@@ -9,10 +9,12 @@
 #include <linux/bug.h>
 #include <linux/jiffies.h>
 #include <linux/printk.h>
+#include <linux/rcupdate.h>
 #include <linux/sched.h>
 
 #include "klog.h"
 #include "probe.h"
+#include "trouble.h"
 
 #define PANIC_PREFIX	"Kernel panic - not syncing: "
 
@@ -27,7 +29,7 @@
 #define MAX_DEEPER	128
 #define MAX_SHALLOWER	1024
 
-/* Only @task touches the rest. */
+/* Only @task touches the rest, with interrupts off. */
 struct note {
 	const struct task_struct *task;
 	unsigned long time;
@@ -49,6 +51,11 @@ static const struct {
 };
 
 static struct note notes[NR_NOTES];
+static atomic_t nr_taken;
+static void (*listener)(const struct tchan_printk *printk);
+
+/* The hook knows this format by its address. */
+static const char unheard_format[] = KERN_SOH "%d%pV\n";
 
 static bool is_stale(const struct note *note)
 {
@@ -59,6 +66,9 @@ static struct note *own_note(void)
 {
 	struct note *note;
 
+	/* Every line of the log comes here, and nearly always no note is taken. */
+	if (!atomic_read(&nr_taken))
+		return NULL;
 	for (note = notes; note < notes + NR_NOTES; note++)
 		if (READ_ONCE(note->task) == current)
 			return note;
@@ -72,9 +82,12 @@ static struct note *start_note(enum tchan_words kind)
 	struct note *note = own_note();
 	unsigned int i;
 
-	for (i = 0; !note && i < usable; i++)
-		if (!READ_ONCE(notes[i].task) && !cmpxchg(&notes[i].task, NULL, current))
+	for (i = 0; !note && i < usable; i++) {
+		if (!READ_ONCE(notes[i].task) && !cmpxchg(&notes[i].task, NULL, current)) {
 			note = &notes[i];
+			atomic_inc(&nr_taken);
+		}
+	}
 	for (i = 0; !note && i < usable; i++) {
 		const struct task_struct *owner = READ_ONCE(notes[i].task);
 
@@ -100,21 +113,17 @@ static void write_note(struct note *note, const char *format, va_list *args)
 	note->text[length] = '\0';
 }
 
-/* vprintk_store(facility, level, dev_info, format, args). A va_list is passed by its address. */
-static void storing_line(struct tchan_hooked_call *call)
+static enum tchan_words note_words(const char *format, va_list *args, unsigned long sp)
 {
-	const char *format = (const char *)call->args[3];
-	va_list *args = (va_list *)call->args[4];
-	const unsigned long sp = call->sp;
 	struct note *note;
 	unsigned int i;
 
 	format = printk_skip_headers(format);
-	if (!strcmp(format, CUT_HERE)) {
+	if (*format == *CUT_HERE && !strcmp(format, CUT_HERE)) {
 		note = start_note(TCHAN_WORDS_WARNING);
 		if (note)
 			note->cut_here_sp = sp;
-		return;
+		return TCHAN_WORDS_OTHER;
 	}
 
 	for (i = 0; i < ARRAY_SIZE(formats); i++) {
@@ -124,15 +133,37 @@ static void storing_line(struct tchan_hooked_call *call)
 		note = start_note(formats[i].kind);
 		if (note)
 			write_note(note, format + str_has_prefix(format, PANIC_PREFIX), args);
-		return;
+		return formats[i].kind;
 	}
 
 	note = own_note();
-	if (note && note->cut_here_sp &&
-	    sp + MAX_DEEPER - note->cut_here_sp <= MAX_DEEPER + MAX_SHALLOWER) {
-		note->cut_here_sp = 0;
-		write_note(note, format, args);
-	}
+	if (!note || !note->cut_here_sp ||
+	    sp + MAX_DEEPER - note->cut_here_sp > MAX_DEEPER + MAX_SHALLOWER)
+		return TCHAN_WORDS_OTHER;
+	note->cut_here_sp = 0;
+	write_note(note, format, args);
+	return TCHAN_WORDS_WARNING;
+}
+
+/* vprintk_store(facility, level, dev_info, format, args). A va_list is passed by its address. */
+static void storing_line(struct tchan_hooked_call *call)
+{
+	struct tchan_printk printk = {
+		.facility = call->args[0],
+		.level = call->args[1],
+		.of_device = call->args[2],
+		.text = { (const char *)call->args[3], (va_list *)call->args[4] },
+	};
+	typeof(listener) tell = READ_ONCE(listener);
+	unsigned long flags;
+
+	if (printk.text.fmt == unheard_format)
+		return;
+	local_irq_save(flags);
+	printk.words = note_words(printk.text.fmt, printk.text.va, call->sp);
+	if (tell)
+		tell(&printk);
+	local_irq_restore(flags);
 }
 
 static struct tchan_function_hook line_hook = { .name = "vprintk_store", .handler = storing_line };
@@ -148,7 +179,27 @@ bool tchan_klog_take(enum tchan_words kind, char *to)
 		strscpy(to, note->text, TCHAN_LINE_SIZE);
 	/* The text before the next owner's. Pairs with the cmpxchg in start_note(). */
 	smp_store_release(&note->task, NULL);
+	atomic_dec(&nr_taken);
 	return *to;
+}
+
+void tchan_klog_listen(void (*new)(const struct tchan_printk *printk))
+{
+	/* What the listener needs, before its first call. The call depends on this load. */
+	smp_store_release(&listener, new);
+	if (!new)
+		synchronize_rcu();
+	else if (line_hook.attached && !line_hook.by_ftrace)
+		tchan_trouble("without ftrace, the kernel log is not recorded while kprobes are disarmed");
+}
+
+void tchan_klog_print_unheard(int level, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	_printk(unheard_format, level, &(struct va_format){ format, &args });
+	va_end(args);
 }
 
 int tchan_klog_init(void)

@@ -53,6 +53,13 @@ enum tchan_frozen tchan_run_frozen(void)
 	return atomic64_read(&freeze_state) & FREEZE_REASON;
 }
 
+u64 tchan_run_frozen_since(void)
+{
+	const u64 state = atomic64_read(&freeze_state);
+
+	return state & FREEZE_REASON ? state >> FREEZE_TIME_SHIFT : 0;
+}
+
 /* Moves from @old to frozen for @reason, or to thawed. If that is not the state, @old gets it. */
 static bool try_change(s64 *old, u64 reason)
 {

@@ -11,6 +11,9 @@ bool tchan_run_freeze(enum tchan_frozen reason);
 void tchan_run_thaw(void);
 enum tchan_frozen tchan_run_frozen(void);
 
+/* When the present freeze began, or 0 if there is none. */
+u64 tchan_run_frozen_since(void);
+
 /* A pause is a freeze for an oops. Resuming ends it, unless a lasting freeze came meanwhile. */
 void tchan_run_pause(void);
 void tchan_run_resume(void);

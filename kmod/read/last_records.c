@@ -8,8 +8,7 @@
  * A panic can neither allocate nor wait: this reads the rings where they are, and
  * uses only the decoder's renderer. One CPU panics, so the buffers are static.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
+#include "base/klog.h"
 #include "base/privilege.h"
 #include "channel/storage.h"
 #include "lib/image/chunk.h"
@@ -24,6 +23,9 @@
 
 /* The newest block may hold a single record, so this many blocks before it are read too. */
 #define BLOCKS_BACK	2
+
+#define print(format, ...) \
+	tchan_klog_print_unheard(LOGLEVEL_EMERG, KBUILD_MODNAME ": " format, ##__VA_ARGS__)
 
 struct found {
 	struct tchan_record record;
@@ -122,7 +124,7 @@ static void print_record(const struct tchan_core *core, const struct found *foun
 			      chunk && tchan_site_parse(chunk, &site) ? &site : NULL);
 
 	tchan_event_line(&event, scratch, &line);
-	pr_emerg("%.*s%s\n", (int)line.length - !line.cut, line.data, line.cut ? "..." : "");
+	print("%.*s%s", (int)line.length - !line.cut, line.data, line.cut ? "..." : "");
 }
 
 void tchan_last_records_print(const char *ending, const char *message, bool others_stopped)
@@ -140,7 +142,7 @@ void tchan_last_records_print(const char *ending, const char *message, bool othe
 	/* With more channels than lines, those that spoke last are shown. */
 	tchan_for_each_channel(core) {
 		if (core->dormant || tchan_storage_is_reserved(core) ||
-		    (core->driver && core->driver->flags & TCHAN_IGNORE_FREEZE))
+		    (core->driver && core->driver->flags & (TCHAN_IGNORE_FREEZE | TCHAN_FROM_KLOG)))
 			continue;
 		search_channel(&tail, core);
 		if (!tail.count)
@@ -157,10 +159,10 @@ void tchan_last_records_print(const char *ending, const char *message, bool othe
 	if (!count)
 		return;
 
-	pr_emerg("last records of %u of %u channels:\n", count, active);
+	print("last records of %u of %u channels:", count, active);
 	each = MAX_LINES / count;
 	for (i = 0; i < count; i++)
 		for (j = tails[i].count - min(each, tails[i].count); j < tails[i].count; j++)
 			print_record(tails[i].core, &tails[i].found[j]);
-	pr_emerg("end of records; the %s was: %.*s\n", ending, LINE_LENGTH, message);
+	print("end of records; the %s was: %.*s", ending, LINE_LENGTH, message);
 }

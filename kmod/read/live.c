@@ -180,10 +180,13 @@ static int begin_pass(struct tchan_live *live)
 			continue;
 		}
 		followed->ended = followed->core->evicted;
-		for_each_cpu(cpu, &tchan_cpus)
-			if (tchan_cursor_begin_pass(&followed->cursors[cpu]))
-				rb_add_cached(&followed->cursors[cpu].node, &live->pass,
-					      is_earlier);
+		for_each_cpu(cpu, &tchan_cpus) {
+			struct tchan_cursor *cursor = &followed->cursors[cpu];
+
+			live->horizon_ns = tchan_ring_hold_back(cursor->pcpu, live->horizon_ns);
+			if (tchan_cursor_begin_pass(cursor))
+				rb_add_cached(&cursor->node, &live->pass, is_earlier);
+		}
 		cond_resched();
 	}
 	return 0;

@@ -76,6 +76,26 @@ static __always_inline u64 tchan_current_print(bool fast)
 				 __tchan_comm(task, 1), fast);
 }
 
+/* When a record came about and who caused it, for one that is written later or elsewhere. */
+struct tchan_origin {
+	u64 ns;
+	u64 ids;
+	u64 comm[2];
+	u32 irq_bits;
+};
+
+static inline void tchan_origin_here(struct tchan_origin *origin, u64 ns)
+{
+	const struct task_struct *task = current;
+
+	*origin = (struct tchan_origin){
+		.ns = ns,
+		.ids = tchan_actor_ids(task),
+		.comm = { __tchan_comm(task, 0), __tchan_comm(task, 1) },
+		.irq_bits = tchan_irq_bits(),
+	};
+}
+
 /* A key is a print, XORed with this odd number. */
 static __always_inline u64 tchan_actor_salt(u64 sequence)
 {

@@ -98,29 +98,35 @@ static __always_inline void end(const struct tchan_pen *pen)
 			 taken % TCHAN_SLOT_BUSY - size);
 }
 
-static __always_inline void write_record(struct tchan_slot *slot, size_t taken, u64 ns, u32 stem,
-					 const struct tchan_body *body, u32 stack, bool fast)
+/* Puts a record of the slot's actor, with a full or a long head. */
+static __always_inline void put_record(struct tchan_pen *pen, u64 since, u32 stem,
+				       const struct tchan_body *body, u32 stack)
 {
 	const bool has_stack = stack != TCHAN_STACK_NONE;
 	const size_t size = body->size + (has_stack ? sizeof(stack) : 0);
+	const bool is_long = has_stack || size > TCHAN_HEAD_MAX_SIZE || since >= TCHAN_FULL_NS;
+
+	stem = (stem & ~TCHAN_HEAD_WORDS) | (is_long ? TCHAN_HEAD_LONG : size / sizeof(u32));
+	tchan_pen_put(pen, tchan_full_head(stem, pen->slot->actor_bits, tchan_time_bits(since)),
+		      sizeof(u64));
+	if (is_long)
+		tchan_pen_put(pen, tchan_long_word(size, has_stack, since), sizeof(u32));
+	tchan_pen_put_body(pen, body);
+	if (has_stack)
+		tchan_pen_put(pen, stack, sizeof(stack));
+}
+
+static __always_inline void write_record(struct tchan_slot *slot, size_t taken, u64 ns, u32 stem,
+					 const struct tchan_body *body, u32 stack, bool fast)
+{
 	struct tchan_pen pen __tchan_uninitialized;
 	u64 since, actor_bits;
-	bool is_long;
 
 	start(&pen, slot, taken, fast);
 	since = set_time(&pen, ns);
 	if (!tchan_slot_find_actor(slot, tchan_current_print(fast), &actor_bits))
 		name_actor(&pen);
-
-	is_long = has_stack || size > TCHAN_HEAD_MAX_SIZE || since >= TCHAN_FULL_NS;
-	stem = (stem & ~TCHAN_HEAD_WORDS) | (is_long ? TCHAN_HEAD_LONG : size / sizeof(u32));
-	tchan_pen_put(&pen, tchan_full_head(stem, slot->actor_bits, tchan_time_bits(since)),
-		      sizeof(u64));
-	if (is_long)
-		tchan_pen_put(&pen, tchan_long_word(size, has_stack, since), sizeof(u32));
-	tchan_pen_put_body(&pen, body);
-	if (has_stack)
-		tchan_pen_put(&pen, stack, sizeof(stack));
+	put_record(&pen, since, stem, body, stack);
 	end(&pen);
 }
 
@@ -168,4 +174,72 @@ void tchan_slot_introduce(struct tchan_slot *slot, u32 stem, const u64 *payload)
 	tchan_pen_put(&pen, head | slot->actor_bits, sizeof(u64));
 	tchan_pen_put_payload(&pen, payload, tchan_stem_size(stem));
 	end(&pen);
+}
+
+static __always_inline void put_actor(struct tchan_pen *pen, const struct tchan_origin *origin)
+{
+	tchan_pen_put(pen, tchan_actor_head(tchan_context_of(origin->irq_bits)), sizeof(u32));
+	tchan_pen_put(pen, origin->ids, sizeof(u64));
+	tchan_pen_put(pen, origin->comm[0], sizeof(u64));
+	tchan_pen_put(pen, origin->comm[1], sizeof(u64));
+}
+
+static __always_inline void write_late(struct tchan_slot *slot,
+				       const struct tchan_late_record *record, bool fast)
+{
+	const struct tchan_body body = { .words = record->payload, .size = record->size };
+	const struct tchan_origin *origin = &record->origin;
+	const u64 print = tchan_actor_print(origin->ids, origin->irq_bits, origin->comm[0],
+					    origin->comm[1], fast);
+	struct tchan_pen pen __tchan_uninitialized;
+	u64 since, actor_bits;
+
+	start(&pen, slot, 0, fast);
+	since = set_time(&pen, origin->ns);
+	if (!tchan_slot_find_actor(slot, print, &actor_bits)) {
+		put_actor(&pen, origin);
+		number_actor(slot, print);
+	}
+	put_record(&pen, since, record->stem, &body, record->stack);
+	end(&pen);
+}
+
+void tchan_slot_write_late(struct tchan_slot *slot, const struct tchan_late_record *record)
+{
+	/* No short head may count from this record's time. */
+	slot->ticks = tchan_arch_counter() + TCHAN_FAR_TICKS;
+	if (tchan_has_crc_instruction())
+		write_late(slot, record, true);
+	else
+		write_late(slot, record, false);
+}
+
+static __always_inline void write_draft(struct tchan_slot *slot,
+					const struct tchan_late_record *const *records,
+					unsigned int count, bool fast)
+{
+	struct tchan_pen pen __tchan_uninitialized;
+	unsigned int i;
+
+	tchan_pen_start(&pen, slot, 0, fast);
+	for (i = 0; i < count; i++) {
+		const struct tchan_late_record *record = records[i];
+		const struct tchan_body body = { .words = record->payload, .size = record->size };
+		const u64 since = set_time(&pen, record->origin.ns);
+
+		/* The ring's table of actors belongs to the head's block. */
+		put_actor(&pen, &record->origin);
+		slot->actor_bits = tchan_actor_bits(i);
+		put_record(&pen, since, record->stem, &body, record->stack);
+	}
+	tchan_pen_commit(&pen, count * TCHAN_SLOT_RECORD | tchan_pen_offset(&pen), 0);
+}
+
+void tchan_slot_write_draft(struct tchan_slot *slot, const struct tchan_late_record *const *records,
+			    unsigned int count)
+{
+	if (tchan_has_crc_instruction())
+		write_draft(slot, records, count, true);
+	else
+		write_draft(slot, records, count, false);
 }

@@ -80,4 +80,11 @@ void tchan_slot_finish_words(struct tchan_slot *slot, u32 stem, const u64 *paylo
 /* A cheaper way after TCHAN_UNNAMED, for a @stem that has the size and needs no long head. */
 void tchan_slot_introduce(struct tchan_slot *slot, u32 stem, const u64 *payload);
 
+/* As tchan_slot_write(). A time before the block's latest is raised to that. */
+void tchan_slot_write_late(struct tchan_slot *slot, const struct tchan_late_record *record);
+
+/* Fills and commits the block of a claimed slot, which stays closed. The @records must fit. */
+void tchan_slot_write_draft(struct tchan_slot *slot, const struct tchan_late_record *const *records,
+			    unsigned int count);
+
 #endif /* _TCHAN_HEAD_H */

@@ -60,18 +60,17 @@ bool tchan_slot_claim(struct tchan_slot *slot)
 	return true;
 }
 
-static void write_block_header(const struct tchan_percpu *pcpu, struct tchan_slot *slot,
-			       u64 sequence, u64 refused)
+static __always_inline void write_block_header(const struct tchan_percpu *pcpu,
+					       struct tchan_block *block, u64 sequence, u64 first,
+					       u64 refused)
 {
-	struct tchan_block *block = slot->block;
-
 	WRITE_ONCE(block->commit, 0);
 	/* The old commit is never seen with the new sequence. Pairs with tchan_ring_peek(). */
 	smp_wmb();
 	WRITE_ONCE(block->sequence, sequence);
 	/* Nor new contents with the old sequence. Pairs with tchan_ring_copy(). */
 	smp_wmb();
-	block->first = slot->first;
+	block->first = first;
 	block->refused = refused;
 	block->cleared = READ_ONCE(pcpu->cleared.stored) + READ_ONCE(pcpu->cleared.refused);
 	block->run = pcpu->run;
@@ -116,7 +115,7 @@ static int open_block(struct tchan_percpu *pcpu, struct tchan_ring *ring, u64 he
 		goto overtaken;
 	}
 
-	write_block_header(pcpu, slot, sequence, newly_refused);
+	write_block_header(pcpu, slot->block, sequence, first, newly_refused);
 	slot->actors = ring->actors;
 	memset(slot->places, 0, sizeof(slot->places));
 	slot->nr_actors = 0;
@@ -136,7 +135,7 @@ overtaken:
 }
 
 /* Steps 1 and 2, for a record of at most @bytes. Returns as open_block() does. */
-static int take_slot(struct tchan_percpu *pcpu, u32 bytes, struct tchan_slot **slot)
+static __always_inline int take_slot(struct tchan_percpu *pcpu, u32 bytes, struct tchan_slot **slot)
 {
 	struct tchan_ring *ring;
 	u64 head, state;
@@ -170,4 +169,77 @@ void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, s
 	slot->ticks = ticks;
 	WRITE_ONCE(pcpu->slot, slot);
 	tchan_slot_write(slot, ns, stem, payload, size, stack);
+}
+
+void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record)
+{
+	const u32 bytes = TCHAN_LONG_HEAD_SIZE + record->size + sizeof(record->stack);
+	struct tchan_slot *slot;
+	int err;
+
+	do {
+		err = take_slot(pcpu, bytes, &slot);
+	} while (err == -EAGAIN);
+	if (err) {
+		tchan_ring_refuse(pcpu);
+		return;
+	}
+	WRITE_ONCE(pcpu->slot, slot);
+	tchan_slot_write_late(slot, record);
+}
+
+void tchan_ring_skip(struct tchan_percpu *pcpu, u64 count)
+{
+	u64 head, state;
+	struct tchan_ring *ring = tchan_ring_close(pcpu, &head, &state);
+	struct tchan_slot *slot;
+
+	if (!ring) {
+		local64_add(count, &pcpu->refused);
+		return;
+	}
+	slot = tchan_ring_slot(ring, head);
+	WRITE_ONCE(slot->first, slot->first + count);
+}
+
+void tchan_ring_draft(struct tchan_percpu *pcpu, const struct tchan_late_record *const *records,
+		      unsigned int count)
+{
+	struct tchan_slot *last, *slot;
+	u64 head, state, refused;
+	struct tchan_ring *ring = find_head(pcpu, &head, &last, &state);
+
+	WRITE_ONCE(pcpu->draft_ns, records[0]->origin.ns);
+	if (!ring)
+		return;
+	slot = tchan_ring_slot(ring, head + 1);
+	if (!tchan_slot_claim(slot))
+		return;
+	/* As in open_block(). */
+	if (local64_read(&ring->head) != head) {
+		tchan_slot_release(slot, 0);
+		return;
+	}
+	refused = local64_read(&pcpu->refused) - READ_ONCE(last->refused);
+	write_block_header(pcpu, slot->block, TCHAN_DRAFT_SEQUENCE,
+			   READ_ONCE(last->first) + TCHAN_COMMIT_RECORDS(state) + refused, refused);
+	WRITE_ONCE(pcpu->draft, head + 1);
+	tchan_slot_write_draft(slot, records, count);
+}
+
+void tchan_ring_withdraw_draft(struct tchan_percpu *pcpu)
+{
+	/* Pairs with the release in tchan_ring_install(). */
+	struct tchan_ring *ring = smp_load_acquire(&pcpu->ring);
+	struct tchan_block *block;
+	u64 commit;
+
+	WRITE_ONCE(pcpu->draft_ns, 0);
+	if (!ring)
+		return;
+	block = tchan_ring_slot(ring, READ_ONCE(pcpu->draft))->block;
+	/* The commit first, so that the exchange fails if an opener has taken the block since. */
+	commit = smp_load_acquire(&block->commit);
+	if (READ_ONCE(block->sequence) == TCHAN_DRAFT_SEQUENCE)
+		cmpxchg64(&block->commit, commit, 0);
 }

@@ -37,6 +37,13 @@
  * A refused record takes a number too, and closes the block. Every loss is thus
  * a gap in the numbers between two blocks, or after the last.
  *
+ * Drafts
+ * ------
+ * A record that is still growing can be made to survive a reset. Its writer claims the
+ * slot after the head, and fills that block with the record under the ring's next number.
+ * The head does not move, and the block's sequence number is one that no reader of the
+ * ring asks for. Only a recovery finds it, and passes over it once that number is taken.
+ *
  * Readers
  * -------
  * Readers, on any CPU, write nothing but an alarm. They copy a block between two
@@ -72,6 +79,9 @@
 /* The head of a ring that a resize has replaced. */
 #define TCHAN_RING_MOVED	0
 
+/* That of a block which holds a draft. It sorts after all others. */
+#define TCHAN_DRAFT_SEQUENCE	U64_MAX
+
 struct tchan_ring {
 	local64_t head;			/* the sequence number of the newest block */
 	struct tchan_ring *successor;	/* the ring that has replaced it */
@@ -103,6 +113,8 @@ struct tchan_count {
  * @channel: the channel's id
  * @run: as in struct tchan_block
  * @parked: the ring, while writers are kept from it
+ * @draft: the place of the latest draft, as a sequence number
+ * @draft_ns: the time of a record that is still to be written, or 0
  */
 struct tchan_percpu {
 	struct tchan_slot *slot;
@@ -114,6 +126,8 @@ struct tchan_percpu {
 	u32 channel;
 	u32 run;
 	struct tchan_ring *parked;
+	u64 draft;
+	u64 draft_ns;
 };
 
 /* For a writer that has no slot to point at. */
@@ -133,6 +147,22 @@ static inline struct tchan_slot *tchan_ring_slot(struct tchan_ring *ring, u64 se
 void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, size_t size,
 		      u32 stack);
 void tchan_ring_refuse(struct tchan_percpu *pcpu);
+
+/* As tchan_ring_write(), for a record that has a time and an actor of its own. */
+void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record);
+
+/* Counts records that were overwritten before they came here. No other writer may nest. */
+void tchan_ring_skip(struct tchan_percpu *pcpu, u64 count);
+
+/*
+ * Replaces the ring's draft with these records, oldest first, which must fit in one block. That
+ * costs the ring its oldest block. Any other write to the ring outdates the draft.
+ */
+void tchan_ring_draft(struct tchan_percpu *pcpu, const struct tchan_late_record *const *records,
+		      unsigned int count);
+
+/* This one works on any CPU. */
+void tchan_ring_withdraw_draft(struct tchan_percpu *pcpu);
 
 /* Closes the newest block. Returns the ring that is in use, and its head and state. */
 struct tchan_ring *tchan_ring_close(struct tchan_percpu *pcpu, u64 *sequence, u64 *state);

@@ -194,7 +194,7 @@ void tchan_ring_clear(struct tchan_percpu *pcpu)
 
 		if (!tchan_slot_claim(slot))
 			continue;
-		if (slot->block->sequence <= head)
+		if (slot->block->sequence <= head || slot->block->sequence == TCHAN_DRAFT_SEQUENCE)
 			WRITE_ONCE(slot->block->commit, 0);
 		tchan_slot_release(slot, 0);
 	}

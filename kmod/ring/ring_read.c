@@ -2,6 +2,7 @@
 /* The reader's side of the protocol in ring.h. */
 #include <linux/delay.h>
 #include <linux/jiffies.h>
+#include <linux/ktime.h>
 #include <linux/string.h>
 
 #include "memory/pool.h"
@@ -9,6 +10,9 @@
 
 /* A writer that takes longer has been stopped. Its record then shows as lost. */
 #define WRITER_TIMEOUT	(HZ / 4)
+
+/* An older draft is on a CPU that is stuck, and must not hold up the readers of the others. */
+#define DRAFT_TIMEOUT_NS	(2 * NSEC_PER_SEC)
 
 static u64 read_head(const struct tchan_ring *ring)
 {
@@ -77,6 +81,15 @@ u64 tchan_ring_held(const struct tchan_percpu *pcpu)
 u64 tchan_ring_oldest(const struct tchan_ring *ring)
 {
 	return read_head(ring) - ring->nr_blocks + 1;
+}
+
+u64 tchan_ring_hold_back(const struct tchan_percpu *pcpu, u64 horizon_ns)
+{
+	const u64 draft_ns = READ_ONCE(pcpu->draft_ns);
+
+	if (!draft_ns || draft_ns > horizon_ns || ktime_get_ns() - draft_ns > DRAFT_TIMEOUT_NS)
+		return horizon_ns;
+	return draft_ns - 1;
 }
 
 void tchan_ring_set_alarm(struct tchan_percpu *pcpu, u64 sequence)

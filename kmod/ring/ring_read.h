@@ -29,6 +29,9 @@ u64 tchan_ring_held(const struct tchan_percpu *pcpu);
 /* The sequence number of the oldest block that it may hold now. */
 u64 tchan_ring_oldest(const struct tchan_ring *ring);
 
+/* Lowers @horizon_ns to before a record that has only been drafted, unless that is overdue. */
+u64 tchan_ring_hold_back(const struct tchan_percpu *pcpu, u64 horizon_ns);
+
 /* Sets the alarm to ring a quarter of the ring after block @sequence. */
 void tchan_ring_set_alarm(struct tchan_percpu *pcpu, u64 sequence);
 

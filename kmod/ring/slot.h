@@ -52,6 +52,15 @@ struct tchan_slot {
 	u64 refused;
 };
 
+/* A record with an origin of its own. The other members are as tchan_ring_write() takes them. */
+struct tchan_late_record {
+	struct tchan_origin origin;
+	u32 stem;
+	u32 stack;
+	const u64 *payload;
+	size_t size;
+};
+
 static inline bool tchan_slot_holds(u64 state, u64 sequence)
 {
 	return state >> TCHAN_SLOT_TAG_SHIFT == (u32)sequence;

@@ -10,6 +10,7 @@
 #include <linux/llist.h>
 #include <linux/printk.h>
 
+#include "base/klog.h"
 #include "base/privilege.h"
 #include "base/scratch.h"
 #include "echo.h"
@@ -48,8 +49,8 @@ static void print(const struct line *line)
 {
 	if (line->on_request && tchan_locked_down())
 		return;
-	_printk(KERN_SOH "%d%.*s%s\n", line->level, line->length, line->text,
-		line->cut ? " [truncated]" : "");
+	tchan_klog_print_unheard(line->level, "%.*s%s", line->length, line->text,
+				 line->cut ? " [truncated]" : "");
 }
 
 void tchan_echo_flush(void)

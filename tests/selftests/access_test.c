@@ -5,6 +5,7 @@
 #include <netlink/genl/ctrl.h>
 #include <netlink/genl/genl.h>
 #include <sched.h>
+#include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -15,6 +16,9 @@
 #include "lib/region.h"
 
 #define STALE	"stale!!"
+
+#define SYSLOG_ACTION_READ_ALL		3
+#define SYSLOG_ACTION_SIZE_BUFFER	10
 
 static glob_t files(const char *pattern)
 {
@@ -321,6 +325,24 @@ static void leave_stale_memory(void)
 	munmap(memory, size);
 }
 
+/* A WARN prints registers. What the kernel's own log shows, the channel "kmsg" may show too. */
+static void blank_logged_lines(struct buffer dump)
+{
+	const int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
+	char *log = calloc(4, size), *line;
+
+	if (klogctl(SYSLOG_ACTION_READ_ALL, log, 4 * size - 1) < 0)
+		fail("cannot read the kernel log: %m");
+	while ((line = take_line(&log))) {
+		char *at;
+
+		line = strstr(line, "] ") + strlen("] ");
+		while (contains(line, "ffff") &&
+		       (at = memmem(dump.data, dump.size, line, strlen(line))))
+			memset(at, ' ', strlen(line));
+	}
+}
+
 /* The direct map, vmalloc space, the kernel's text and modules, when they are not randomised. */
 static void expect_nothing_leaks(struct __test_metadata *_metadata, const char *path)
 {
@@ -331,6 +353,7 @@ static void expect_nothing_leaks(struct __test_metadata *_metadata, const char *
 	};
 	const struct buffer dump = file_read(path);
 
+	blank_logged_lines(dump);
 	EXPECT_NE(NULL, memmem(dump.data, dump.size, "wait end", strlen("wait end")));
 	for (size_t i = 0; i < ARRAY_SIZE(secrets); i++) {
 		const char *at = dump.data, *end = at + dump.size;

@@ -22,25 +22,25 @@ CASE(rings_come_when_first_switched_on_and_then_stay)
 {
 	recorder_unload();
 	region_wipe();
-	module_load("tracechan", IN_REGION);
-	/* exceptions, modules and messages. */
-	EXPECT_EQ(96 * KIB, memory_per_cpu());
+	module_load("tracechan", IN_REGION " kmsg_size=32K");
+	/* exceptions, kmsg, modules and messages. */
+	EXPECT_EQ(128 * KIB, memory_per_cpu());
 	EXPECT_STREQ("65536", setting("locks", "size"));
 	EXPECT_TRUE(json_flag(listed("locks"), "persistent"));
 
 	EXPECT_REFUSAL(try_tracectl("set", "sched", "--size", "1M"), 1, "reserved RAM");
 	setting_write("sched", "size", "128K");
 	EXPECT_STREQ("131072", setting("sched", "size"));
-	EXPECT_EQ(96 * KIB, memory_per_cpu());
+	EXPECT_EQ(128 * KIB, memory_per_cpu());
 
 	setting_write("sched", "mask", "task");
 	EXPECT_TRUE(sched_records());
 	setting_write("sched", "mask", "none");
-	EXPECT_EQ((96 + 128) * KIB, memory_per_cpu());
+	EXPECT_EQ((128 + 128) * KIB, memory_per_cpu());
 
 	module_unload("tracechan");
-	module_load("tracechan", IN_REGION " enable=locks=all");
-	EXPECT_EQ((96 + 64) * KIB, memory_per_cpu());
+	module_load("tracechan", IN_REGION " kmsg_size=32K enable=locks=all");
+	EXPECT_EQ((128 + 64) * KIB, memory_per_cpu());
 	EXPECT_CONTAINS(tracectl("dump", "--previous", "sched"), " sched info task: ");
 }
 
@@ -62,7 +62,7 @@ CASE(rings_come_from_ordinary_memory_when_the_bank_is_full)
 CASE(the_smallest_rings_come_when_max_mem_is_used_up)
 {
 	recorder_unload();
-	module_load("tracechan", text("max_mem=%dK", 96 * cpu_count()));
+	module_load("tracechan", text("max_mem=%dK", 112 * cpu_count()));
 	setting_write("sched", "mask", "task");
 	EXPECT_TRUE(sched_records());
 	EXPECT_STREQ("16384", setting("sched", "size"));

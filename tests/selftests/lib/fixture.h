@@ -26,8 +26,8 @@ FIXTURE_SETUP(tracechan)
 	snprintf(self->clocksource, sizeof(self->clocksource), "%s", clocksource());
 	snprintf(self->kptr_restrict, sizeof(self->kptr_restrict), "%s", file_value(KPTR_RESTRICT));
 	snprintf(self->printk, sizeof(self->printk), "%s", file_value(PRINTK));
-	/* Otherwise the history of every channel would begin with the loading of tc_driver. */
-	recorder_restart("enable=modules=none");
+	/* Otherwise the history would begin with the boot log and the loading of tc_driver. */
+	recorder_restart("enable=modules=none;kmsg=none");
 }
 
 /* In the parent, so that it runs however the case ended. */

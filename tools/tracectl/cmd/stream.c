@@ -113,6 +113,9 @@ void cmd_stream(int argc, char **argv)
 	check_options(&request);
 	if (request.resume)
 		reader->position = position_open(request.resume);
+	/* The journal has the kernel log already. */
+	if (request.journal && !reader->filter.channels.count)
+		reader->filter.left_out = "kmsg";
 	if (request.journal)
 		reader->sink = journal_sink_new(reader->position);
 	else

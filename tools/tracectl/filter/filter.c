@@ -93,7 +93,8 @@ static const struct verdict *judge(struct filter *filter, const struct tchan_cha
 	if (verdict->channel == channel)
 		return verdict;
 	verdict->channel = channel;
-	verdict->selected = patterns_select(&filter->channels, channel->name);
+	verdict->selected = patterns_select(&filter->channels, channel->name) &&
+			    !(filter->left_out && !strcmp(filter->left_out, channel->name));
 	if (filter->groups.text)
 		verdict->groups = group_choice_mask(&filter->groups, channel->groups);
 	return verdict;

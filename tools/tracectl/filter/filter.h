@@ -34,6 +34,7 @@ struct verdict {
 /**
  * struct filter - the conditions on events; a filter that is all zeros passes everything
  * @channels: the patterns that select channels
+ * @left_out: the name of a channel that does not pass, or NULL
  * @groups: the mask of --group
  * @level: the highest level that passes, or 0 for any
  * @cpus: the list of --cpu
@@ -49,6 +50,7 @@ struct verdict {
  */
 struct filter {
 	struct words channels;
+	const char *left_out;
 	struct group_choice groups;
 	enum tchan_level level;
 	struct ranges cpus;

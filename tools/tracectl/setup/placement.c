@@ -32,11 +32,15 @@
 
 /*
  * What a bank needs for rings of the default sizes on each CPU: 16K each for the channels
- * "exceptions" and "modules", and 64K each for the other three built-in ones and eight drivers.
+ * "exceptions" and "modules", 32K for "kmsg", and 64K each for three more built-in ones and
+ * eight drivers.
  */
-#define BLOCKS_PER_CPU	((2 * 16 + (3 + 8) * 64) * 1024 / TCHAN_BLOCK_SIZE)
-/* What it needs once, for the channels' names and the pages that the module sets aside. */
-#define OTHER_BLOCKS	64
+#define BLOCKS_PER_CPU	((2 * 16 + 32 + (3 + 8) * 64) * 1024 / TCHAN_BLOCK_SIZE)
+/*
+ * What it needs once: 256K for the channels' names and the pages that the module sets aside, and
+ * 192K for the larger rings that "kmsg" has on few CPUs.
+ */
+#define OTHER_BLOCKS	((256 + 192) * 1024 / TCHAN_BLOCK_SIZE)
 
 /* A line of /proc/iomem. @name runs to the end of the line. */
 struct resource {
