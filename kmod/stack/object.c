@@ -159,7 +159,7 @@ static int module_changed(struct notifier_block *block, unsigned long event, voi
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 /* The list of modules is not exported, but their directories in sysfs are siblings of ours. */
-void tchan_for_each_module(void (*visit)(struct module *module, void *data), void *data)
+void tchan_for_each_module(tchan_module_fn visit, void *data)
 {
 	struct kset *modules = THIS_MODULE->mkobj.kobj.kset;
 	struct kobject *kobj;

@@ -16,11 +16,13 @@ void tchan_object_build_id(const struct module *module, u8 *build_id);
 u32 tchan_holder_get(void);
 void tchan_holder_put(u32 holder);
 
+typedef void (*tchan_module_fn)(struct module *module, void *data);
+
 /*
  * Calls @visit under a spinlock for each loaded module, the oldest first. One that is loading is
  * among them only after its notifiers have heard that it is coming.
  */
-void tchan_for_each_module(void (*visit)(struct module *module, void *data), void *data);
+void tchan_for_each_module(tchan_module_fn visit, void *data);
 
 /* The next two work in any context, with preemption off. */
 

@@ -25,7 +25,7 @@ static noinline void say_formats(void)
 {
 	pr_debug("tcd plain, 100%%\n");
 	pr_debug("tcd no newline");
-	pr_debug("tcd %d %u %#llx %zu %hhd %c|%-5d|%*d|\n", -1, 2, 3ULL << 40, sizeof(u64),
+	pr_debug("tcd %d %u %#llx %zu %d %c|%-5d|%*d|\n", -1, 2, 3ULL << 40, sizeof(u64),
 		 (s8)-4, 'c', 5, 4, 6);
 	pr_debug("tcd %s %.3s %.*s %8s\n", "string", "precision", 2, "star", "wide");
 	pr_debug("tcd %pI4 %pM %*ph %pe %ps\n", bytes, bytes, 5, bytes, ERR_PTR(-EIO), say_formats);
@@ -116,7 +116,7 @@ static int say_all(char *args)
 static int say_always(char *args)
 {
 	print_hex_dump(KERN_DEBUG, "tcd offset ", DUMP_PREFIX_OFFSET, 16, 1, bytes, 2, true);
-	dev_printk(KERN_DEBUG, &device->dev, "tcd device %d\n", 1);
+	_dev_printk(KERN_DEBUG, &device->dev, "tcd device %d\n", 1);
 	_printk(KERN_DEBUG "%s%pV", "", &(struct va_format){ "tcd twin\n", &(va_list){} });
 	return 0;
 }
@@ -138,7 +138,7 @@ static int say_varying(char *args)
 
 static int say_pointer(char *args)
 {
-	pr_debug("tcd pointer %p %pK %px\n", &device, &device, &device);
+	pr_debug("tcd pointer %p %pK %lx\n", &device, &device, (unsigned long)&device);
 	return 0;
 }
 

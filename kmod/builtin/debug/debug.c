@@ -19,7 +19,7 @@ static void wake(void)
 	const int err = tchan_dynamic_start();
 
 	if (err)
-		tchan_trouble("cannot list the sites of dynamic debug (%pe), so they are not recorded",
+		tchan_trouble("dynamic debug is not recorded: cannot list its sites (%pe)",
 			      ERR_PTR(err));
 	tchan_outlets_start();
 	awake = true;
@@ -73,7 +73,11 @@ static int walk(tchan_candidate_fn visit, void *data)
 	return tchan_dynamic_walk(visit, data, obstacle) ?: tchan_drm_walk(visit, data);
 }
 
-static struct tchan_chooser chooser = { .kind = TCHAN_CHOOSE_SITES, .walk = walk, .follow = follow };
+static struct tchan_chooser chooser = {
+	.kind = TCHAN_CHOOSE_SITES,
+	.walk = walk,
+	.follow = follow,
+};
 
 static void add_module(struct module *module)
 {

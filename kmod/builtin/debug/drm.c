@@ -11,6 +11,7 @@
 #include "base/compat.h"
 #include "base/probe.h"
 #include "base/trouble.h"
+#include "caller.h"
 #include "drm.h"
 #include "drm_sites.h"
 #include "wishes.h"
@@ -27,22 +28,25 @@ static const char *obstacle;
 
 static void take_call(const struct tchan_drm_call *call)
 {
+	const void *caller = (void *)call->caller;
+
 	tchan_drm_sites_record(call);
 	if (likely(!(READ_ONCE(*printed) & BIT(call->category))))
 		return;
 	if (call->dev)
-		dev_printk(KERN_DEBUG, call->dev, "[drm:%ps] %pV", (void *)call->caller, &call->body);
+		_dev_printk(KERN_DEBUG, call->dev, "[drm:%ps] %pV", caller, &call->body);
 	else
-		_printk(KERN_DEBUG "[drm:%ps] %pV", (void *)call->caller, &call->body);
+		_printk(KERN_DEBUG "[drm:%ps] %pV", caller, &call->body);
 }
 
 static __printf(4, 5) void dev_dbg_instead(struct _ddebug *descriptor, const struct device *dev,
-					   enum drm_debug_category category, const char *format, ...)
+					   enum drm_debug_category category,
+					   const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	take_call(&(struct tchan_drm_call){ _RET_IP_, dev, category, { format, &args } });
+	take_call(&(struct tchan_drm_call){ tchan_caller(), dev, category, { format, &args } });
 	va_end(args);
 }
 
@@ -58,7 +62,7 @@ static __printf(3, 4) void dbg_instead(struct _ddebug *descriptor, enum drm_debu
 	va_list args;
 
 	va_start(args, format);
-	take_call(&(struct tchan_drm_call){ _RET_IP_, NULL, category, { format, &args } });
+	take_call(&(struct tchan_drm_call){ tchan_caller(), NULL, category, { format, &args } });
 	va_end(args);
 }
 
@@ -74,7 +78,7 @@ static struct tchan_function_hook hooks[] = {
 
 #define NR_HOOKS	(TCHAN_COMPAT_HAS_DRM_DBG ? 2 : 1)
 
-static void unhook(void)
+static void unhook_drm(void)
 {
 	unsigned int i;
 
@@ -90,7 +94,7 @@ static void unhook(void)
 }
 
 /* Returns the obstacle, or NULL. A kprobe would miss calls without anybody's noticing. */
-static const char *hook(void)
+static const char *hook_drm(void)
 {
 	unsigned int i;
 
@@ -129,13 +133,13 @@ static bool imports_debug_function(const struct module *module)
 	bool found = false;
 	unsigned int i, hook;
 
-	preempt_disable();
-	symbols = rcu_dereference_sched(module->kallsyms);
+	rcu_read_lock();
+	symbols = rcu_dereference(module->kallsyms);
 	for (i = 0; i < symbols->num_symtab && !found; i++)
 		for (hook = 0; symbols->symtab[i].st_shndx == SHN_UNDEF && hook < NR_HOOKS; hook++)
 			found |= !strcmp(symbols->strtab + symbols->symtab[i].st_name,
 					 hooks[hook].name);
-	preempt_enable();
+	rcu_read_unlock();
 	return found;
 #else
 	return false;
@@ -211,11 +215,11 @@ bool tchan_drm_prepare(void)
 
 void tchan_drm_switch(bool wanted)
 {
-	obstacle = wanted ? hook() : NULL;
+	obstacle = wanted ? hook_drm() : NULL;
 	if (obstacle)
 		tchan_trouble("%s, so drm_dbg() is not recorded", obstacle);
 	if (!wanted || obstacle)
-		unhook();
+		unhook_drm();
 }
 
 /* If drm left while it is hooked, ftrace would find a fault at its return and turn itself off. */
@@ -225,7 +229,7 @@ void tchan_drm_forget(const struct tchan_owner *owner)
 		tchan_drm_sites_forget(owner);
 		return;
 	}
-	unhook();
+	unhook_drm();
 	drm = NULL;
 	printed = NULL;
 }

@@ -8,6 +8,7 @@
 #include <linux/vmalloc.h>
 
 #include "base/compat.h"
+#include "caller.h"
 #include "drm_sites.h"
 #include "form.h"
 #include "wishes.h"
@@ -144,10 +145,12 @@ static bool is_wanted(const struct tchan_owner *owner, const char *function, con
 static struct tchan_origin origin_of(const struct tchan_drm_call *call,
 				     const struct tchan_owner *owner, const char *function)
 {
+	const unsigned int category = call->category < TCHAN_NR_DRM_GROUPS ? call->category : 0;
+
 	return (struct tchan_origin){
 		.module = owner->outlet->module,
 		.function = *function ? function : NULL,
-		.group = TCHAN_GROUP_DRM + (call->category < TCHAN_NR_DRM_GROUPS ? call->category : 0),
+		.group = TCHAN_GROUP_DRM + category,
 		.holder = owner->holder,
 	};
 }

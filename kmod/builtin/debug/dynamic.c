@@ -38,7 +38,7 @@ static const char *own_obstacle(const struct _ddebug *descriptor)
 	if (!IS_ENABLED(CONFIG_JUMP_LABEL))
 		return "the kernel has no CONFIG_JUMP_LABEL";
 	if (IS_ENABLED(CONFIG_DRM_USE_DYNAMIC_DEBUG) && descriptor->class_id != _DPRINTK_CLASS_DFLT)
-		return "with CONFIG_DRM_USE_DYNAMIC_DEBUG, it may write to the kernel log by itself";
+		return "it has a class, and so may write to the kernel log by itself";
 	if (*format && format[strlen(format) - 1] == '\n')
 		return NULL;
 	for (i = 0; i < ARRAY_SIZE(foreign); i++)
@@ -98,7 +98,7 @@ static int list_site(void *descriptor, void *data)
 
 	candidate.on = site && site->on;
 	if (!candidate.on && is_wanted(&candidate))
-		candidate.obstacle = listing->obstacle ?: "its module is loading, or memory is short";
+		candidate.obstacle = listing->obstacle ?: "it is loading, or memory is short";
 	return listing->visit(&candidate, listing->data);
 }
 
@@ -190,8 +190,7 @@ static struct tchan_dynamic_site *add_site(struct tchan_owner *owner, struct _dd
 	site->form.site = (struct tchan_site *)site->room;
 	site->form.size = size;
 	list_add(&site->link, &owner->sites);
-	hlist_add_head_rcu(&site->node,
-			   &tchan_dynamic_sites[hash_ptr(descriptor, TCHAN_DYNAMIC_HASH_BITS)]);
+	hlist_add_head_rcu(&site->node, tchan_dynamic_bucket(descriptor));
 	return site;
 }
 

@@ -41,13 +41,17 @@ struct tchan_dynamic_site {
 
 extern struct hlist_head *tchan_dynamic_sites;
 
+static inline struct hlist_head *tchan_dynamic_bucket(const struct _ddebug *descriptor)
+{
+	return &tchan_dynamic_sites[hash_ptr(descriptor, TCHAN_DYNAMIC_HASH_BITS)];
+}
+
 /* Between the start and the stop, under the lock or with preemption off. Any context. */
 static inline struct tchan_dynamic_site *tchan_dynamic_find(const struct _ddebug *descriptor)
 {
 	struct tchan_dynamic_site *site;
 
-	hlist_for_each_entry_rcu_notrace(site, &tchan_dynamic_sites[hash_ptr(descriptor,
-					 TCHAN_DYNAMIC_HASH_BITS)], node)
+	hlist_for_each_entry_rcu_notrace(site, tchan_dynamic_bucket(descriptor), node)
 		if (site->descriptor == descriptor)
 			return site;
 	return NULL;

@@ -24,15 +24,6 @@ struct tchan_origin {
 	u32 holder;
 };
 
-#define TCHAN_FUNCTION_SIZE	80
-
-/* The name of the function at @address, without what the compiler adds for a part or a clone. */
-static inline void tchan_name_function(char name[TCHAN_FUNCTION_SIZE], unsigned long address)
-{
-	snprintf(name, TCHAN_FUNCTION_SIZE, "%ps", (void *)address);
-	name[strcspn(name, ". ")] = '\0';
-}
-
 /**
  * struct tchan_message - one call of a debug site
  * @lead: a format in which each conversion is %s. Its address stands for its contents.

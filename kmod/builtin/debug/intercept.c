@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * An open site calls __dynamic_pr_debug() or a sibling, which adds the device and calls _printk()
- * or dev_printk_emit(). Only the first call has the descriptor, and ftrace can hook only the second.
+ * or dev_printk_emit(). Only the first call has the descriptor. ftrace can hook only the second.
  *
  * So a kprobe on the first puts the descriptor and the format into a ticket, and passes the ticket
  * on in the format's place. It changes no return address, so it can be a jump and need not trap.
@@ -17,6 +17,7 @@
 #include "base/probe.h"
 #include "base/trouble.h"
 #include "write/copy.h"
+#include "caller.h"
 #include "dynamic.h"
 #include "intercept.h"
 #include "stray.h"
@@ -205,7 +206,7 @@ static __printf(1, 2) int debug_printk(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	if (take_line(format + strlen(KERN_DEBUG), &args, _RET_IP_))
+	if (take_line(format + strlen(KERN_DEBUG), &args, tchan_caller()))
 		length = vprintk(format, args);
 	va_end(args);
 	return length;
@@ -218,7 +219,7 @@ static __printf(3, 4) int debug_dev_printk_emit(int level, const struct device *
 	va_list args;
 
 	va_start(args, format);
-	if (take_line(format, &args, _RET_IP_))
+	if (take_line(format, &args, tchan_caller()))
 		length = dev_vprintk_emit(level, dev, format, args);
 	va_end(args);
 	return length;
@@ -241,7 +242,7 @@ static __printf(1, 2) int dump_printk(const char *format, ...)
 
 	preempt_disable_notrace();
 	print = tchan_stray_dump(prefix, &(struct va_format){ format + strlen("%s"), &line },
-				 _RET_IP_);
+				 tchan_caller());
 	preempt_enable_notrace();
 	va_end(line);
 	if (print)

@@ -16,7 +16,7 @@
  * @uses_drm: it is known to call drm_dbg()
  * @descriptors: its dynamic debug sites, once one of them has been chosen
  * @nr_descriptors: how many those are
- * @sites: those that have been chosen
+ * @sites: those of them that have been chosen
  */
 struct tchan_owner {
 	struct list_head link;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/stacktrace.h>
-
+#include "caller.h"
 #include "dynamic.h"
 #include "stray.h"
 

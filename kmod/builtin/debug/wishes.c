@@ -27,6 +27,7 @@ bool tchan_wishes_want(const struct tchan_candidate *candidate)
 
 bool tchan_wishes_may_want(const char *module)
 {
+	const struct tchan_candidate any = { .module = module };
 	const struct tchan_choice *choice;
 
 	lockdep_assert_held(&tchan_choices_lock);
@@ -36,8 +37,7 @@ bool tchan_wishes_may_want(const char *module)
 
 		rest.by[TCHAN_BY_FUNCTION] = NULL;
 		rest.by[TCHAN_BY_FORMAT] = NULL;
-		if (choice->kind != TCHAN_CHOOSE_SITES ||
-		    !tchan_selector_matches(&rest, &(struct tchan_candidate){ .module = module }))
+		if (choice->kind != TCHAN_CHOOSE_SITES || !tchan_selector_matches(&rest, &any))
 			continue;
 		if (choice->to == TCHAN_SWITCH_ON || !partial)
 			return choice->to == TCHAN_SWITCH_ON;

@@ -3,8 +3,10 @@
 # The debug messages of stock drivers and of built-in code match what the kernel prints for them,
 # while its log stays quiet, and survive a panic. Each workload runs first without tracechan.
 #
-# vm: --mem 512M --device bochs-display --append "log_buf_len=4M memmap=32M$0x10000000"
-# kernels: 6.1 6.12 newest
+# The guests' CPU cannot run the AVX code of raid6, which btrfs needs.
+#
+# vm: --device bochs-display --append "log_buf_len=4M memmap=32M$0x10000000 clearcpuid=avx,avx2"
+# kernels: 6.1 6.12 newest rt
 # part: sources
 # quick-kernel: none
 
@@ -70,7 +72,7 @@ choose() {
 	tracectl sites "$@" > /dev/null 2> /tmp/said || complain "$(cat /tmp/said)"
 }
 
-plan 7
+plan 9
 if [ "$TC_BOOT" = 2 ]; then
 	load
 	for channel in usbcore dummy_hcd drm; do
@@ -80,6 +82,24 @@ if [ "$TC_BOOT" = 2 ]; then
 	has_line "$(tracectl dump --previous --json debug.usbcore)" \
 		'*"file":"drivers/usb/core/hub.c","line":[1-9]*"module":"usbcore"*'
 	verdict "they survive a panic"
+
+	must modprobe btrfs
+	choose --module btrfs --on
+	tracectl sites --module btrfs --json > /tmp/sites
+	has_line "$(cat /tmp/sites)" '*"on":false*writes to the kernel log by itself*'
+	same '' "$(jq 'select(.on) | .format | select(startswith("BTRFS") | not)' /tmp/sites)"
+	choose --reset
+	verdict "a site that prints by other means is listed with that obstacle"
+
+	must modprobe tc_debug
+	exec 4> /sys/kernel/debug/tc_debug/command
+	must mount -t securityfs securityfs /sys/kernel/security
+	echo integrity > /sys/kernel/security/lockdown
+	must mount -t tmpfs tmpfs /proc/dynamic_debug
+	choose --module tc_debug --on
+	echo interrupt >&4
+	same 'tcd interrupt' "$(recorded debug.tc_debug)"
+	verdict "sites are found under lockdown, whatever is mounted over the control file"
 	ktap_finished
 fi
 
@@ -141,13 +161,18 @@ echo 0 > $DRM_DEBUG
 verdict "drm.debug stays in the log"
 
 choose --function drm_file_free --on
-use_vgem
-found=$(recorded 'debug*' | comparable)
-at_least 1 "$found"
-same "$(echo "$vgem" | grep -F '[drm:drm_file_free')" "$found"
+echo __drm_dev_dbg > /sys/kernel/tracing/set_ftrace_filter
+for tracer in function_graph nop; do
+	echo $tracer > /sys/kernel/tracing/current_tracer
+	use_vgem
+	found=$(recorded 'debug*' | comparable)
+	at_least 1 "$found"
+	same "$(echo "$vgem" | grep -F '[drm:drm_file_free')" "$found"
+done
+echo > /sys/kernel/tracing/set_ftrace_filter
 has_line "$(tracectl sites --module drm --function drm_file_free --json)" '*"on":true*'
 choose --reset
-verdict "a drm site is chosen by its function before it has ever been called"
+verdict "a drm site is chosen by its function, from its first call on, also under function_graph"
 
 choose --module 'drm*,vgem' --on
 for _ in 1 2; do

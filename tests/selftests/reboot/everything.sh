@@ -54,9 +54,9 @@ exercise
 kinds_logged > /tmp/usual
 
 switch_all_on
-sites=$(tracectl sites --json)
-at_least 500 "$(echo "$sites" | grep '"on":true')"
-same '' "$(echo "$sites" | grep '"on":false' | grep -v 'by itself')"
+tracectl sites --json > /tmp/sites
+at_least 500 "$(grep '"on":true' /tmp/sites)"
+same '' "$(grep '"on":false' /tmp/sites | grep -v 'by itself')"
 stayed_quiet
 verdict "all sites go on"
 
@@ -64,13 +64,13 @@ exercise
 exercise
 stayed_quiet
 has_line "$(tracectl dump debug.tc_debug)" '*tcd first line'
-at_least 10 "$(tracectl dump debug.ext4 debug.kobject)"
+at_least 10 "$(tracectl dump debug.kobject)"
 verdict "modules and CPUs come and go"
 
 channels=$(tracectl list --json 'debug*' | grep -c .)
-named=$(echo "$sites" | jq -r .module | sort -u | grep -c .)
+named=$(jq -r .module /tmp/sites | sort -u | grep -c .)
 echo "# $channels channels for the sites of $named modules"
-check [ "$channels" -lt $((named / 2 + 20)) ]
+check [ "$channels" -lt $((named / 2)) ]
 verdict "a module that has said nothing has no rings"
 
 must modprobe tc_debug
