@@ -97,8 +97,9 @@ static int take_all(struct request *request)
 							  take_rule(apply, file, attr);
 			request->blamed_rule = err ? rules : 0;
 		} else if (nla_type(attr) == TCHAN_A_APPLY_CHOICE) {
-			err = ++choices > TCHAN_MAX_CHOICES ? refuse_excess(apply, TOO_MANY_CHOICES) :
-							      take_choice(apply, file, attr);
+			err = ++choices > TCHAN_MAX_CHOICES ?
+			      refuse_excess(apply, TOO_MANY_CHOICES) :
+			      take_choice(apply, file, attr);
 			request->blamed_choice = err ? choices : 0;
 		}
 		if (err)

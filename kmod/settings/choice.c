@@ -4,7 +4,7 @@
 
 #include "choice.h"
 
-DEFINE_MUTEX(tchan_choices_lock);
+DEFINE_MUTEX(tchan_choices_lock);	/* see choice.h */
 LIST_HEAD(tchan_choices);
 
 static LIST_HEAD(choosers);
@@ -117,7 +117,8 @@ int tchan_choice_check_filter(const struct tchan_choice *choice, struct tchan_te
 	list_for_each_entry(fitting.chooser, &choosers, link) {
 		int result = 0;
 
-		if (choice->filter && fitting.chooser->kind == choice->kind && fitting.chooser->check)
+		if (choice->filter && fitting.chooser->kind == choice->kind &&
+		    fitting.chooser->check)
 			result = fitting.chooser->walk(stop_at_fit, &fitting);
 		if (result)
 			return min(result, 0);

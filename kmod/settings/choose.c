@@ -97,7 +97,8 @@ static bool is_idle(const struct tchan_choice *choice)
 	    (choice->to == TCHAN_SWITCH_OFF && choice->kind == TCHAN_CHOOSE_SITES))
 		return false;
 	for_each_earlier(earlier, choice)
-		if (!earlier->leaving && earlier->kind == choice->kind && earlier->to != choice->to &&
+		if (!earlier->leaving && earlier->kind == choice->kind &&
+		    earlier->to != choice->to &&
 		    tchan_selectors_overlap(&choice->selector, &earlier->selector))
 			return false;
 	return true;

@@ -51,7 +51,10 @@ static void transfer(int from, int to, size_t size)
 /* Each carries a short request and a reply of 16K. */
 static void connections(long count)
 {
-	struct sockaddr_in place = { .sin_family = AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
+	struct sockaddr_in place = {
+		.sin_family = AF_INET,
+		.sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+	};
 	const int listener = check(socket(AF_INET, SOCK_STREAM, 0), "socket");
 	struct sockaddr *address = (struct sockaddr *)&place;
 	socklen_t size = sizeof(place);

@@ -62,7 +62,7 @@ CASE(a_filter_decides_and_one_that_fits_nothing_changes_nothing)
 	signal(SIGUSR2, SIG_IGN);
 	tracectl("events", "signal_generate", "--filter",
 		 text("sig == %d && common_pid == %d", SIGUSR2, getpid()));
-	EXPECT_REFUSAL(try_tracectl("events", "task_rename", "signal:*", "--filter", "oldcomm == x"),
+	EXPECT_REFUSAL(try_tracectl("events", "task_rename", "signal:*", "--filter", "oldcomm==x"),
 		       1, "'oldcomm' is not a member; there are: sig errno");
 	EXPECT_REFUSAL(try_tracectl("events", "--filter", "sig =="), 2, "at the end of the filter");
 	EXPECT_STREQ("signal_generate", events_on("*"));
@@ -192,6 +192,7 @@ CASE(each_profile_applies_in_silence_and_is_taken_back)
 		EXPECT_FALSE(contains(tracectl("status"), "waiting"));
 		tracectl("apply", "--undo", expected[i][0]);
 		EXPECT_STREQ("", events_on("*"));
+		EXPECT_STREQ("", choices_of("sites"));
 	}
 	EXPECT_STREQ("0x0", setting("locks", "mask"));
 	EXPECT_REFUSAL(try_tracectl("apply", "storge"), 1, "did you mean 'storage'?");
@@ -210,7 +211,8 @@ CASE(a_link_applies_a_profile_at_boot_and_for_later_modules)
 	EXPECT_CONTAINS(events_on("libata"), "ata_eh_done");
 	EXPECT_FALSE(contains(tracectl("events", "--enabled"), " failed"));
 
-	EXPECT_REFUSAL(try_tracectl("apply", "--undo", "storage"), 0, "remove " ETC "/50-disks.conf");
+	EXPECT_REFUSAL(try_tracectl("apply", "--undo", "storage"), 0,
+		       "remove " ETC "/50-disks.conf");
 	EXPECT_STREQ("", choices_of("events"));
 	unlink(ETC "/50-disks.conf");
 	rmdir(ETC);

@@ -70,7 +70,7 @@ UNIT_TEST(match_numbers_by_their_sign_and_width)
 		   "bytes & 0x1001", "bytes > -1", "bytes < 5000000000", "bytes >= 0",
 		   "sector > 0x8000000000000000", "sector == -2", "delta < 0", "small <= -128",
 		   "delta < 0xffffffffffffffff", "delta >= -9223372036854775808", "skb == 0",
-		   "\tBYTES\r\n== 4096 ");
+		   "comm != x && small < 0 && cpu == 3 && pid > -1", "\tBYTES\r\n== 4096 ");
 	EXPECT_ALL(false, "error > 0", "error < -5", "error > -5", "bytes & 0xfff", "bytes & 0",
 		   "bytes < 0", "bytes <= -1", "bytes > 4096", "sector < 1", "small > -128",
 		   "delta < -9223372036854775808", "delta > 0xffffffffffffffff", "small == 127",
@@ -93,7 +93,8 @@ UNIT_TEST(match_every_order_of_small_numbers)
 			};
 
 			snprintf(filter, sizeof(filter), "small %s %d", operators[i % 4], bound);
-			assert_int_equal(holds_for(filter, &payload, sizeof(payload)), truths[i % 4]);
+			assert_int_equal(holds_for(filter, &payload, sizeof(payload)),
+					 truths[i % 4]);
 		}
 	}
 }
@@ -106,7 +107,8 @@ UNIT_TEST(match_text_and_the_task)
 		   "function ~ 'vm*+0x4/*'", "common_pid == 42", "pid == 42", "cpu == 3", "CPU < 4",
 		   "COMM == kworker/0:1", "common_comm ~ kworker*", "name != ''");
 	EXPECT_ALL(false, "comm == post", "comm == Postgres", "comm == postgresql", "comm ~ gres",
-		   "comm ~ '!post*'", "function == vm", "name == a", "pid != 42", "COMM == postgres");
+		   "comm ~ '!post*'", "function == vm", "name == a", "pid != 42",
+		   "COMM == postgres");
 }
 
 /* Appends a random expression, and returns its value. @level is 0 for ||, and 1 for &&. */
@@ -157,6 +159,7 @@ UNIT_TEST(match_trusts_no_size_and_no_locator)
 	struct payload wild = sample;
 
 	for (size_t size = 0; size <= sizeof(sample); size++) {
+		assert_int_equal(holds_for("error < 0", &sample, size), size >= 4);
 		assert_int_equal(holds_for("bytes != 1", &sample, size), size >= 8);
 		assert_int_equal(holds_for("comm != x", &sample, size), size >= 32);
 		assert_int_equal(holds_for("name ~ '*)'", &sample, size), size >= 63);
@@ -235,7 +238,9 @@ static char *random_text(char *text, const char *const *pieces, size_t count, un
 	return text;
 }
 
-static const char *const glob_pieces[] = { "a", "b", "/", "*", "?", "[ab]", "[!a]", "[.-0]", "\\*" };
+static const char *const glob_pieces[] = {
+	"a", "b", "/", "*", "?", "[ab]", "[!a]", "[.-0]", "\\*",
+};
 static const char *const name_pieces[] = { "a", "b", "/", "*" };
 
 #define RANDOM(text, pieces, seed)	random_text(text, pieces, ARRAY_SIZE(pieces), seed)
@@ -328,8 +333,8 @@ UNIT_TEST(match_patterns_as_people_type_them)
 	EXPECT_SELECTION(message, MODULE, true, "XHCI-HCD", "e1000e,xhci*", "xhci-hcd.ko.xz",
 			 "debug.xhci_hcd");
 	EXPECT_SELECTION(message, FUNCTION, true, "xhci_irq()", "*irq");
-	EXPECT_SELECTION(message, FILE, true, "xhci-ring.c", "host/xhci-ring.c:120", "xhci*:100-120",
-			 "./drivers/usb/*", "usb/*.c");
+	EXPECT_SELECTION(message, FILE, true, "xhci-ring.c", "host/xhci-ring.c:120",
+			 "xhci*:100-120", "./drivers/usb/*", "usb/*.c");
 	EXPECT_SELECTION(message, FILE, false, "ring.c", "xhci-ring.c:12", "xhci-ring.c:121-130",
 			 "ost/xhci-ring.c");
 	EXPECT_SELECTION(message, FORMAT, true, "%d, LINK", "link down\\n");

@@ -16,9 +16,8 @@ static bool equals(const struct tchan_step *step, struct tchan_word text)
 		(text.start[length] == '+' || text.start[length] == ' '));
 }
 
-/* This stays out of line, so that a comparison of numbers saves fewer registers. */
-static noinline bool text_holds(const struct tchan_step *step, const u8 *payload, size_t size,
-				const struct tchan_occasion *occasion)
+static bool text_holds(const struct tchan_step *step, const u8 *payload, size_t size,
+		       const struct tchan_occasion *occasion)
 {
 	struct tchan_member_value value;
 	struct tchan_word text;
@@ -26,7 +25,8 @@ static noinline bool text_holds(const struct tchan_step *step, const u8 *payload
 	if (step->operand == TCHAN_OPERAND_COMM) {
 		text.start = occasion->comm;
 		text.end = text.start + strnlen(text.start, TCHAN_OCCASION_COMM);
-	} else if (tchan_member_read(&step->member, payload, size, &value)) {
+	} else if (tchan_member_read(&step->member, payload, size, &value) &&
+		   (value.length || !value.cut)) {
 		text.start = (const char *)value.bytes;
 		text.end = text.start + value.length;
 	} else {
@@ -36,35 +36,63 @@ static noinline bool text_holds(const struct tchan_step *step, const u8 *payload
 	       step->inverted;
 }
 
+static __always_inline bool number_holds(const struct tchan_step *step, u64 number)
+{
+	return (((number - step->low) & step->mask) <= step->span) != step->inverted;
+}
+
 static bool holds(const struct tchan_step *step, const u8 *payload, size_t size,
 		  const struct tchan_occasion *occasion)
 {
-	const size_t at = step->member.offset - TCHAN_ENTRY_HEADER;
-	u64 number;
+	struct tchan_member_value value;
 
-	if (step->operand == TCHAN_OPERAND_NUMBER) {
-		if (at + step->member.size > size)
-			return false;
-		number = tchan_load_integer(payload + at, step->member.size, step->member.is_signed);
-	} else if (step->operand == TCHAN_OPERAND_PID) {
-		number = (s64)occasion->pid;
-	} else if (step->operand == TCHAN_OPERAND_CPU) {
-		number = occasion->cpu;
-	} else {
+	switch (step->operand) {
+	case TCHAN_OPERAND_NUMBER:
+		return tchan_member_read(&step->member, payload, size, &value) &&
+		       number_holds(step, value.number);
+	case TCHAN_OPERAND_PID:
+		return number_holds(step, occasion->pid);
+	case TCHAN_OPERAND_CPU:
+		return number_holds(step, occasion->cpu);
+	default:
 		return text_holds(step, payload, size, occasion);
 	}
-	return ((number & step->mask) - step->low <= step->span) != step->inverted;
 }
 
+static noinline bool go_on(const struct tchan_predicate *predicate, const u8 *payload, size_t size,
+			   const struct tchan_occasion *occasion, const struct tchan_step *step)
+{
+	for (;;) {
+		const unsigned int next = step->next[holds(step, payload, size, occasion)];
+
+		if (next >= TCHAN_MAX_STEPS)
+			return next == TCHAN_STEP_ACCEPT;
+		step = &predicate->steps[next];
+	}
+}
+
+/* As long as it meets only numbers, this calls nothing and saves no register. */
 bool tchan_predicate_matches(const struct tchan_predicate *predicate, const void *payload,
 			     size_t size, const struct tchan_occasion *occasion)
 {
-	unsigned int next = 0;
+	const struct tchan_step *step = predicate->steps;
 
-	do {
-		const struct tchan_step *step = &predicate->steps[next];
+	for (;;) {
+		unsigned int next;
+		u64 number;
 
-		next = step->next[holds(step, payload, size, occasion)];
-	} while (next < TCHAN_MAX_STEPS);
-	return next == TCHAN_STEP_ACCEPT;
+		if (step->operand == TCHAN_OPERAND_NUMBER && step->word_end <= size)
+			number = tchan_load((const u8 *)payload + step->word_end - sizeof(u64),
+					    sizeof(u64)) >> step->shift;
+		else if (step->operand == TCHAN_OPERAND_PID)
+			number = occasion->pid;
+		else if (step->operand == TCHAN_OPERAND_CPU)
+			number = occasion->cpu;
+		else
+			return go_on(predicate, payload, size, occasion, step);
+		next = step->next[number_holds(step, number)];
+		if (next >= TCHAN_MAX_STEPS)
+			return next == TCHAN_STEP_ACCEPT;
+		step = &predicate->steps[next];
+	}
 }

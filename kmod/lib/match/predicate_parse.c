@@ -31,7 +31,7 @@ static int refuse(struct parser *parser, const char *cause)
 	return -EINVAL;
 }
 
-static int expected(struct parser *parser, const char *what)
+static int refuse_rest(struct parser *parser, const char *what)
 {
 	tchan_text_string(parser->why, "expected ");
 	tchan_text_string(parser->why, what);
@@ -89,21 +89,22 @@ static int parse_operator(struct parser *parser, enum tchan_operator *operator)
 			return 0;
 	}
 	*operator = TCHAN_OP_EQUAL;
-	return take(parser, "=") ? 0 : expected(parser, "==, !=, <, <=, >, >=, & or ~");
+	return take(parser, "=") ? 0 : refuse_rest(parser, "==, !=, <, <=, >, >=, & or ~");
 }
 
 static int parse_value(struct parser *parser, struct tchan_word *value)
 {
 	if (take(parser, "\"") || take(parser, "'")) {
 		value->start = parser->rest.start;
-		value->end = memchr(value->start, value->start[-1], tchan_word_length(parser->rest));
+		value->end = memchr(value->start, value->start[-1],
+				    tchan_word_length(parser->rest));
 		if (!value->end)
 			return refuse(parser, "a quote in the filter is not closed");
 		parser->rest.start = value->end + 1;
 	} else {
 		*value = take_while(parser, is_of_bare_value);
 		if (tchan_word_empty(*value))
-			return expected(parser, "a number, or text in straight quotes,");
+			return refuse_rest(parser, "a number, or text in straight quotes,");
 	}
 	if (tchan_word_length(*value) > MAX_VALUE)
 		return tchan_word_refuse(*value, "is longer than 255 bytes", parser->why);
@@ -118,7 +119,7 @@ static noinline int parse_comparison(struct parser *parser, struct loose_ends *e
 
 	if (tchan_word_empty(comparison.name) || tchan_is_digit(*comparison.name.start)) {
 		parser->rest.start = comparison.name.start;
-		return expected(parser, "the name of a member");
+		return refuse_rest(parser, "the name of a member");
 	}
 	/* ftrace needs these to read a pointer as text. Here the member's kind says so. */
 	if (!take(parser, ".function"))
@@ -159,7 +160,7 @@ static int parse_factor(struct parser *parser, struct loose_ends *ends)
 		if (parse_chain(parser, true, ends))
 			return -EINVAL;
 		if (!take(parser, ")"))
-			return expected(parser, "&&, || or )");
+			return refuse_rest(parser, "&&, || or )");
 		parser->depth--;
 	} else if (parse_comparison(parser, ends)) {
 		return -EINVAL;
@@ -200,7 +201,7 @@ static int parse(struct parser *parser, const char *filter)
 	if (parse_chain(parser, true, &ends))
 		return -EINVAL;
 	if (!tchan_word_empty(parser->rest))
-		return expected(parser, "&& or ||");
+		return refuse_rest(parser, "&& or ||");
 	lead_to(parser, ends.if_it_is[false], TCHAN_STEP_REJECT);
 	lead_to(parser, ends.if_it_is[true], TCHAN_STEP_ACCEPT);
 	return 0;

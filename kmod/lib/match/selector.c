@@ -44,7 +44,8 @@ static bool contains(const char *text, const char *part)
 
 static bool has_line(const struct tchan_selector *selector, u32 line)
 {
-	return !selector->last_line || (line >= selector->first_line && line <= selector->last_line);
+	return !selector->last_line ||
+	       (line >= selector->first_line && line <= selector->last_line);
 }
 
 bool tchan_selector_matches(const struct tchan_selector *selector,

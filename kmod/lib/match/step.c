@@ -93,28 +93,29 @@ static int parse_constant(struct tchan_word text, struct constant *constant, str
 	return 0;
 }
 
-/* Every order is "from the least value up to some bound", or the opposite of that. */
-static void set_order(struct tchan_step *step, enum tchan_operator operator, struct constant constant)
+/* Every order is "from the type's least value up to some bound", or the opposite of that. */
+static void set_order(struct tchan_step *step, enum tchan_operator operator, struct constant bound)
 {
-	const bool is_signed = step->member.is_signed;
 	const bool excludes = operator == TCHAN_OP_LESS || operator == TCHAN_OP_AT_LEAST;
+	const u64 most = step->member.is_signed ? step->mask >> 1 : step->mask;
+	const u64 least = most - step->mask;
 
 	step->inverted = operator == TCHAN_OP_GREATER || operator == TCHAN_OP_AT_LEAST;
-	step->low = is_signed ? SIGN_BIT : 0;
+	step->low = least;
 	step->span = U64_MAX;
-	if (is_signed && !constant.negative && constant.bits & SIGN_BIT)
+	if (!bound.negative && bound.bits > most)
 		return;
-	if ((!is_signed && constant.negative) || (excludes && constant.bits == step->low))
+	if ((bound.negative && -bound.bits > -least) || (excludes && bound.bits == least))
 		step->inverted = !step->inverted;
 	else
-		step->span = constant.bits - excludes - step->low;
+		step->span = bound.bits - excludes - least;
 }
 
 /* Only the member's own bits count, so that -1 and 0xffffffff are the same int. */
 static int set_bits(struct tchan_step *step, const struct tchan_comparison *comparison,
 		    struct constant constant, struct tchan_text *why)
 {
-	const u64 all = U64_MAX >> (64 - 8 * step->member.size);
+	const u64 all = step->mask;
 
 	if (constant.negative ? ~constant.bits > all >> 1 : constant.bits > all) {
 		tchan_word_refuse(comparison->value, "is too wide for the member ", why);
@@ -132,6 +133,14 @@ static bool is_equality(enum tchan_operator operator)
 	return operator == TCHAN_OP_EQUAL || operator == TCHAN_OP_UNEQUAL;
 }
 
+static void place_word(struct tchan_step *step)
+{
+	const size_t at = step->member.offset - TCHAN_ENTRY_HEADER;
+
+	step->word_end = tchan_max(at + step->member.size, sizeof(u64));
+	step->shift = 8 * (at + sizeof(u64) - step->word_end);
+}
+
 static int make_numeric(const struct tchan_comparison *comparison, struct tchan_step *step,
 			struct tchan_text *why)
 {
@@ -145,6 +154,9 @@ static int make_numeric(const struct tchan_comparison *comparison, struct tchan_
 		return tchan_word_refuse(comparison->name, "is a pointer; use == or !=", why);
 	if (parse_constant(comparison->value, &constant, why))
 		return -EINVAL;
+	step->mask = U64_MAX >> (64 - 8 * step->member.size);
+	if (step->operand == TCHAN_OPERAND_NUMBER)
+		place_word(step);
 	if (is_equality(operator) || operator == TCHAN_OP_BITS)
 		return set_bits(step, comparison, constant, why);
 	set_order(step, operator, constant);
@@ -171,7 +183,7 @@ int tchan_step_make(const struct tchan_comparison *comparison, const char *site,
 {
 	struct constant unused;
 
-	*step = (struct tchan_step){ .mask = U64_MAX };
+	*step = (struct tchan_step){};
 	if (!site && (is_equality(comparison->operator) || comparison->operator == TCHAN_OP_GLOB))
 		return 0;
 	if (!site)

@@ -26,7 +26,9 @@ enum tchan_operand {
  * struct tchan_step - one comparison
  * @operand: what is compared
  * @member: where that is, if it is a member. Its words are empty.
- * @mask: a number passes if its bits in @mask, less @low, are at most @span
+ * @word_end: the 8 bytes of the payload that end here hold a member that is a number
+ * @shift: that many of their bits come before it
+ * @mask: a number passes if, less @low and cut to these bits, it is at most @span
  * @low: see @mask
  * @span: see @mask
  * @text: a text passes if it equals this
@@ -37,6 +39,8 @@ enum tchan_operand {
 struct tchan_step {
 	enum tchan_operand operand;
 	struct tchan_member member;
+	size_t word_end;
+	unsigned int shift;
 	u64 mask;
 	u64 low;
 	u64 span;

@@ -92,7 +92,7 @@ typedef __s64 s64;
 #define U64_MAX			(~0ULL)
 #define __printf(fmt, args)	__attribute((format(printf, fmt, args)))
 #define fallthrough		__attribute__((__fallthrough__))
-#define noinline		__attribute__((__noinline__))
+#define noinline		__attribute((__noinline__))
 
 static inline void *tchan_zalloc(size_t size)
 {

@@ -13,7 +13,8 @@ static void set_string_or_null(struct table *table, size_t column, const char *s
 		table_set_json(table, column, NULL);
 }
 
-static void set_flag(struct table *table, size_t column, bool is_set, const char *yes, const char *no)
+static void set_flag(struct table *table, size_t column, bool is_set, const char *yes,
+		     const char *no)
 {
 	table_set_bool(table, column, is_set);
 	table_set_text(table, column, "%s", is_set ? yes : no);
@@ -156,7 +157,9 @@ void listing_of_candidates(const struct choices *patterns, bool only_chosen, boo
 	candidates_free(&matches);
 }
 
-enum { C_COMMAND, C_PATTERN, C_SWITCH, C_WAITING, C_OPTIONAL, C_STACK, C_FILTER, C_FILE, C_COLUMNS };
+enum {
+	C_COMMAND, C_PATTERN, C_SWITCH, C_WAITING, C_OPTIONAL, C_STACK, C_FILTER, C_FILE, C_COLUMNS
+};
 
 static const struct listing choice_listing = {
 	.columns = (const struct column[]){

@@ -40,7 +40,8 @@ static void note_unmatched(const struct choices *choices, const struct candidate
 		if (!at->optional && !choice_has_match(at, candidates))
 			note("no %s matches '%s'%s%s", candidate_noun(at->kind, 1),
 			     choice_pattern(at).text,
-			     at->to == TCHAN_SWITCH_ON ? " yet, so it waits for a module to load" : "",
+			     at->to == TCHAN_SWITCH_ON ?
+			     " yet, so it waits for a module to load" : "",
 			     hint_for(at).text);
 }
 
@@ -114,7 +115,8 @@ static void tell_switched_on(const struct choices *choices, size_t were_on, bool
 	if (note_failure(choices->items, tally))
 		exit(EXIT_FAILURE);
 	if (!quiet && after.count) {
-		output_printf("%zu %s on", tally.on, candidate_noun(choices->items->kind, tally.on));
+		output_printf("%zu %s on", tally.on,
+			      candidate_noun(choices->items->kind, tally.on));
 		if (were_on && !tally.blocked)
 			output_printf(" (%zu already)", were_on);
 		if (tally.blocked)
@@ -146,7 +148,8 @@ static void switch_off(const struct choices *choices, const struct candidates *b
 		note_unmatched(choices, before);
 	if (quiet)
 		return;
-	output_printf("%zu %s switched off", were_on, candidate_noun(choices->items->kind, were_on));
+	output_printf("%zu %s switched off", were_on,
+		      candidate_noun(choices->items->kind, were_on));
 	if (waiting < were_waiting)
 		output_printf(", and %zu waiting %s taken back", were_waiting - waiting,
 			      were_waiting - waiting == 1 ? "choice" : "choices");
@@ -174,7 +177,8 @@ static struct choices line_at(const struct choices *choices, size_t first)
 {
 	struct choices line = { choices->items + first, 1 };
 
-	while (first + line.count < choices->count && line.items[line.count].path == line.items->path &&
+	while (first + line.count < choices->count &&
+	       line.items[line.count].path == line.items->path &&
 	       line.items[line.count].line == line.items->line)
 		line.count++;
 	return line;

@@ -71,7 +71,7 @@ static void parse_lines(const char *text, struct tchan_selector *selector)
 		good = take_line(&word, &selector->last_line);
 	}
 	if (!good || !tchan_word_empty(word) || selector->first_line > selector->last_line)
-		fail_usage("--file: '%s' is neither a line nor a range of lines, as in 120 or 120-180",
+		fail_usage("--file: '%s' is neither a line nor a range, as in 120 or 120-180",
 			   text);
 }
 

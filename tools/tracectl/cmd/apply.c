@@ -173,7 +173,8 @@ static void undo(const struct request *request)
 				continue;
 			if (rules)
 				begin_file(rules, at_boot.items[j]);
-			note("the next boot applies it again, unless you remove %s", at_boot.items[j]);
+			note("the next boot applies it again, unless you remove %s",
+			     at_boot.items[j]);
 		}
 	}
 	if (rules) {

@@ -6,7 +6,9 @@
 #include "util/output.h"
 #include "options_choice.h"
 
-enum { OPTION_ON = 0x100, OPTION_OFF, OPTION_OPTIONAL, OPTION_ENABLED, OPTION_CHOICES, OPTION_JSON };
+enum {
+	OPTION_ON = 0x100, OPTION_OFF, OPTION_OPTIONAL, OPTION_ENABLED, OPTION_CHOICES, OPTION_JSON
+};
 
 void choice_options_switch(struct choice_options *options, enum tchan_switch to)
 {
@@ -22,8 +24,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct choice_options *options = state->input;
 
-	if (key == OPTION_ON || key == OPTION_OFF)
-		choice_options_switch(options, key == OPTION_ON ? TCHAN_SWITCH_ON : TCHAN_SWITCH_OFF);
+	if (key == OPTION_ON)
+		choice_options_switch(options, TCHAN_SWITCH_ON);
+	else if (key == OPTION_OFF)
+		choice_options_switch(options, TCHAN_SWITCH_OFF);
 	else if (key == OPTION_OPTIONAL)
 		options->model.optional = true;
 	else if (key == OPTION_ENABLED)
@@ -86,7 +90,7 @@ void *choice_options_as_line(struct choice_options *options)
 	struct choices *choices = need(malloc(sizeof(*choices)));
 
 	if (!options->switched || options->enabled || options->choices || options->json)
-		fail("a settings file cannot list; %s needs --on or --off, and no option of a listing",
+		fail("a settings file cannot list; %s needs --on or --off, and no listing's option",
 		     choice_command(options->model.kind));
 	*choices = take_choices(options);
 	return choices;

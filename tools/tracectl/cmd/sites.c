@@ -27,7 +27,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp argp = {
 	.options = (const struct argp_option[]){
-		{ "module", OPTION_BY + TCHAN_BY_MODULE, "GLOB", .doc = "The sites of these modules" },
+		{ "module", OPTION_BY + TCHAN_BY_MODULE, "GLOB", .doc = "Those of these modules" },
 		{ "file", OPTION_BY + TCHAN_BY_FILE, "GLOB[:LINE]",
 		  .doc = "Those in these files or directories, at LINE or FIRST-LAST" },
 		{ "function", OPTION_BY + TCHAN_BY_FUNCTION, "GLOB",
@@ -38,7 +38,7 @@ static const struct argp argp = {
 		{}
 	},
 	.parser = parse_option,
-	.doc = HELP("List the kernel's debug messages, or record them in the channels debug.MODULE.",
+	.doc = HELP("List the kernel's debug messages, or record them in channels debug.MODULE.",
 		    "A site has to match each kind of option that is given. Without any, all are\n"
 		    "meant. A GLOB may be a list: --module 'e1000e,xhci*'"),
 	.children = (const struct argp_child[]){ { .argp = &choice_argp }, {} },

@@ -93,7 +93,8 @@ bool choice_put(struct nl_msg *request, int type, const struct choice *choice)
 		 nla_put_u32(request, TCHAN_A_CHOICE_SWITCH, choice->to) ||
 		 nla_put_u32(request, TCHAN_A_CHOICE_FIRST_LINE, selector->first_line) ||
 		 nla_put_u32(request, TCHAN_A_CHOICE_LAST_LINE, selector->last_line) ||
-		 (choice->filter && nla_put_string(request, TCHAN_A_CHOICE_FILTER, choice->filter)) ||
+		 (choice->filter &&
+		  nla_put_string(request, TCHAN_A_CHOICE_FILTER, choice->filter)) ||
 		 (choice->stack && nla_put_flag(request, TCHAN_A_CHOICE_STACK)) ||
 		 (choice->optional && nla_put_flag(request, TCHAN_A_CHOICE_OPTIONAL)) ||
 		 nla_nest_end(request, nest));
@@ -224,7 +225,7 @@ struct candidates candidates_of_kernel(const struct choices *choices)
 	const int err = candidates_try_kernel(choices, &candidates);
 
 	if (err == -EOPNOTSUPP)
-		fail("the loaded module is too old for tracepoints and sites; reload it, or reboot");
+		fail("the loaded module is too old for this; reload it, or reboot");
 	if (err)
 		kernel_fail(err, "list the tracepoints or sites");
 	return candidates;
