@@ -11,6 +11,7 @@
 #include <linux/panic_notifier.h>
 #include <linux/reboot.h>
 
+#include "base/arch/backtrace.h"
 #include "base/compat.h"
 #include "base/klog.h"
 #include "base/probe.h"
@@ -20,11 +21,47 @@
 #include "memory/bank.h"
 #include "memory/run.h"
 #include "read/last_records.h"
+#include "stack/snapshot.h"
 #include "write/echo.h"
 #include "crash.h"
 #include "hibernation.h"
 
 static DEFINE_PER_CPU(bool, recording_oops);
+
+/* On the CPU that is taking the final snapshot: why the kernel is dying. */
+static DEFINE_PER_CPU(const char *, snapshot_cause);
+
+/*
+ * This comes after the kernel has chosen the CPU that panics, and if possible before that stops
+ * the others. @entry is as for tchan_stack_save_last().
+ */
+static void take_final_snapshot(const char *cause, const struct pt_regs *entry)
+{
+	static atomic_t done;
+
+	if (!tchan_live_bank.base || atomic_xchg(&done, true))
+		return;
+	raw_cpu_write(snapshot_cause, cause);
+	barrier();
+	tchan_snapshot_final(entry);
+	barrier();
+	raw_cpu_write(snapshot_cause, NULL);
+	tchan_bank_flush(&tchan_live_bank);
+}
+
+/*
+ * The kernel might only kill the task that has faulted, and its panic would then never get to the
+ * kdump or the reboot. It lets the same CPU panic again, and that panic takes no snapshot.
+ */
+static void escape_from_snapshot(void)
+{
+	const char *cause = raw_cpu_xchg(snapshot_cause, NULL);
+
+	if (!cause)
+		return;
+	tchan_bank_flush(&tchan_live_bank);
+	panic("%s", cause);
+}
 
 /* The notifier is told only the kind of trap. Returns whether it is that of a BUG(). */
 static bool explain_oops(const char *trap, char *reason)
@@ -46,6 +83,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 	/* Breakpoints and user-space traps come here too. */
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
+	escape_from_snapshot();
 	/* If it is this that oopses, the kernel must still get on with its own handling. */
 	if (raw_cpu_xchg(recording_oops, true)) {
 		/* The outer call will never return, so this is the last chance to finish it. */
@@ -91,10 +129,11 @@ static void record_panic(const char *message, const struct pt_regs *kdump)
 	tchan_bank_flush(&tchan_live_bank);
 	tchan_echo_flush();
 	tchan_last_records_print("panic", message, !kdump);
+	take_final_snapshot(message, kdump);
 }
 
 /* With kdump loaded, a fatal oops goes to the new kernel without any panic. It is recorded. */
-static void finish_fatal_oops(void)
+static void finish_fatal_oops(const struct pt_regs *kdump)
 {
 	static struct tchan_run run;
 
@@ -105,6 +144,7 @@ static void finish_fatal_oops(void)
 	tchan_run_describe(&run);
 	tchan_echo_flush();
 	tchan_last_records_print("oops", run.oops, false);
+	take_final_snapshot(run.oops, kdump);
 }
 
 static int panicked(struct notifier_block *block, unsigned long event, void *message)
@@ -116,15 +156,47 @@ static int panicked(struct notifier_block *block, unsigned long event, void *mes
 /* First, since another may reset the machine. */
 static struct notifier_block panic_notifier = { .notifier_call = panicked, .priority = INT_MAX };
 
-/* __crash_kexec() runs before any notifier, and never returns. Only an oops passes registers. */
-static int entering_kdump(struct kprobe *kprobe, struct pt_regs *regs)
+/* The notifiers will record the panic, but by then the other CPUs have been stopped. */
+static void before_cpus_stop(const struct pt_regs *entry)
 {
 	char message[TCHAN_LINE_SIZE];
 
-	if (!kexec_crash_loaded())
-		return 0;
-	if (regs_get_kernel_argument(regs, 0)) {
-		finish_fatal_oops();
+	tchan_hibernation_interrupt();
+	tchan_run_freeze(TCHAN_FROZEN_PANIC);
+	/* Stopping a stuck CPU takes the kernel seconds, in which a watchdog may reset it. */
+	if (tchan_klog_take(TCHAN_WORDS_PANIC, message))
+		tchan_run_end(TCHAN_ENDING_PANIC, message);
+	take_final_snapshot(message, entry);
+}
+
+static int stopping_cpus(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	/* A reboot stops them too. */
+	if (READ_ONCE(oops_in_progress))
+		before_cpus_stop(regs);
+	return 0;
+}
+
+/* With kdump built in, this is for crash_kexec_post_notifiers, which puts off __crash_kexec(). */
+static struct kprobe stop_probe = {
+	.symbol_name = IS_ENABLED(CONFIG_CRASH_DUMP) ? "crash_smp_send_stop" : TCHAN_ARCH_STOP_CPUS,
+	.pre_handler = stopping_cpus,
+};
+
+/*
+ * __crash_kexec() runs before any notifier, and returns only if no kdump kernel is loaded. Only an
+ * oops passes registers.
+ */
+static int entering_kdump(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	const bool is_oops = regs_get_kernel_argument(regs, 0);
+	char message[TCHAN_LINE_SIZE];
+
+	if (!kexec_crash_loaded()) {
+		if (!is_oops)
+			before_cpus_stop(regs);
+	} else if (is_oops) {
+		finish_fatal_oops(regs);
 	} else {
 		tchan_klog_take(TCHAN_WORDS_PANIC, message);
 		record_panic(message, regs);
@@ -176,6 +248,14 @@ static struct kmsg_dumper shutdown_dumper = {
 	.max_reason = KMSG_DUMP_SHUTDOWN,
 };
 
+/* add_taint(flag, lockdep_ok). The heartbeat would save the flag too, but up to a second later. */
+static void tainting(struct tchan_hooked_call *call)
+{
+	tchan_run_note_taint(call->args[0]);
+}
+
+static struct tchan_function_hook taint_hook = { .name = "add_taint", .handler = tainting };
+
 int tchan_crash_init(void)
 {
 	register_die_notifier(&die_notifier);
@@ -184,11 +264,19 @@ int tchan_crash_init(void)
 	kmsg_dump_register(&shutdown_dumper);
 	if (IS_ENABLED(CONFIG_CRASH_DUMP))
 		tchan_kprobe_attach(&kdump_probe);
+	/* What these two save is of use only to the next boot. */
+	if (tchan_live_bank.base) {
+		if (IS_ENABLED(CONFIG_SMP))
+			tchan_kprobe_attach(&stop_probe);
+		tchan_function_attach(&taint_hook);
+	}
 	return 0;
 }
 
 void tchan_crash_exit(void)
 {
+	tchan_function_detach(&taint_hook);
+	tchan_kprobe_detach(&stop_probe);
 	tchan_kprobe_detach(&kdump_probe);
 	kmsg_dump_unregister(&shutdown_dumper);
 	unregister_reboot_notifier(&reboot_notifier);

@@ -14,6 +14,7 @@
 #include "builtin/debug/debug.h"
 #include "builtin/events/events.h"
 #include "builtin/exceptions.h"
+#include "builtin/hangs/hangs.h"
 #include "builtin/kmsg/kmsg.h"
 #include "builtin/locks/locks.h"
 #include "builtin/messages.h"
@@ -36,6 +37,7 @@
 #include "settings/choose.h"
 #include "settings/enable.h"
 #include "stack/object.h"
+#include "stack/roll_call.h"
 #include "stack/stack.h"
 #include "write/echo.h"
 #include "write/stand_in.h"
@@ -103,6 +105,7 @@ static const struct part {
 	PART(clock, .needed = true),
 	PART(object),
 	PART(stack),
+	PART(roll_call),
 	{ .init = add_settings },
 	PART(enable),
 	{ .exit = tchan_choices_exit },
@@ -116,6 +119,7 @@ static const struct part {
 	{ .init = start_builtins, .exit = stop_builtins },
 	PART(events),
 	PART(debug),
+	PART(hangs),
 	PART(hibernation),
 	PART(crash),
 	PART(heartbeat),

@@ -53,6 +53,7 @@ static const struct {
 static struct note notes[NR_NOTES];
 static atomic_t nr_taken;
 static void (*listener)(const struct tchan_printk *printk);
+static void (*watcher)(const struct va_format *line);
 
 /* The hook knows this format by its address. */
 static const char unheard_format[] = KERN_SOH "%d%pV\n";
@@ -155,6 +156,7 @@ static void storing_line(struct tchan_hooked_call *call)
 		.text = { (const char *)call->args[3], (va_list *)call->args[4] },
 	};
 	typeof(listener) tell = READ_ONCE(listener);
+	typeof(watcher) show = READ_ONCE(watcher);
 	unsigned long flags;
 
 	if (printk.text.fmt == unheard_format)
@@ -163,6 +165,8 @@ static void storing_line(struct tchan_hooked_call *call)
 	printk.words = note_words(printk.text.fmt, printk.text.va, call->sp);
 	if (tell)
 		tell(&printk);
+	if (show)
+		show(&printk.text);
 	local_irq_restore(flags);
 }
 
@@ -200,6 +204,14 @@ void tchan_klog_print_unheard(int level, const char *format, ...)
 	va_start(args, format);
 	_printk(unheard_format, level, &(struct va_format){ format, &args });
 	va_end(args);
+}
+
+void tchan_klog_watch(void (*new)(const struct va_format *line))
+{
+	/* As for the listener. */
+	smp_store_release(&watcher, new);
+	if (!new)
+		synchronize_rcu();
 }
 
 int tchan_klog_init(void)

@@ -52,6 +52,9 @@ void tchan_klog_listen(void (*listener)(const struct tchan_printk *printk));
 /* Prints a line that the listener does not get, such as a copy of a record. As printk() does. */
 __printf(2, 3) void tchan_klog_print_unheard(int level, const char *format, ...);
 
+/* As tchan_klog_listen(), for the one watcher. That gets each line after the listener. */
+void tchan_klog_watch(void (*watcher)(const struct va_format *line));
+
 int tchan_klog_init(void);
 void tchan_klog_exit(void);
 

@@ -7,6 +7,7 @@
 #include "base/compat.h"
 #include "base/klog.h"
 #include "channel/pin.h"
+#include "memory/run.h"
 #include "stack/stack.h"
 #include "exceptions.h"
 
@@ -17,22 +18,25 @@
 #define ON_OOM		BIT_ULL(4)
 #define ON_SHUTDOWN	BIT_ULL(5)
 
-static TCHAN_DEFINE(exceptions, "exceptions",
-	.groups = { "oops", "bug", "warn", "panic", "oom", "shutdown" },
-	.mask = ON_OOPS | ON_BUG | ON_WARN | ON_PANIC | ON_OOM | ON_SHUTDOWN,
-	.size = SZ_16K,
-	.flags = TCHAN_IGNORE_FREEZE);
+TCHAN_DEFINE(tchan_exceptions, "exceptions",
+	     .groups = { "oops", "bug", "warn", "panic", "oom", "shutdown", "hung", "lockup",
+			 "stall" },
+	     .mask = ON_OOPS | ON_BUG | ON_WARN | ON_PANIC | ON_OOM | ON_SHUTDOWN |
+		     TCHAN_ON_HUNG | TCHAN_ON_LOCKUP | TCHAN_ON_STALL,
+	     .size = SZ_16K,
+	     .flags = TCHAN_IGNORE_FREEZE);
 
 #define record(mask, stack, ...) \
-	tchan_log_saved_stack(&exceptions, mask, TCHAN_WARN, stack, __VA_ARGS__)
+	tchan_log_saved_stack(&tchan_exceptions, mask, TCHAN_WARN, stack, __VA_ARGS__)
 
 /* A fatal record gets room of its own, which no storm of later ones can take. */
 #define record_fatal(pin, mask, stack, ...)						\
 do {											\
-	if (tchan_enabled(&exceptions, mask, TCHAN_ERR)) {				\
-		tchan_log_saved_stack(&exceptions, mask, TCHAN_ERR, stack, __VA_ARGS__); \
+	if (tchan_enabled(&tchan_exceptions, mask, TCHAN_ERR)) {			\
+		tchan_log_saved_stack(&tchan_exceptions, mask, TCHAN_ERR, stack,	\
+				      __VA_ARGS__);					\
 		if ((pin) < TCHAN_NR_PINS)						\
-			tchan_pin_set(pin, &exceptions);				\
+			tchan_pin_set(pin, &tchan_exceptions);				\
 	}										\
 } while (0)
 
@@ -61,7 +65,7 @@ void tchan_exceptions_emergency(void)
 
 void tchan_exceptions_shutdown(const char *how)
 {
-	tchan_notice(&exceptions, ON_SHUTDOWN, "shutting down: %s", how);
+	tchan_notice(&tchan_exceptions, ON_SHUTDOWN, "shutting down: %s", how);
 }
 
 /* As in kernel/panic.c, where the architecture does not trap for a WARN with a message. */
@@ -83,11 +87,13 @@ static int warned(struct kprobe *kprobe, struct pt_regs *regs)
 	char text[TCHAN_LINE_SIZE];
 	u32 stack;
 
+	/* The compiler may have put add_taint() inline here, where its hook is not. */
+	tchan_run_note_taint(regs_get_kernel_argument(regs, 3));
 	tchan_klog_take(TCHAN_WORDS_WARNING, text);
-	if (!tchan_enabled(&exceptions, ON_WARN, TCHAN_WARN))
+	if (!tchan_enabled(&tchan_exceptions, ON_WARN, TCHAN_WARN))
 		return 0;
 	/* Not from here: an optimised kprobe's trampoline has no unwind data. */
-	stack = tchan_stack_save_callers(&exceptions, regs, caller);
+	stack = tchan_stack_save_callers(&tchan_exceptions, regs, caller);
 	if (message) {
 		const struct va_format format = { message->format, &message->args };
 
@@ -98,7 +104,7 @@ static int warned(struct kprobe *kprobe, struct pt_regs *regs)
 		record(ON_WARN, stack, "WARNING at %s:%d", file, line);
 	}
 	/* The kernel's WARNs are this channel's failed checks. */
-	__tchan_check_failed(&exceptions, "WARN");
+	__tchan_check_failed(&tchan_exceptions, "WARN");
 	return 0;
 }
 
@@ -107,13 +113,14 @@ static struct kprobe warn_probe = { .symbol_name = "__warn", .pre_handler = warn
 /* The stack is that of the allocation which found no memory. */
 static void oom_killed_task(void *unused, struct task_struct *task, uid_t uid)
 {
-	record(ON_OOM, tchan_stack_save(&exceptions, 0), "out of memory: killed %.*s, pid %d",
-	       TASK_COMM_LEN, task->comm, task->pid);
+	record(ON_OOM, tchan_stack_save(&tchan_exceptions, 0),
+	       "out of memory: killed %.*s, pid %d", TASK_COMM_LEN, task->comm, task->pid);
 }
 
 static void oom_killed_pid(void *unused, int pid)
 {
-	record(ON_OOM, tchan_stack_save(&exceptions, 0), "out of memory: killed pid %d", pid);
+	record(ON_OOM, tchan_stack_save(&tchan_exceptions, 0), "out of memory: killed pid %d",
+	       pid);
 }
 
 static struct tchan_tracepoint probes[] = {
@@ -133,4 +140,4 @@ static void stop(void)
 
 static struct tchan_hooks hooks = { TCHAN_PROBES(probes), .start = start, .stop = stop };
 
-struct tchan_builtin tchan_exceptions_builtin = { .channel = &exceptions, .always = &hooks };
+struct tchan_builtin tchan_exceptions_builtin = { .channel = &tchan_exceptions, .always = &hooks };

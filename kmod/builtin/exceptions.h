@@ -7,6 +7,12 @@
 
 struct pt_regs;
 
+/* The groups that builtin/hangs writes. */
+#define TCHAN_ON_HUNG	BIT_ULL(6)
+#define TCHAN_ON_LOCKUP	BIT_ULL(7)
+#define TCHAN_ON_STALL	BIT_ULL(8)
+
+extern struct tchan_channel tchan_exceptions;
 extern struct tchan_builtin tchan_exceptions_builtin;
 
 /* The hooks in crash.c call these, with preemption off. @is_cause is from tchan_run_oops(). */

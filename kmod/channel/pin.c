@@ -36,22 +36,29 @@ const struct tchan_block *tchan_pin_get(enum tchan_pin pin)
 	return smp_load_acquire(&pins[pin]->commit) ? pins[pin] : NULL;
 }
 
+static u16 bytes_in(const struct tchan_block *block)
+{
+	return TCHAN_COMMIT_BYTES(READ_ONCE(block->commit));
+}
+
 const struct tchan_block *tchan_pin_find(u32 channel, u32 cpu, u64 sequence)
 {
 	const struct tchan_block *best = NULL;
 	u64 lowest = U64_MAX;
 	unsigned int pin;
 
-	/* Of two copies of one block, the later pin has more records. */
 	for (pin = 0; pin < TCHAN_NR_PINS; pin++) {
 		const struct tchan_block *block = tchan_pin_get(pin);
 
-		if (block && READ_ONCE(block->channel) == channel && READ_ONCE(block->cpu) == cpu &&
-		    READ_ONCE(block->sequence) >= sequence &&
-		    READ_ONCE(block->sequence) <= lowest) {
-			lowest = READ_ONCE(block->sequence);
+		if (!block || READ_ONCE(block->channel) != channel ||
+		    READ_ONCE(block->cpu) != cpu || READ_ONCE(block->sequence) < sequence ||
+		    READ_ONCE(block->sequence) > lowest)
+			continue;
+		/* Of two copies of one block, the one that was made later has more records. */
+		if (!best || READ_ONCE(block->sequence) < lowest ||
+		    bytes_in(block) > bytes_in(best))
 			best = block;
-		}
+		lowest = READ_ONCE(block->sequence);
 	}
 	return best;
 }

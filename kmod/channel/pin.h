@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Pinned blocks: copies of the blocks that hold fatal records, in room of their own, which no
- * later record can take. To a reader, one is simply an old block that its ring still has.
+ * Pinned blocks: copies of the blocks that hold fatal records or first hangs, in room of their own,
+ * which no later record can take. To a reader, one is simply an old block that its ring still has.
  */
 #ifndef _TCHAN_PIN_H
 #define _TCHAN_PIN_H
@@ -12,6 +12,9 @@ enum tchan_pin {
 	TCHAN_PIN_FIRST_OOPS,
 	TCHAN_PIN_LATEST_OOPS,
 	TCHAN_PIN_ENDING,
+	TCHAN_PIN_FIRST_HUNG,
+	TCHAN_PIN_FIRST_LOCKUP,
+	TCHAN_PIN_FIRST_STALL,
 	TCHAN_NR_PINS,
 };
 

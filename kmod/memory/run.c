@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ktime.h>
+#include <linux/panic.h>
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
 #include <linux/utsname.h>
@@ -23,6 +24,8 @@ static u64 waiting_freeze_ns;
 
 static atomic_t untraced_channels;
 static atomic_t unnamed_channels;
+static atomic_t unlisted_modules;
+static unsigned long coming_taint;
 static atomic64_t evicted_channels;
 static atomic64_t evicted_records;
 static DEFINE_PER_CPU(u64, dictionary_misses);
@@ -163,6 +166,29 @@ void tchan_run_count_unnamed(int change)
 	announce();
 }
 
+void tchan_run_count_unlisted(int change)
+{
+	atomic_add(change, &unlisted_modules);
+	announce();
+}
+
+void tchan_run_note_taint(unsigned int flag)
+{
+	if (flag < TAINT_FLAGS_COUNT && !test_taint(flag) && !test_and_set_bit(flag, &coming_taint))
+		announce();
+}
+
+static u64 taint(void)
+{
+	u64 flags = READ_ONCE(coming_taint);
+	unsigned int flag;
+
+	for (flag = 0; flag < TAINT_FLAGS_COUNT; flag++)
+		if (test_taint(flag))
+			flags |= BIT_ULL(flag);
+	return flags;
+}
+
 u32 tchan_run_number(void)
 {
 	return tchan_live_bank.number ?: 1;
@@ -204,6 +230,8 @@ void tchan_run_describe(struct tchan_run *run)
 	describe_oops(run);
 	run->untraced_channels = atomic_read(&untraced_channels);
 	run->unnamed_channels = atomic_read(&unnamed_channels);
+	run->unlisted_modules = atomic_read(&unlisted_modules);
+	run->taint = taint();
 	run->wall_offset_ns = tchan_wall_offset();
 	run->dmesg_offset_ns = local_clock() - ktime_get_mono_fast_ns();
 	run->evicted_channels = atomic64_read(&evicted_channels);
@@ -326,6 +354,7 @@ int tchan_run_init(void)
 	strscpy(identity.release, init_utsname()->release, sizeof(identity.release));
 	strscpy(identity.machine, init_utsname()->machine, sizeof(identity.machine));
 	identity.hz = HZ;
+	identity.flags = TCHAN_RUN_HAS_TAINT;
 	save();
 	return 0;
 }

@@ -48,6 +48,10 @@ void tchan_run_count_dictionary_miss(void);
 void tchan_run_count_eviction(u64 records);
 void tchan_run_count_untraced(void);
 void tchan_run_count_unnamed(int change);
+void tchan_run_count_unlisted(int change);
+
+/* Saves a flag of taint that the kernel is about to set, since a reset may follow at once. */
+void tchan_run_note_taint(unsigned int flag);
 
 /* The number by which a block tells which run wrote it. */
 u32 tchan_run_number(void);

@@ -7,9 +7,13 @@
 #include "bank.h"
 #include "offsets.h"
 #include "open_waits.h"
+#include "system.h"
 #include "tables.h"
 
 #define DEFAULT_SIZE	SZ_1M
+
+/* Room for the largest stack, with all its frames. */
+#define LARGEST_STACK	(12 * SZ_1K)
 
 /* A reader that takes longer has been stopped. It may then miss a definition, and shows that. */
 #define READER_TIMEOUT	(2 * HZ)
@@ -21,13 +25,16 @@ struct tchan_dictionary tchan_sites = {
 };
 
 struct tchan_dictionary tchan_stacks = {
-	.reserve = 2 * TCHAN_STACK_RESERVE,
 	.first_id = TCHAN_ID_FIRST_STACK,
 	.nr_ids = S32_MAX,
 };
 
+u32 tchan_stack_reserves[TCHAN_NR_RANKS];
+struct tchan_area tchan_final_area;
+
 /* The memory of the tables, or NULL if they are in reserved RAM. */
 static void *allocation;
+static size_t total_size;
 
 static atomic_t readers;
 static DECLARE_WAIT_QUEUE_HEAD(readers_done);
@@ -127,6 +134,7 @@ bool tchan_tables_read(struct tchan_tables_cursor *cursor, struct tchan_batch *b
 	       read_offsets(TCHAN_CLOCK_WALL, &cursor->offsets[TCHAN_CLOCK_WALL], batch) &&
 	       read_offsets(TCHAN_CLOCK_DMESG, &cursor->offsets[TCHAN_CLOCK_DMESG], batch) &&
 	       read_entries(&tchan_sites, site_types, &cursor->sites, batch) &&
+	       tchan_system_read(&cursor->system, batch) &&
 	       read_entries(&tchan_stacks, stack_types, &cursor->stacks, batch);
 }
 
@@ -151,7 +159,7 @@ void tchan_tables_wait_for_readers(void)
 
 size_t tchan_tables_bytes(void)
 {
-	return tchan_tables_size(tchan_stacks.size);
+	return total_size;
 }
 
 static void write_back(const struct tchan_dictionary *dictionary, int *done)
@@ -173,6 +181,32 @@ void tchan_tables_write_back(void)
 	tchan_open_waits_write_back();
 }
 
+/* The dictionary of stacks shares its @size with the system and the final snapshot. */
+static void lay_out_stacks(void *area, u32 size)
+{
+	const u32 for_system = min_t(u32, size / 32 * 3, SZ_64K);
+	const u32 shares[TCHAN_NR_RANKS] = {
+		[TCHAN_RANK_READER] = size / 64,
+		[TCHAN_RANK_HANG] = size / 64,
+		[TCHAN_RANK_FIRST_HANG] = max_t(u32, size / 32, SZ_4K),
+		[TCHAN_RANK_OOPS] = LARGEST_STACK,
+		/* It also gets all that the lower ranks have left. */
+		[TCHAN_RANK_FINAL] = size / 16,
+		[TCHAN_RANK_ENDING] = LARGEST_STACK,
+	};
+	unsigned int rank;
+
+	for (rank = 0; rank < TCHAN_NR_RANKS; rank++) {
+		tchan_stacks.reserve += shares[rank];
+		tchan_stack_reserves[rank] = tchan_stacks.reserve;
+	}
+	tchan_final_area.size = size / 8;
+	tchan_final_area.start = area + size - tchan_final_area.size;
+	tchan_system_set_area(tchan_final_area.start - for_system, for_system);
+	tchan_stacks.area = area;
+	tchan_stacks.size = size - tchan_final_area.size - for_system;
+}
+
 int tchan_tables_init(void)
 {
 	const struct tchan_bank *bank = &tchan_live_bank;
@@ -191,8 +225,8 @@ int tchan_tables_init(void)
 	tchan_sites.area = area;
 	tchan_sites.size = size - for_offsets;
 	tchan_offsets_set_area(area + size - for_offsets, for_offsets);
-	tchan_stacks.area = area + size;
-	tchan_stacks.size = size;
+	lay_out_stacks(area + size, size);
+	total_size = tchan_tables_size(size);
 	tchan_open_waits_init(area + 2 * size);
 
 	err = tchan_dictionary_init(&tchan_sites) ?: tchan_dictionary_init(&tchan_stacks);

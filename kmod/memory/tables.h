@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The tables are all of a run but its rings: the two dictionaries, the clocks' offsets and the
- * open waits. This lays them out, and gives a reader what it has not had of them.
+ * The tables are all of a run but its rings: the two dictionaries, the clocks' offsets, the
+ * description of the system, the final snapshot and the open waits. This lays them out, and gives
+ * a reader what it has not had of them.
  */
 #ifndef _TCHAN_TABLES_H
 #define _TCHAN_TABLES_H
@@ -14,8 +15,25 @@
 /* The reserve of tchan_sites, for the call sites of the built-in channels. */
 #define TCHAN_OWN_SITES_RESERVE	(12 * SZ_1K)
 
-/* Room in tchan_stacks for the largest stack, with all its frames. It has two such reserves. */
-#define TCHAN_STACK_RESERVE	(12 * SZ_1K)
+/* Each rank of stack has a part of the reserve of tchan_stacks that the lower ones cannot take. */
+enum tchan_stack_rank {
+	TCHAN_RANK_READER,	/* of a live snapshot */
+	TCHAN_RANK_HANG,
+	TCHAN_RANK_FIRST_HANG,
+	TCHAN_RANK_OOPS,
+	TCHAN_RANK_FINAL,	/* of the final snapshot */
+	TCHAN_RANK_ENDING,
+	TCHAN_NR_RANKS,
+};
+
+/* The @reserve of struct tchan_entry for each rank. */
+extern u32 tchan_stack_reserves[TCHAN_NR_RANKS];
+
+/* The room for the final snapshot, which is zero. Only a recovery reads it. */
+extern struct tchan_area {
+	void *start;
+	size_t size;
+} tchan_final_area;
 
 /* Call sites. */
 extern struct tchan_dictionary tchan_sites;
@@ -43,6 +61,7 @@ struct tchan_entries_cursor {
  * struct tchan_tables_cursor - what a reader has been given; starts zeroed
  * @wants_open_waits: the reader sets this to be given the open waits once
  * @open_waits: its position among the open waits
+ * @system: its position in the description of the system
  * @offsets: the last id of each clock
  * @sites: its place in tchan_sites
  * @stacks: its place in tchan_stacks
@@ -50,6 +69,7 @@ struct tchan_entries_cursor {
 struct tchan_tables_cursor {
 	bool wants_open_waits;
 	unsigned int open_waits;
+	unsigned int system;
 	u32 offsets[TCHAN_CLOCK_DMESG + 1];
 	struct tchan_entries_cursor sites;
 	struct tchan_entries_cursor stacks;

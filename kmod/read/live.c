@@ -8,6 +8,7 @@
 #include "lib/image/chunk.h"
 #include "memory/run.h"
 #include "memory/tables.h"
+#include "stack/snapshot.h"
 #include "cursor.h"
 #include "live.h"
 
@@ -36,6 +37,7 @@ struct followed {
  * @watermark_ns: the last watermark that was given
  * @unmarked: the bytes given since then
  * @started: the file's start has been given
+ * @wants_snapshot: the blocked tasks are still to be given
  * @defining: records have been copied whose definitions are still to be given
  * @tables: what it has been given of the definitions
  * @run: the run's state as it was last given
@@ -49,6 +51,7 @@ struct tchan_live {
 	u64 watermark_ns;
 	size_t unmarked;
 	bool started;
+	bool wants_snapshot;
 	bool defining;
 	struct tchan_tables_cursor tables;
 	struct tchan_run run;
@@ -104,6 +107,7 @@ struct tchan_live *tchan_live_new(const struct tchan_selection *selection, bool 
 		return NULL;
 	live->selection = selection;
 	live->tables.wants_open_waits = history;
+	live->wants_snapshot = history;
 	INIT_LIST_HEAD(&live->followed);
 
 	down_read(&tchan_rings_lock);
@@ -229,6 +233,11 @@ int tchan_live_read_records(struct tchan_live *live, struct tchan_batch *batch)
 {
 	int err = 0;
 
+	if (live->wants_snapshot) {
+		live->wants_snapshot = false;
+		set_defining(live, true);
+		tchan_snapshot_live(batch);
+	}
 	down_read(&tchan_rings_lock);
 	if (!rb_first_cached(&live->pass))
 		err = begin_pass(live);
@@ -251,7 +260,7 @@ static void add_run(struct tchan_live *live, struct tchan_batch *batch)
 
 	tchan_run_describe(&run);
 	if (run.start_ns == given->start_ns && run.frozen_ns == given->frozen_ns &&
-	    run.flags == given->flags && run.oopses == given->oopses &&
+	    run.flags == given->flags && run.oopses == given->oopses && run.taint == given->taint &&
 	    run.evicted_channels == given->evicted_channels &&
 	    run.untraced_channels == given->untraced_channels &&
 	    run.dictionary_misses == given->dictionary_misses &&

@@ -6,17 +6,22 @@
 
 #include "base/compat.h"
 #include "base/kernel_file.h"
+#include "memory/system.h"
 #include "memory/tables.h"
 #include "object.h"
 
 #define NOTE_BUILD_ID	3
 
-/* Only a module that came after us can use us, so only such a one has @module and @holder. */
+/*
+ * Only a module that came after us can use us, so only such a one has @module and @holder.
+ * @listing is from tchan_system_add_module(), or 0.
+ */
 struct object {
 	struct list_head link;
 	struct rcu_head rcu;
 	const struct module *module;
 	u32 holder;
+	int listing;
 	u8 build_id[TCHAN_BUILD_ID_SIZE];
 	char name[MODULE_NAME_LEN];
 };
@@ -73,9 +78,22 @@ void tchan_holder_put(u32 holder)
 	ida_free(&holders, holder);
 }
 
-/* If memory is short, the module's frames have no build id, and its entries are never freed. */
+static void list_module(struct object *object, const struct module *module)
+{
+	struct tchan_module_def def = { .taint = module->taints };
+
+	lockdep_assert_held(&objects_lock);
+	memcpy(def.build_id, object->build_id, sizeof(def.build_id));
+	strscpy(def.name, object->name, sizeof(def.name));
+	object->listing = tchan_system_add_module(&def);
+}
+
+/*
+ * @module is NULL for the kernel. If memory is short, the module is not listed, its frames have no
+ * build id, and its entries are never freed.
+ */
 static void add_object(const char *name, const void *notes, size_t size,
-		       const struct module *coming)
+		       const struct module *module, bool coming)
 {
 	struct object *object = kzalloc(sizeof(*object), coming ? GFP_KERNEL : GFP_ATOMIC);
 
@@ -86,10 +104,15 @@ static void add_object(const char *name, const void *notes, size_t size,
 	if (coming)
 		object->holder = tchan_holder_get();
 	if (object->holder)
-		object->module = coming;
+		object->module = module;
+	if (!module)
+		tchan_system_post_kernel(object->build_id);
 
 	/* In front of any other of that name, which add_loaded_module() may have added. */
 	spin_lock(&objects_lock);
+	/* One that is going may have passed its notifier before ours was there. */
+	if (module && module->state != MODULE_STATE_GOING && !find_object(name))
+		list_module(object, module);
 	if (coming)
 		list_add_rcu(&object->link, &objects);
 	else
@@ -100,7 +123,7 @@ static void add_object(const char *name, const void *notes, size_t size,
 static void add_module(const struct module *module, bool coming)
 {
 	add_object(module->name, tchan_compat_rodata(module), tchan_compat_rodata_size(module),
-		   coming ? module : NULL);
+		   module, coming);
 }
 
 static void remove_module(const struct module *module)
@@ -111,6 +134,8 @@ static void remove_module(const struct module *module)
 	spin_lock(&objects_lock);
 	while ((object = find_object(module->name))) {
 		holder = holder ?: object->holder;
+		if (object->listing)
+			tchan_system_remove_module(object->listing);
 		list_del_rcu(&object->link);
 		kfree_rcu(object, rcu);
 	}
@@ -184,9 +209,9 @@ static void add_loaded_module(struct module *module, void *unused)
 int tchan_object_init(void)
 {
 	void *notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	size_t size = notes ? tchan_read_kernel_file("/sys/kernel/notes", notes, PAGE_SIZE) : 0;
 
-	add_object("vmlinux", notes,
-		   notes ? tchan_read_kernel_file("/sys/kernel/notes", notes, PAGE_SIZE) : 0, NULL);
+	add_object("vmlinux", notes, size, NULL, false);
 	kfree(notes);
 
 	register_module_notifier(&module_notifier);

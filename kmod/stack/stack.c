@@ -36,28 +36,31 @@ static bool started;
 /**
  * struct request - how a stack is to be stored
  * @whole: with what an interrupt has stopped, and not only the interrupt's own frames
+ * @interrupted: the first address is that of an instruction, and no return address
  * @reserve: as in struct tchan_entry
  * @holder: as in struct tchan_entry
  */
 struct request {
 	bool whole;
+	bool interrupted;
 	u32 reserve;
 	u32 holder;
 };
 
 /* If there is no symbol, this leaves the address in @symbol, which must then not be stored. */
-static bool find_symbol(unsigned long address, char *symbol, size_t size)
+static bool find_symbol(unsigned long address, bool exact, char *symbol, size_t size)
 {
-	snprintf(symbol, size, "%pB", (void *)address);
+	/* Of a function's first instruction, %pB would name the function before it. */
+	snprintf(symbol, size, exact ? "%pS" : "%pB", (void *)address);
 	return !str_has_prefix(symbol, "0x");
 }
 
-static const struct tchan_chunk *define_frame(unsigned long address, u32 reserve)
+static const struct tchan_chunk *define_frame(unsigned long address, bool exact, u32 reserve)
 {
 	char symbol[SYMBOL_SIZE], *module, *end;
 	u32 object;
 
-	if (!find_symbol(address, symbol, sizeof(symbol)))
+	if (!find_symbol(address, exact, symbol, sizeof(symbol)))
 		strscpy(symbol, "?", sizeof(symbol));
 
 	module = strchr(symbol, '[');
@@ -97,7 +100,7 @@ static const struct tchan_chunk *intern_frame(unsigned long address, u32 reserve
 			victim = way;
 	}
 
-	frame = define_frame(address, reserve);
+	frame = define_frame(address, false, reserve);
 	if (frame)
 		/* The frame before its use, which depends on the address that is read here. */
 		smp_store_release(&ways[victim], tag << OFFSET_BITS |
@@ -118,7 +121,9 @@ static u32 intern_stack(const unsigned long *addresses, unsigned int count,
 		return TCHAN_STACK_NONE;
 
 	for (i = 0; i < count; i++) {
-		chunk = intern_frame(addresses[i], request->reserve);
+		chunk = !i && request->interrupted ?
+			define_frame(addresses[i], true, request->reserve) :
+			intern_frame(addresses[i], request->reserve);
 		if (!chunk)
 			return TCHAN_STACK_TABLE_FULL;
 		frames[i] = chunk->id;
@@ -207,12 +212,15 @@ u32 tchan_stack_save_callers(const struct tchan_channel *chan, const struct pt_r
 
 u32 tchan_stack_save_oops(struct pt_regs *regs)
 {
-	static const struct request request = { .whole = true, .reserve = TCHAN_STACK_RESERVE };
+	const struct request request = {
+		.whole = true,
+		.reserve = tchan_stack_reserves[TCHAN_RANK_OOPS],
+	};
 	unsigned long addresses[TCHAN_MAX_FRAMES] = { instruction_pointer(regs) };
 	unsigned int callers = 0;
 	char start[4];
 
-	if (!find_symbol(addresses[0], start, sizeof(start)))
+	if (!find_symbol(addresses[0], false, start, sizeof(start)))
 		callers = tchan_arch_wild_callers(regs, addresses + 1, ARRAY_SIZE(addresses) - 1);
 	if (!callers)
 		return unwind(addresses[0], 0, &request);
@@ -221,9 +229,21 @@ u32 tchan_stack_save_oops(struct pt_regs *regs)
 
 u32 tchan_stack_save_last(const struct pt_regs *entry)
 {
-	static const struct request request = { .whole = true, .reserve = 2 * TCHAN_STACK_RESERVE };
+	const struct request request = {
+		.whole = true,
+		.reserve = tchan_stack_reserves[TCHAN_RANK_ENDING],
+	};
 
 	return entry ? save_callers(entry, 0, &request) : unwind(0, 0, &request);
+}
+
+u32 tchan_stack_store(const unsigned long *addresses, unsigned int count, bool interrupted,
+		      enum tchan_stack_rank rank)
+{
+	return intern_stack(addresses, count, &(const struct request){
+		.interrupted = interrupted,
+		.reserve = tchan_stack_reserves[rank],
+	});
 }
 
 void tchan_stack_empty_caches(void)

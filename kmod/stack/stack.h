@@ -5,7 +5,9 @@
 #include <linux/ptrace.h>
 #include <linux/tracechan.h>
 
-/* The first three work in any context, with preemption off. */
+#include "memory/tables.h"
+
+/* The first four work in any context, with preemption off. */
 
 /* The callers of the function at whose entry @regs were taken, from @from if that is one. */
 u32 tchan_stack_save_callers(const struct tchan_channel *chan, const struct pt_regs *regs,
@@ -19,6 +21,10 @@ u32 tchan_stack_save_oops(struct pt_regs *regs);
  * the function at whose @entry those registers were taken.
  */
 u32 tchan_stack_save_last(const struct pt_regs *entry);
+
+/* A stack that has been unwound already. If it was @interrupted, it starts at no return address. */
+u32 tchan_stack_store(const unsigned long *addresses, unsigned int count, bool interrupted,
+		      enum tchan_stack_rank rank);
 
 /* Makes every stack and frame go through the dictionary again when it is next seen. */
 void tchan_stack_empty_caches(void);

@@ -52,6 +52,10 @@ enum tchan_chunk_type {
 	TCHAN_CHUNK_LOCK	= 15,	/* struct tchan_lock_def; id is what waits call it */
 	TCHAN_CHUNK_WAIT	= 16,	/* struct tchan_wait_def */
 	TCHAN_CHUNK_CLOCK	= 17,	/* struct tchan_clock_def; id rises in a run */
+	TCHAN_CHUNK_KERNEL	= 18,	/* struct tchan_kernel_def */
+	TCHAN_CHUNK_MODULE	= 19,	/* struct tchan_module_def */
+	TCHAN_CHUNK_SNAPSHOT	= 20,	/* struct tchan_snapshot */
+	TCHAN_CHUNK_TASK	= 21,	/* struct tchan_task_def */
 };
 
 /**
@@ -97,6 +101,7 @@ enum tchan_frozen {
 #define TCHAN_RUN_FREEZE_KEPT	0x2	/* the lead-up to @frozen needs no more keeping */
 #define TCHAN_RUN_OOPS_WAITING	0x4	/* only these frozen rings hold the lead-up to an oops */
 #define TCHAN_RUN_HIBERNATING	0x8	/* it ended after a hibernation's snapshot */
+#define TCHAN_RUN_HAS_TAINT	0x10	/* @taint is known */
 
 /**
  * struct tchan_run - the kernel that recorded, and the recorder's state
@@ -125,6 +130,9 @@ enum tchan_frozen {
  * @untraced_channels: channels that could not be registered, and so recorded nothing
  * @hz: the jiffies in a second, or 0 if that is not known
  * @oops: what the oops at @oops_ns was
+ * @taint: as in /proc/sys/kernel/tainted
+ * @unlisted_modules: loaded modules for whose TCHAN_CHUNK_MODULE there was no room
+ * @reserved: 0
  *
  * Members may be added at the end. Those that a shorter body lacks are 0.
  */
@@ -154,6 +162,9 @@ struct tchan_run {
 	__u32 untraced_channels;
 	__u32 hz;
 	char oops[256];
+	__u64 taint;
+	__u32 unlisted_modules;
+	__u32 reserved;
 };
 
 enum tchan_clock {
@@ -420,6 +431,92 @@ struct tchan_wait_def {
 	__u32 pid;
 	__u32 stack;
 	__u32 lock;
+	__u32 flags;
+	char comm[TCHAN_COMM_SIZE];
+};
+
+/* The system: the kernel, and the modules that were loaded as the image began or the run ended. */
+
+#define TCHAN_COMMAND_LINE_SIZE		2048
+
+#define TCHAN_KERNEL_LINE_UNKNOWN	0x1	/* /proc was not mounted at the load */
+#define TCHAN_KERNEL_LINE_CUT		0x2
+
+/**
+ * struct tchan_kernel_def - the kernel
+ * @build_id: its GNU build id, or all zeros
+ * @flags: TCHAN_KERNEL_*
+ * @command_line: as in /proc/cmdline, ended by a NUL
+ */
+struct tchan_kernel_def {
+	__u8 build_id[TCHAN_BUILD_ID_SIZE];
+	__u32 flags;
+	char command_line[];
+};
+
+#define TCHAN_MODULE_NAME_SIZE	56
+
+/**
+ * struct tchan_module_def - a loaded module
+ * @build_id: its GNU build id, or all zeros
+ * @taint: the bits of the kernel's taint that it has caused
+ * @name: its name
+ */
+struct tchan_module_def {
+	__u8 build_id[TCHAN_BUILD_ID_SIZE];
+	__u32 taint;
+	char name[TCHAN_MODULE_NAME_SIZE];
+};
+
+/* A snapshot of the tasks. An image has one at the most, whose chunks may come in any order. */
+
+#define TCHAN_SNAPSHOT_FINAL		0x1	/* taken as the kernel died; it has the CPUs too */
+#define TCHAN_SNAPSHOT_UNFINISHED	0x2	/* its time ran out, or it met a fault or a reset */
+#define TCHAN_SNAPSHOT_CORRUPT		0x4	/* it passed over tasks that could not be read */
+
+/**
+ * struct tchan_snapshot - a snapshot as a whole
+ * @time_ns: when it was begun
+ * @flags: TCHAN_SNAPSHOT_*
+ * @tasks: how many TCHAN_CHUNK_TASK it has; if it is unfinished, there may be more
+ * @left_out: the CPUs and blocked tasks for which there was no room
+ * @reserved: 0
+ */
+struct tchan_snapshot {
+	__u64 time_ns;
+	__u32 flags;
+	__u32 tasks;
+	__u32 left_out;
+	__u32 reserved;
+};
+
+#define TCHAN_TASK_ON_CPU		0x1	/* it is what @cpu was running */
+#define TCHAN_TASK_INTERRUPTED		0x2	/* its first frame is no return address */
+#define TCHAN_TASK_IN_USER_SPACE	0x4	/* so it has no stack */
+#define TCHAN_TASK_SILENT		0x8	/* @cpu did not answer, so it has no stack */
+#define TCHAN_TASK_UNKNOWN		0x10	/* only @cpu and @flags are valid */
+#define TCHAN_TASK_ENDED_RUN		0x20	/* it is the one that panicked */
+#define TCHAN_TASK_KILLABLE		0x40
+#define TCHAN_TASK_IOWAIT		0x80
+
+/**
+ * struct tchan_task_def - a task that was blocked, or on a CPU
+ * @off_cpu_ns: the time since it last got a CPU, or 0. It has been blocked for no longer.
+ * @pid: its thread id
+ * @process: its process id
+ * @stack: where it was, or TCHAN_STACK_NONE
+ * @cpu: the CPU that it was on, or had last been on
+ * @state: the letter that /proc has for it
+ * @flags: TCHAN_TASK_*
+ * @comm: its name, which ends at the first NUL, if it has one
+ */
+struct tchan_task_def {
+	__u64 off_cpu_ns;
+	__u32 pid;
+	__u32 process;
+	__u32 stack;
+	__u32 cpu;
+	__u32 state;
 	__u32 flags;
 	char comm[TCHAN_COMM_SIZE];
 };

@@ -31,6 +31,7 @@
  * @run: the current run
  * @next_run: the last one read
  * @clocks: those of the current run
+ * @surroundings: the system and its tasks
  * @catalog: the definitions
  */
 struct tchan_decoder {
@@ -50,6 +51,7 @@ struct tchan_decoder {
 	struct tchan_run run;
 	struct tchan_run next_run;
 	struct tchan_clocks clocks;
+	struct tchan_surroundings surroundings;
 	struct tchan_catalog catalog;
 };
 
@@ -138,6 +140,8 @@ static void change_run(struct tchan_decoder *decoder)
 	tchan_ledger_reset(&decoder->ledger, &decoder->used);
 	tchan_catalog_forget_ids(&decoder->catalog);
 	memset(&decoder->clocks, 0, sizeof(decoder->clocks));
+	decoder->surroundings.system = NULL;
+	tchan_surroundings_start_image(&decoder->surroundings);
 	decoder->watermark_ns = 0;
 	decoder->has_run = false;
 	decoder->changing_run = false;
@@ -196,6 +200,7 @@ static int route_chunk(struct tchan_decoder *decoder, const struct tchan_chunk *
 	switch (chunk->type) {
 	case TCHAN_CHUNK_START:
 		decoder->version = tchan_max(decoder->version, chunk->id);
+		tchan_surroundings_start_image(&decoder->surroundings);
 		return chunk->id > TCHAN_FORMAT_VERSION ? -EPROTONOSUPPORT : 0;
 	case TCHAN_CHUNK_RUN:
 		return take_run(decoder, chunk);
@@ -222,6 +227,13 @@ static int route_chunk(struct tchan_decoder *decoder, const struct tchan_chunk *
 	case TCHAN_CHUNK_CLOCK:
 		return tolerate(decoder, TCHAN_DAMAGE_ENTRIES,
 				tchan_clocks_add(&decoder->clocks, chunk));
+	case TCHAN_CHUNK_KERNEL:
+	case TCHAN_CHUNK_MODULE:
+	case TCHAN_CHUNK_SNAPSHOT:
+	case TCHAN_CHUNK_TASK:
+		return tolerate(decoder, TCHAN_DAMAGE_ENTRIES,
+				tchan_surroundings_add(&decoder->surroundings,
+						       &catalog->definitions, chunk));
 	case TCHAN_CHUNK_WATERMARK:
 		return take_watermark(decoder, chunk);
 	case TCHAN_CHUNK_DAMAGE:
@@ -305,6 +317,18 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder)
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder)
 {
 	return decoder->has_run ? &decoder->run : NULL;
+}
+
+const struct tchan_system *tchan_decoder_system(const struct tchan_decoder *decoder)
+{
+	return decoder->surroundings.system;
+}
+
+const struct tchan_snapshot_info *tchan_decoder_snapshot(const struct tchan_decoder *decoder)
+{
+	const struct tchan_snapshot_info *snapshot = &decoder->surroundings.snapshot;
+
+	return snapshot->has_head || snapshot->nr_tasks ? snapshot : NULL;
 }
 
 const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id)

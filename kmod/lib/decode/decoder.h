@@ -9,6 +9,7 @@
 #include "lib/image/clocks.h"
 #include "lib/image/event.h"
 #include "framing.h"
+#include "system.h"
 
 struct tchan_decoder;
 
@@ -42,6 +43,15 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder);
 
 /* The latest state of the run with its strings terminated, or NULL before the first. */
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder);
+
+/*
+ * The current run's kernel and modules, as far as they have come, or NULL. They come before the
+ * first event. It is valid until @decoder is freed, and a later image of the run updates it.
+ */
+const struct tchan_system *tchan_decoder_system(const struct tchan_decoder *decoder);
+
+/* The current image's snapshot so far, or NULL. It is valid until @decoder is fed again. */
+const struct tchan_snapshot_info *tchan_decoder_snapshot(const struct tchan_decoder *decoder);
 
 /* Whether two terminated states are of one run. */
 static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_run *b)

@@ -2,8 +2,8 @@
 /*
  * Reserved RAM is divided into three banks, and each holds one run:
  *
- *	header | sites, clock offsets | stacks | open waits | page | page | ... | last page
- *	       `------------------- tables -----------------'
+ *	header | sites, clock offsets | stacks, system, snapshot | open waits | page | ... | page
+ *	       `---------------------------- tables --------------------------'
  *
  * The header takes TCHAN_BLOCK_SIZE bytes, as does each page. A page holds a block, or a
  * channel's definition, or nothing. These functions only read. Any context.

@@ -58,8 +58,9 @@ void cmd_threads(int argc, char **argv)
 		.parser = parse_option,
 		.args_doc = "[FILE]",
 		.doc = HELP("Show each task's stack and what it waits for, and name deadlocks.",
-			    "An image shows the tasks that were blocked; - is stdin. Holders are known\n"
-			    "only for waits that began while the channel 'locks' was on."),
+			    "An image shows the tasks that were blocked, and after a panic each CPU;\n"
+			    "- is stdin. Holders are known only for waits that began while the channel\n"
+			    "'locks' was on."),
 		.children = children,
 	};
 	struct request request = {};

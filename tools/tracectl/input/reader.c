@@ -63,6 +63,8 @@ static void introduce(struct reader *reader)
 		if (another)
 			tell_cut_off(reader);
 		tracepoints_take_run(run);
+		if (sink->system)
+			sink->system(sink, tchan_decoder_system(reader->decoder));
 		if (sink->run)
 			sink->run(sink, run, another);
 		reader->run = *run;

@@ -3,6 +3,7 @@
 #ifndef TRACECTL_SINK_H
 #define TRACECTL_SINK_H
 
+#include "lib/decode/system.h"
 #include "lib/image/event.h"
 
 /**
@@ -10,6 +11,8 @@
  * @keeps_no_stacks: the sink does not use an event's stack after the call that gave the event
  * @is_binary: it writes bytes that must not go to a terminal
  * @chunk: takes each undamaged chunk, unfiltered; may be NULL
+ * @system: is told the system of the run that @run is about to get, or NULL; may be NULL.
+ *	The system stays valid until @close has returned.
  * @run: takes the run's latest state, before its events and again among them.
  *	@another says that it is not the run of the last call. May be NULL.
  * @channel: takes each selected channel once, after its run; may be NULL
@@ -24,6 +27,7 @@ struct sink {
 	bool keeps_no_stacks;
 	bool is_binary;
 	void (*chunk)(struct sink *sink, const struct tchan_chunk *chunk);
+	void (*system)(struct sink *sink, const struct tchan_system *system);
 	void (*run)(struct sink *sink, const struct tchan_run *run, bool another);
 	void (*channel)(struct sink *sink, const struct tchan_channel_info *channel);
 	void (*event)(struct sink *sink, const struct tchan_event *event);

@@ -22,6 +22,7 @@
  * @ended: the run has ended, and its summary was printed
  * @crashed: the run has ended abnormally
  * @run: the run's latest state
+ * @system: its kernel and modules, or NULL
  * @scopes: the open scopes, which are followed only if the run has @crashed
  * @json: it prints JSON, and not text
  * @tasks: the members that write_task() gives
@@ -37,6 +38,7 @@ struct printer {
 	bool ended;
 	bool crashed;
 	struct tchan_run run;
+	const struct tchan_system *system;
 	struct scopes scopes;
 	bool json;
 	struct json_cache tasks;
@@ -231,6 +233,11 @@ static void take_channel(struct sink *sink, const struct tchan_channel_info *cha
 	layout_take_channel(((struct printer *)sink)->layout, channel);
 }
 
+static void take_system(struct sink *sink, const struct tchan_system *system)
+{
+	((struct printer *)sink)->system = system;
+}
+
 static void print_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
 	struct printer *printer = (struct printer *)sink;
@@ -247,9 +254,9 @@ static void print_run(struct sink *sink, const struct tchan_run *run, bool anoth
 		return;
 	printer->ended = run_has_ended(run);
 	if (printer->ended && printer->json)
-		run_summary_print_json(run);
+		run_summary_print_json(run, printer->system);
 	else if (printer->ended)
-		run_summary_print(run);
+		run_summary_print(run, printer->system);
 }
 
 static void print_channel(struct sink *sink, const struct tchan_channel_info *channel)
@@ -302,6 +309,7 @@ struct sink *print_sink_new(bool json, const struct layout_options *layout)
 {
 	struct sink *sink = line_sink_new(json, layout);
 
+	sink->system = take_system;
 	sink->run = print_run;
 	sink->event = print_event;
 	sink->channel = print_channel;

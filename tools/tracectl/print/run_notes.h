@@ -3,16 +3,17 @@
 #ifndef TRACECTL_RUN_NOTES_H
 #define TRACECTL_RUN_NOTES_H
 
+#include "lib/decode/system.h"
 #include "util/jsonl.h"
 
-/* Outputs the run's summary, with "# " before each line. */
-void run_summary_print(const struct tchan_run *run);
+/* Outputs the run's summary, with "# " before each line. @system may be NULL. */
+void run_summary_print(const struct tchan_run *run, const struct tchan_system *system);
 
 /* Outputs the summary as a "run" object. */
-void run_summary_print_json(const struct tchan_run *run);
+void run_summary_print_json(const struct tchan_run *run, const struct tchan_system *system);
 
 /* Begins that object, for a caller that adds members and ends it. */
-void run_summary_begin_json(const struct tchan_run *run);
+void run_summary_begin_json(const struct tchan_run *run, const struct tchan_system *system);
 
 /* Says in the output that the image lacks its end, for a reader who does not see stderr. */
 void run_print_cut_off_notice(bool json);

@@ -55,6 +55,7 @@ struct section {
 /**
  * struct report - one run's sections
  * @run: the run's latest state
+ * @system: its kernel and modules, or NULL
  * @sections: the sections, ordered by name
  * @notices: the events that belong to no channel
  * @spool: holds the texts
@@ -69,6 +70,7 @@ struct section {
  */
 struct report {
 	struct tchan_run run;
+	const struct tchan_system *system;
 	struct map sections;
 	struct lines notices;
 	struct spool spool;
@@ -88,6 +90,7 @@ struct sorter {
 	const char *cpus;
 	struct sink *printer;
 	struct buffer printed;
+	const struct tchan_system *next_system;
 	struct report report;
 };
 
@@ -240,11 +243,11 @@ static void print_summary(struct sorter *sorter)
 	struct report *report = &sorter->report;
 
 	if (sorter->json) {
-		run_summary_begin_json(&report->run);
+		run_summary_begin_json(&report->run, report->system);
 		jsonl_number("complete_from_ns", report->complete.time_ns);
 		jsonl_end();
 	} else {
-		run_summary_print(&report->run);
+		run_summary_print(&report->run, report->system);
 		output_printf("# all channels shown%s are ",
 			      report->gone ? " that were in reserved RAM" : "");
 		print_since(sorter, &report->complete);
@@ -328,6 +331,11 @@ static void finish_report(struct sorter *sorter)
 	*report = empty_report;
 }
 
+static void take_system(struct sink *sink, const struct tchan_system *system)
+{
+	((struct sorter *)sink)->next_system = system;
+}
+
 static void take_run(struct sink *sink, const struct tchan_run *run, bool another)
 {
 	struct sorter *sorter = (struct sorter *)sink;
@@ -337,6 +345,7 @@ static void take_run(struct sink *sink, const struct tchan_run *run, bool anothe
 		output_printf("%s", sorter->json ? "" : "\n");
 	}
 	sorter->report.run = *run;
+	sorter->report.system = sorter->next_system;
 	sorter->printer->run(sorter->printer, run, another);
 }
 
@@ -355,6 +364,7 @@ struct sink *sections_sink_new(bool json, const struct layout_options *layout, b
 	struct sorter *sorter = need(calloc(1, sizeof(*sorter)));
 
 	sorter->sink.keeps_no_stacks = true;
+	sorter->sink.system = take_system;
 	sorter->sink.run = take_run;
 	sorter->sink.channel = take_channel;
 	sorter->sink.event = take_event;

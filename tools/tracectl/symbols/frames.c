@@ -168,7 +168,12 @@ struct frames frames_of(const struct tchan_stack_info *stack)
 	return collect(stack, false, !show_hidden);
 }
 
-/* Whether the stack of @event starts at an instruction that trapped. */
+struct frames frames_of_interrupted(const struct tchan_stack_info *stack)
+{
+	return collect(stack, true, false);
+}
+
+/* Whether the stack of @event starts at an instruction that trapped, or was interrupted. */
 static bool is_trap(const struct tchan_event *event)
 {
 	const char *group;
@@ -176,12 +181,13 @@ static bool is_trap(const struct tchan_event *event)
 	if (!event->mask || strcmp(event->channel->name, "exceptions"))
 		return false;
 	group = event->channel->groups[__builtin_ctzll(event->mask)] ?: "";
-	return !strcmp(group, "oops") || !strcmp(group, "bug") || !strcmp(group, "warn");
+	return !strcmp(group, "oops") || !strcmp(group, "bug") || !strcmp(group, "warn") ||
+	       !strcmp(group, "lockup") || !strcmp(group, "stall");
 }
 
 struct frames frames_of_event(const struct tchan_event *event)
 {
-	return is_trap(event) ? collect(event->stack, true, false) : frames_of(event->stack);
+	return is_trap(event) ? frames_of_interrupted(event->stack) : frames_of(event->stack);
 }
 
 void frames_free(struct frames *frames)

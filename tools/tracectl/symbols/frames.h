@@ -51,10 +51,10 @@ void frames_show_hidden(void);
 /* @stack may be NULL or lost, and is not referred to afterwards. Lookups are cached. */
 struct frames frames_of(const struct tchan_stack_info *stack);
 
-/*
- * Returns a record's stack. The stack of an oops, a BUG or a warning keeps its hidden frames,
- * since the fault may be in one of them.
- */
+/* A stack that starts where the code was stopped. It keeps hidden frames: one may be at fault. */
+struct frames frames_of_interrupted(const struct tchan_stack_info *stack);
+
+/* Returns a record's stack. That of an oops, BUG, warning, lockup or stall is interrupted. */
 struct frames frames_of_event(const struct tchan_event *event);
 
 void frames_free(struct frames *frames);

@@ -52,6 +52,20 @@ static void write_sleep(const struct threads *threads, const struct sleep *sleep
 	jsonl_close_object();
 }
 
+static void write_sighting(const struct sighting *seen)
+{
+	jsonl_number("cpu", seen->cpu);
+	jsonl_bool("on_cpu", seen->flags & TCHAN_TASK_ON_CPU);
+	if (seen->flags & TCHAN_TASK_ENDED_RUN)
+		jsonl_bool("crashed", true);
+	if (seen->flags & TCHAN_TASK_ON_CPU)
+		return;
+	jsonl_bool("killable", seen->flags & TCHAN_TASK_KILLABLE);
+	jsonl_bool("iowait", seen->flags & TCHAN_TASK_IOWAIT);
+	if (seen->off_cpu_ns)
+		jsonl_number("blocked_ns", seen->off_cpu_ns);
+}
+
 void thread_print_json(const struct threads *threads, const struct thread *thread)
 {
 	jsonl_begin("thread");
@@ -60,6 +74,8 @@ void thread_print_json(const struct threads *threads, const struct thread *threa
 		jsonl_number("process", thread->process);
 	if (*thread->state)
 		jsonl_bytes("state", thread->state, strcspn(thread->state, " "));
+	if (thread->seen.valid)
+		write_sighting(&thread->seen);
 	jsonl_bool("deadlocked", thread->deadlocked);
 	jsonl_bool("certain", !thread_is_uncertain(thread));
 	jsonl_open_array("waits");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chooses the tasks of a thread dump to show, and prints them as text. */
+#include "util/arith.h"
 #include "util/human.h"
 #include "util/output.h"
 #include "print.h"
@@ -12,6 +13,7 @@ struct printing {
 	size_t waiting;
 	size_t deadlocks;
 	size_t without_process;
+	struct buffer on_cpus;
 };
 
 static void print_name(const struct thread *thread)
@@ -71,6 +73,20 @@ static void print_cause(const struct threads *threads, const struct thread *thre
 	output_printf("%s\n", sleep->uncertain ? " (uncertain: it may have woken since)" : "");
 }
 
+static void print_sighting(const struct sighting *seen)
+{
+	if (seen->flags & TCHAN_TASK_ON_CPU)
+		output_printf(" on CPU %u", seen->cpu);
+	if (seen->flags & TCHAN_TASK_ENDED_RUN)
+		output_printf(", crashed");
+	if (seen->flags & TCHAN_TASK_KILLABLE)
+		output_printf(", killable");
+	if (seen->flags & TCHAN_TASK_IOWAIT)
+		output_printf(", waiting for I/O");
+	if (seen->off_cpu_ns)
+		output_printf(", for up to %s", human_duration(seen->off_cpu_ns).text);
+}
+
 static void print_text(const struct threads *threads, const struct thread *thread)
 {
 	const struct frames *frames = thread_frames(thread);
@@ -80,10 +96,11 @@ static void print_text(const struct threads *threads, const struct thread *threa
 	print_name(thread);
 	if (thread->process && thread->process != thread->pid)
 		output_printf(" of process %u", thread->process);
+	output_printf(":%s%s", *thread->state ? " " : "", thread->state);
+	print_sighting(&thread->seen);
 	if (thread_is_uncertain(thread))
-		output_printf(": (uncertain: the history may lack its wake-up or its exit)\n");
-	else
-		output_printf(":%s%s\n", *thread->state ? " " : "", thread->state);
+		output_printf(" (uncertain: the history may lack its wake-up or its exit)");
+	output_printf("\n");
 	for (size_t i = 0; i < frames->count; i++) {
 		frame_print_line(frames->items[i]);
 		if (!explained && frames->items[i] == frames->caller) {
@@ -146,8 +163,39 @@ static void print_if_free(void *item, void *context)
 
 	if (printing->view->processes.count && !thread->process)
 		printing->without_process += is_chosen_in_any_process(printing->view, thread);
-	if (!thread->deadlocked && is_chosen(printing->view, thread))
+	if (!thread->deadlocked && !thread_is_on_cpu(thread) && is_chosen(printing->view, thread))
 		print_thread(printing, thread);
+}
+
+static void collect_if_on_cpu(void *item, void *context)
+{
+	const struct thread *thread = item;
+	struct printing *printing = context;
+
+	if (!thread->deadlocked && thread_is_on_cpu(thread) && is_chosen(printing->view, thread))
+		buffer_append(&printing->on_cpus, &thread, sizeof(void *));
+}
+
+static int compare_cpus(const void *left, const void *right)
+{
+	const struct thread *const *a = left, *const *b = right;
+
+	return compare_u64((*a)->seen.cpu, (*b)->seen.cpu);
+}
+
+static void print_cpus(struct printing *printing)
+{
+	const struct thread **on_cpus;
+	size_t count;
+
+	map_for_each(&printing->threads->tasks, collect_if_on_cpu, printing);
+	on_cpus = (void *)printing->on_cpus.data;
+	count = printing->on_cpus.length / sizeof(void *);
+	if (count)
+		qsort(on_cpus, count, sizeof(void *), compare_cpus);
+	for (size_t i = 0; i < count; i++)
+		print_thread(printing, on_cpus[i]);
+	free(on_cpus);
 }
 
 static void print_cycle(const struct threads *threads, const struct thread *leader)
@@ -209,6 +257,7 @@ size_t threads_print(const struct threads *threads, const struct threads_view *v
 {
 	struct printing printing = { .threads = threads, .view = view };
 
+	print_cpus(&printing);
 	map_for_each(&threads->tasks, print_if_free, &printing);
 	map_for_each(&threads->tasks, print_if_leader, &printing);
 	if (!view->json)

@@ -6,6 +6,7 @@
 #include "image.h"
 #include "proc.h"
 #include "sink.h"
+#include "snapshot.h"
 
 struct thread_dump {
 	struct sink sink;
@@ -64,6 +65,19 @@ static void add_recorded_process(void *item, void *processes)
 		thread->process = process;
 }
 
+static void add_and_describe_image(struct thread_dump *dump)
+{
+	const struct reader *reader = dump->reader;
+	const struct tchan_system *system = tchan_decoder_system(reader->decoder);
+
+	snapshot_add_tasks(&dump->image.threads, reader->decoder);
+	if (reader->has_run && dump->view->json)
+		run_summary_print_json(&reader->run, system);
+	else if (reader->has_run)
+		run_summary_print(&reader->run, system);
+	snapshot_print_summary(&dump->image.threads, reader->decoder, dump->view->json);
+}
+
 static void report(struct sink *sink)
 {
 	struct thread_dump *dump = (struct thread_dump *)sink;
@@ -74,10 +88,8 @@ static void report(struct sink *sink)
 	threads_image_finish(&dump->image, reader->decoder);
 	if (reader->live)
 		proc_add_tasks(threads, &dump->view->pids, &dump->view->processes);
-	else if (reader->has_run && dump->view->json)
-		run_summary_print_json(&reader->run);
-	else if (reader->has_run)
-		run_summary_print(&reader->run);
+	else
+		add_and_describe_image(dump);
 	if (dump->image.image_cut_off)
 		run_print_cut_off_notice(dump->view->json);
 	map_for_each(&threads->tasks, add_recorded_process, &dump->processes);

@@ -146,6 +146,8 @@ u64 threads_deadlock_age(const struct threads *threads, const struct thread *mem
 
 const struct frames *thread_frames(const struct thread *thread)
 {
+	if (thread_is_on_cpu(thread) && thread->frames.count)
+		return &thread->frames;
 	/* /proc has no stack for a task that spins, and may be later than the wait. */
 	return thread->wait && thread->wait->frames.count ? &thread->wait->frames : &thread->frames;
 }

@@ -64,13 +64,30 @@ struct sleep {
 };
 
 /**
+ * struct sighting - what an image's snapshot says of a task, beside its state and its stack
+ * @valid: the task is in the snapshot
+ * @stale: the image goes on for long after the snapshot
+ * @cpu: as in struct tchan_task_def
+ * @flags: TCHAN_TASK_*
+ * @off_cpu_ns: as in struct tchan_task_def
+ */
+struct sighting {
+	bool valid;
+	bool stale;
+	u32 cpu;
+	u32 flags;
+	u64 off_cpu_ns;
+};
+
+/**
  * struct thread - a task
  * @pid: its thread id; every idle task has 0
  * @comm: its name
  * @process: its thread group's id, or 0 if that is not known
- * @state: as in /proc, or "exited"; empty in an image
- * @frames: from /proc or @sleep; those of @wait take precedence
- * @stack_error: why /proc gave no stack, or NULL
+ * @state: as in /proc, or "exited"; in an image, empty unless the snapshot has the task
+ * @frames: from /proc, the snapshot or @sleep; those of @wait take precedence
+ * @stack_error: why /proc or the snapshot gave no stack, or NULL
+ * @seen: the rest of what the snapshot says
  * @sleeps_on: what its system call names, or NULL
  * @sleep: its open sleep, from the channel "sched"
  * @wait: its latest open wait, or NULL
@@ -86,6 +103,7 @@ struct thread {
 	char state[24];
 	struct frames frames;
 	const char *stack_error;
+	struct sighting seen;
 	char *sleeps_on;
 	struct sleep sleep;
 	struct wait *wait;
@@ -130,10 +148,16 @@ static inline struct thread *thread_blocker(const struct thread *thread)
 	return thread->wait ? thread->wait->lock->holder : NULL;
 }
 
+static inline bool thread_is_on_cpu(const struct thread *thread)
+{
+	return thread->seen.flags & TCHAN_TASK_ON_CPU;
+}
+
 /* Whether all that is known of @thread is a sleep that may have ended. */
 static inline bool thread_is_uncertain(const struct thread *thread)
 {
-	return thread->sleep.uncertain && !*thread->state && !thread->held;
+	return ((thread->sleep.uncertain && !*thread->state) || thread->seen.stale) &&
+	       !thread->held;
 }
 
 static inline u64 threads_age(const struct threads *threads, u64 start_ns)
