@@ -194,7 +194,7 @@ void tchan_klog_listen(void (*new)(const struct tchan_printk *printk))
 	if (!new)
 		synchronize_rcu();
 	else if (line_hook.attached && !line_hook.by_ftrace)
-		tchan_trouble("without ftrace, the kernel log is not recorded while kprobes are disarmed");
+		tchan_trouble("without ftrace, kmsg misses lines while kprobes are disarmed");
 }
 
 void tchan_klog_print_unheard(int level, const char *format, ...)

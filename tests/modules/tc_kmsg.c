@@ -241,10 +241,11 @@ static int flood(void *data)
 	for (number = 0; !kthread_should_stop(); number++) {
 		if (in_parts) {
 			_printk(KERN_DEBUG "flooder %ld", flooder);
-			pr_cont(" line %u", number);
-			pr_cont(" of %ld\n", flooder);
+			_printk(KERN_SOH "c line %u", number);
+			_printk(KERN_SOH "c of %ld\n", flooder);
 		} else {
-			_printk(KERN_DEBUG "flooder %ld line %u of %ld\n", flooder, number, flooder);
+			_printk(KERN_DEBUG "flooder %ld line %u of %ld\n", flooder, number,
+				flooder);
 		}
 		cond_resched();
 		if (number % 16 == 15)

@@ -405,4 +405,20 @@ CASE(without_resume_it_starts_from_now)
 	EXPECT_REFUSAL(try_tracectl("stream", "--journal"), 1, "cannot reach the journal");
 }
 
+CASE(the_kernel_log_is_copied_only_when_named)
+{
+	struct job job;
+
+	start_afresh();
+	setting_write("kmsg", "mask", "user");
+	for (int named = 0; named < 2; named++) {
+		start(&job, named ? ARGS("stream", "--journal", "*") : ARGS("stream", "--journal"));
+		WAIT_UNTIL((say("ping", "there"), has_come("there")));
+		file_write("/dev/kmsg", "logged\n");
+		say("usb", "new");
+		stop(&job);
+		EXPECT_STREQ(named ? "logged|new" : "new", news());
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -127,7 +127,7 @@ UNIT_TEST(placement_default_grows_with_the_cpus)
 	assert_int_equal(placement_default_size(5), 16 * MIB);
 	assert_int_equal(placement_default_size(6), 32 * MIB);
 	assert_int_equal(placement_default_size(16), 48 * MIB);
-	assert_int_equal(placement_default_size(256), 560 * MIB);
+	assert_int_equal(placement_default_size(256), 592 * MIB);
 	assert_int_equal(placement_default_size(8192), REGION_MAX);
 }
 

@@ -103,13 +103,14 @@ static void copy_line(struct backlog *backlog, const struct tchan_log_line *line
 		.from_user = line->facility,
 		.is_old = true,
 	};
-	const s64 ns = line->has_time ? line->time_ns - backlog->offset_ns : 0;
+	s64 ns = line->has_time ? line->time_ns - backlog->offset_ns : 0;
 
 	/*
 	 * The log's clock starts earlier than ours, and has only microseconds. No two lines get the
 	 * same time, since that is all that orders the records of different rings.
 	 */
-	backlog->last_ns = max_t(s64, min_t(s64, ns, ktime_get_mono_fast_ns()), backlog->last_ns + 1);
+	ns = min_t(s64, ns, ktime_get_mono_fast_ns());
+	backlog->last_ns = max_t(s64, ns, backlog->last_ns + 1);
 	message.origin.ns = backlog->last_ns;
 	memcpy(message.origin.comm, nobody, sizeof(nobody));
 	show_lost(backlog);

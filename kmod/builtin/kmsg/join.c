@@ -125,7 +125,7 @@ static void follow_task(struct holder *other, const struct tchan_kmsg_message *m
 		if (message->continues) {
 			finish(own);
 			*own = *held;
-			/* Only that CPU can make a new draft. A copy too many is better than none. */
+			/* Only that CPU can draft anew. A line twice is better than none. */
 			if (!is_unwritten(&other->held[OF_INTERRUPT]))
 				tchan_ring_withdraw_draft(tchan_kmsg_percpu(other->cpu));
 		}

@@ -36,7 +36,7 @@ static_assert(sizeof(struct scratch) <= TCHAN_SCRATCH_SIZE);
 
 static void heard(const struct tchan_printk *printk)
 {
-	struct tchan_kmsg_message message;
+	struct tchan_kmsg_message message __tchan_uninitialized;
 	struct scratch *scratch;
 
 	if (!tchan_kmsg_is_on())

@@ -10,7 +10,7 @@
 /* The last of them gets only one line. Two hold the text of an oops. */
 #define MIN_BLOCKS	3
 
-/* A CPU's allowance starts at its ring's @head, and belongs to one freeze and one kind of ending. */
+/* A CPU's allowance starts at its ring's @head, and is for one freeze and one kind of crash. */
 struct allowance {
 	u64 frozen_ns;
 	u64 head;
@@ -23,7 +23,7 @@ static pid_t oopsed = -1;
 
 static bool is_about_crash(enum tchan_words words)
 {
-	/* The kernel prints the start of a BUG() and the end of any oops outside its own bracket. */
+	/* The start of a BUG() and the end of any oops come while oops_in_progress is 0. */
 	return READ_ONCE(panicking) || data_race(oops_in_progress) || words == TCHAN_WORDS_BUG ||
 	       current->pid == READ_ONCE(oopsed);
 }

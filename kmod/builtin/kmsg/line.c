@@ -17,10 +17,10 @@
 static_assert(TCHAN_ERR == LOGLEVEL_ERR && TCHAN_DEBUG == LOGLEVEL_DEBUG);
 
 TCHAN_DEFINE(tchan_kmsg, "kmsg",
-	.groups = { "kernel", "user", "emerg", "alert", "crit" },
-	.mask = ALL_GROUPS,
-	.level = TCHAN_DEBUG,
-	.flags = TCHAN_NO_ECHO | TCHAN_FROM_KLOG);
+	     .groups = { "kernel", "user", "emerg", "alert", "crit" },
+	     .mask = ALL_GROUPS,
+	     .level = TCHAN_DEBUG,
+	     .flags = TCHAN_NO_ECHO | TCHAN_FROM_KLOG);
 
 bool tchan_kmsg_is_on(void)
 {
@@ -119,7 +119,8 @@ static bool has_come_back(const struct tchan_kmsg_line *line)
 		if (!rest)
 			continue;
 		rest += strlen(marks[i]);
-		if (*marks[i] == '"' || str_has_prefix(rest, "kernel") || str_has_prefix(rest, "user"))
+		if (*marks[i] == '"' || str_has_prefix(rest, "kernel") ||
+		    str_has_prefix(rest, "user"))
 			return true;
 	}
 	return false;

@@ -5,6 +5,7 @@
 # vm: --smp 2 --append "log_buf_len=8M printk.devkmsg=on"
 # part: sources
 # quick-kernel: none
+# shellcheck disable=SC2119 # the options of "recorded" are optional
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
@@ -50,7 +51,7 @@ await() {
 	complain "'$2' did not come"
 }
 
-plan 17
+plan 18
 must modprobe tc_kmsg
 dmesg --console-level err
 
@@ -237,5 +238,10 @@ reload
 is "$(told | cut -d ' ' -f 3- | head -n 2)" 'info kernel: [  900.000000] looks like a time' \
 	'info kernel: has none'
 verdict "a log without times"
+
+reload kmsg_size=1G
+has_line "$(tracectl status)" '*ignoring kmsg_size: a ring holds at most 64M*'
+is "$(cat $KMSG/size)" 131072
+verdict "a size that is too large is ignored"
 
 ktap_finished
