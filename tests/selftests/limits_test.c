@@ -10,14 +10,14 @@ CASE(devices_beyond_the_last_channel_work_untraced)
 	module_load("tracechan", "max_mem=4M");
 	module_load("tc_devices", "");
 	EXPECT_EQ(0, module_try_command("tc_devices", "crowd 1025"));
-	/* With the five that are built in, and its own, 1018 fit. */
+	/* With the six that are built in, and its own, 1017 fit. */
 	EXPECT_EQ(1024, json_number(status(), "channels"));
-	EXPECT_EQ(7, json_number(status(), "untraced"));
+	EXPECT_EQ(8, json_number(status(), "untraced"));
 	EXPECT_GE(4 << 20, json_number(status(), "memory"));
 
 	/* Nor does a driver's own channel fail its load. */
 	module_load("tc_fault", "");
-	EXPECT_CONTAINS(tracectl("status"), "untraced: 8 channels");
+	EXPECT_CONTAINS(tracectl("status"), "untraced: 9 channels");
 }
 
 static void edit_and_reload(unsigned int build, const char *hits)

@@ -8,7 +8,7 @@
 
 static void fill_rings(void)
 {
-	recorder_restart("max_mem=128M enable=modules=none");
+	recorder_restart("max_mem=128M enable=modules=none;kmsg=none");
 	setting_write("nic", "size", text("%dM", RING_MIB));
 	for (int cpu = 0; cpu < 4; cpu++) {
 		cpu_pin(cpu);

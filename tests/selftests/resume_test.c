@@ -207,7 +207,7 @@ CASE(evictions_are_told_once)
 	struct job job;
 
 	start_afresh();
-	recorder_restart("enable=modules=none;nic=rx");
+	recorder_restart("enable=modules=none;nic=rx;kmsg=none");
 	module_unload("tc_driver");
 	module_load("tc_devices", "");
 	for (int round = 0; round < 3; round++) {

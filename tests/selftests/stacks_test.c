@@ -95,7 +95,7 @@ CASE(stacks_stay_true_while_they_are_reclaimed)
 	char *lines;
 
 	region_wipe();
-	recorder_restart("mem_address=0x30000000 mem_size=1M enable=modules=none");
+	recorder_restart("mem_address=0x30000000 mem_size=1M enable=modules=none;kmsg=none");
 	module_load("tc_stacks", "");
 	setting_write("stacks", "size", "64K");
 	cpu_pin(0);

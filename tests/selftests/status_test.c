@@ -102,7 +102,7 @@ CASE(a_refusal_changes_nothing)
 {
 	const char *before;
 
-	recorder_restart("max_mem=24M enable=modules=none");
+	recorder_restart("max_mem=24M enable=modules=none;kmsg=none");
 	driver("register big0");
 	driver("register big1");
 	say("usb", "history");
