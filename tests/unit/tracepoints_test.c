@@ -84,7 +84,8 @@ UNIT_TEST(tracepoints_as_text_and_json)
 	struct outcome outcome = invoke(report, &image, "-");
 
 	assert_has(outcome.out, ": packet: e\\x1b[0\\n: to 10.0.0.1\n");
-	assert_has(outcome.out, ": opaque: skb=0xabc error=0 address={10,0,0,2} bytes=60 name=lo\n");
+	assert_has(outcome.out,
+		   ": opaque: skb=0xabc error=0 address={10,0,0,2} bytes=60 name=lo\n");
 	assert_string_equal(outcome.err, "");
 	outcome = invoke(report, &image, "-", "--json");
 	assert_has(outcome.out, "{\"type\":\"event\"");
@@ -112,7 +113,8 @@ UNIT_TEST(tracepoints_are_filtered)
 						      choices[i][1]);
 
 		assert_has(outcome.out, " packet: ");
-		assert_int_equal(!!strstr(outcome.out, " opaque: "), !!strstr(choices[i][1], "skb"));
+		assert_int_equal(!!strstr(outcome.out, " opaque: "),
+				 !!strstr(choices[i][1], "skb"));
 		assert_string_equal(outcome.err, "");
 	}
 	image_free(&image);
@@ -135,7 +137,8 @@ static void add_irq(struct block *block, u64 us, u32 id, int number)
 	};
 
 	block->start.block.channel = IRQ;
-	block_task(block, id <= IRQ_EXIT ? TCHAN_CONTEXT_HARDIRQ : TCHAN_CONTEXT_SOFTIRQ, 9, "last");
+	block_task(block, id <= IRQ_EXIT ? TCHAN_CONTEXT_HARDIRQ : TCHAN_CONTEXT_SOFTIRQ,
+		   9, "last");
 	block_entry(block, id, 1000 * us, &entry);
 }
 
@@ -178,7 +181,8 @@ UNIT_TEST(tracepoints_show_what_each_cpu_ran)
 	assert_has(out, SLICE("30", "(unknown)", "\"unknown\",\"cpu\":1", "5"));
 	assert_has(out, SLICE("35", "(unknown)", "\"unknown\",\"cpu\":1", "15"));
 	assert_has(out, SLICE("10", "(unknown)", "\"unknown\",\"cpu\":2", "30"));
-	assert_has(out, SLICE("50", "last", "\"task\",\"cpu\":1,\"pid\":9,\"unfinished\":true", "17"));
+	assert_has(out, SLICE("50", "last", "\"task\",\"cpu\":1,\"pid\":9,\"unfinished\":true",
+			      "17"));
 	assert_has(out, SLICE("60", "irq 24 ahci", "\"hardirq\",\"cpu\":1", "2"));
 	assert_has(out, SLICE("63", "softirq TIMER", "\"softirq\",\"cpu\":1", "4"));
 	assert_lacks(out, "\"cat\":\"cpu\",\"name\":\"idle\"");

@@ -155,7 +155,8 @@ static void take_tracepoint(struct cpus *cpus, const struct tchan_event *event, 
 		if (tchan_word_is(name, "sched_switch") && !strcmp(channel, SCHED_CHANNEL))
 			take_switch(cpus, event, chosen);
 	} else if (!strcmp(channel, VECTORS_CHANNEL)) {
-		begun = take_handler(cpus, event, TCHAN_CONTEXT_HARDIRQ, "vector", is_entry, chosen);
+		begun = take_handler(cpus, event, TCHAN_CONTEXT_HARDIRQ, "vector", is_entry,
+				     chosen);
 		if (begun)
 			set_name(begun, "", name);
 	} else if (!strcmp(channel, IRQ_CHANNEL) && tchan_word_is(name, "softirq")) {
@@ -218,7 +219,8 @@ void cpus_take(struct cpus *cpus, const struct tchan_event *event, bool chosen)
 	else if (cpu)
 		take_gap(cpu, (void *)event);
 	/* The thaw follows the time that a freeze hides. A run may well end frozen. */
-	else if (!event->channel && (event->type != TCHAN_EVENT_FROZEN || event->count == TCHAN_THAWED))
+	else if (!event->channel &&
+		 (event->type != TCHAN_EVENT_FROZEN || event->count == TCHAN_THAWED))
 		map_for_each(&cpus->all, take_gap, (void *)event);
 }
 

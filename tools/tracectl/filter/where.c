@@ -156,7 +156,8 @@ static bool array_equals(const char *pattern, const struct tchan_field *array)
 	size_t index = 0;
 
 	for (pattern += strspn(pattern, gaps); *pattern; pattern += strspn(pattern, gaps)) {
-		struct tchan_word word = { pattern + (*pattern == '-'), pattern + strcspn(pattern, gaps) };
+		const bool negative = *pattern == '-';
+		struct tchan_word word = { pattern + negative, pattern + strcspn(pattern, gaps) };
 		struct tchan_field element;
 		u64 value;
 
@@ -164,7 +165,7 @@ static bool array_equals(const char *pattern, const struct tchan_field *array)
 			return false;
 		element = tchan_field_element(array, index++);
 		if (tchan_word_take_number(&word, &value) || !tchan_word_empty(word) ||
-		    value != element.magnitude || element.negative != (*pattern == '-'))
+		    value != element.magnitude || element.negative != negative)
 			return false;
 		pattern = word.end;
 	}

@@ -229,7 +229,8 @@ bool evaluate(const struct node *node, struct evaluation *evaluation, struct val
 		return decide(node, evaluation, value);
 	default:
 		if (!number_of(node->operands[0], evaluation, &a) ||
-		    !number_of(node->operands[1], evaluation, &b) || !calculate(node, a, b, &result))
+		    !number_of(node->operands[1], evaluation, &b) ||
+		    !calculate(node, a, b, &result))
 			return false;
 		*value = value_of_number(type_convert(node->type, result));
 		return true;

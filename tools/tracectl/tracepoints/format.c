@@ -47,7 +47,9 @@ static bool assign(struct format *format, const struct node **nodes, size_t coun
 			if (index >= count ||
 			    (nodes[index] == &unknown_node && !shows_address(&conversion)))
 				return false;
-			format->arguments[index] = (struct argument){ nodes[index], conversion, stars };
+			format->arguments[index] = (struct argument){
+				nodes[index], conversion, .is_star = stars,
+			};
 		} while (stars--);
 	}
 	return true;
@@ -88,13 +90,16 @@ const struct format *format_new(struct obstack *memory, const struct definitions
 				const char *source)
 {
 	const struct format *format = NULL;
+	const char *quote = source;
 	unsigned int attempts = 0;
 
 	if (*source != '"' || strlen(source) > MAX_SOURCE)
 		return NULL;
 	/* The kernel does not escape the quotes in the literal, so any of them may be its end. */
-	for (const char *quote = strchr(source + 1, '"'); quote && !format && attempts < MAX_ATTEMPTS;
-	     quote = strchr(quote + 1, '"')) {
+	while (!format && attempts < MAX_ATTEMPTS) {
+		quote = strchr(quote + 1, '"');
+		if (!quote)
+			break;
 		if (quote[1] && quote[1] != ',')
 			continue;
 		format = try_format(memory, definitions, source, quote);
@@ -149,7 +154,8 @@ static bool pass_pointer(const struct argument *argument, const struct value *va
 	if (!add_pointer(scratch, &conversion, value))
 		return false;
 	arg->bytes = (const u8 *)scratch->data + start;
-	arg->value = (scratch->length - start) | TCHAN_BLOB_TEXT | (scratch->cut ? TCHAN_BLOB_CUT : 0);
+	arg->value = (scratch->length - start) | TCHAN_BLOB_TEXT |
+		     (scratch->cut ? TCHAN_BLOB_CUT : 0);
 	return true;
 }
 

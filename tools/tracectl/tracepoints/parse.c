@@ -15,9 +15,10 @@
 #define MAX_TYPE_WORDS	6
 
 /* The library parses only whole format files, but need not know the members. */
-#define PREAMBLE	"name: event\nID: 1\nformat:\n"						\
-			"\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"	\
-			"\nprint fmt: \"-\""
+#define PREAMBLE							\
+	"name: event\nID: 1\nformat:\n"					\
+	"\tfield:u16 common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"	\
+	"\nprint fmt: \"-\""
 
 /**
  * struct parser - the state of a translation
@@ -184,7 +185,8 @@ static const struct node *take_call(struct parser *parser, struct row *row)
 		if (take_label(parser, list, &labels))
 			continue;
 		/* That is the buffer which the kernel's helpers print into. */
-		if (name && token_is(marked(parser, name), "p") && !function_takes_member(call.name))
+		if (name && token_is(marked(parser, name), "p") &&
+		    !function_takes_member(call.name))
 			continue;
 		if (name && !call.nr_operands && function_takes_member(call.name))
 			operand = member_named(parser, marked(parser, name).word, true);
@@ -303,7 +305,8 @@ static const struct node *take_binary(struct parser *parser, struct row *row, un
 	const struct node *node = take_unary(parser, row);
 
 	while (parser->depth <= MAX_DEPTH) {
-		const struct binary_operator *operator = binary_operator(token_at(sign_of(row)).word);
+		const struct token sign = token_at(sign_of(row));
+		const struct binary_operator *operator = binary_operator(sign.word);
 
 		if (!operator || operator->rank < rank)
 			break;

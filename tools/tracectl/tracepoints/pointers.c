@@ -206,9 +206,10 @@ static bool add_uuid(struct tchan_text *text, char style, const struct value *va
 	if (!value_has(value, UUID_BYTES))
 		return false;
 	for (size_t i = 0; i < UUID_BYTES; i++) {
+		const size_t place = is_guid && i < sizeof(guid_order) ? guid_order[i] : i;
+
 		tchan_text_string(text, i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "");
-		add_digits(text, value->bytes[is_guid && i < sizeof(guid_order) ? guid_order[i] : i],
-			   2);
+		add_digits(text, value->bytes[place], 2);
 	}
 	for (size_t i = start; i < text->length && (style == 'B' || style == 'L'); i++)
 		text->data[i] = (char)toupper(text->data[i]);
@@ -312,8 +313,10 @@ bool add_pointer(struct tchan_text *text, const struct tchan_conversion *convers
 	/* For these two, the width is the size of what is pointed to. */
 	else if (*extension == 'h')
 		return add_raw(text, extension, value, width < 0 ? 1 : MIN(width, HEX_BYTES_MAX));
+	else if (*extension == 'b' && extension[1] == 'l')
+		return add_bit_list(text, value, MAX(width, 0));
 	else if (*extension == 'b')
-		return (extension[1] == 'l' ? add_bit_list : add_bitmap)(text, value, MAX(width, 0));
+		return add_bitmap(text, value, MAX(width, 0));
 	else if (!add_pointee(text, extension, value))
 		return false;
 	apply_layout(text, start, conversion);

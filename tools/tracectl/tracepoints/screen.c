@@ -207,7 +207,8 @@ char *screen_arguments(const char *arguments)
 	screen.out = need(open_memstream(&text, &length));
 	while (is_good && screen.token.kind != TOKEN_END) {
 		fputs(", ", screen.out);
-		is_good = copy_list(&screen) && (take(&screen, ",") || screen.token.kind == TOKEN_END);
+		is_good = copy_list(&screen) &&
+			  (take(&screen, ",") || screen.token.kind == TOKEN_END);
 	}
 	if (fclose(screen.out))
 		fail("out of memory");

@@ -25,7 +25,7 @@ enum mark {
 	MARK_SIZE = 'z',	/* the type in a sizeof */
 	MARK_UNARY = 'u',	/* before its operand */
 	MARK_CAST = 'c',	/* the type, before its operand */
-	MARK_CALL = 'f',	/* a function's name or a '{'; first in a list, before a list each */
+	MARK_CALL = 'f',	/* a function's name or a '{', before a list for each argument */
 	MARK_INDEX = 'i',	/* between an array and the list that is its index */
 	MARK_ARROW = 'm',	/* the name of a member, after a pointer */
 };

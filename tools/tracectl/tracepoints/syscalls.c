@@ -36,7 +36,8 @@ static void write_enter(FILE *out, struct tchan_word call, const struct definiti
 	for (member = definitions->members; member < end; member++) {
 		if (!is_argument(member))
 			continue;
-		fprintf(out, "%s%.*s: %s%%lx", separator, WORD(member->name), is_prefixed ? "%s" : "");
+		fprintf(out, "%s%.*s: %s%%lx", separator, WORD(member->name),
+			is_prefixed ? "%s" : "");
 		separator = ", ";
 	}
 	fputs(")\"", out);
@@ -64,7 +65,8 @@ static bool write_openat(FILE *out, const char *print_format)
 	while (*directory != '{')
 		directory--;
 	temporary = TEMPORARY | strtoul(directory + 1, NULL, 0);
-	fputs("\"sys_openat(dfd: %lu, filename: %lu, flags: %s%s%s)\", REC->dfd, REC->filename, ", out);
+	fputs("\"sys_openat(dfd: %lu, filename: %lu, flags: %s%s%s)\", ", out);
+	fputs("REC->dfd, REC->filename, ", out);
 	fputs("REC->flags & 3 ? \"\" : (int)REC->flags ? \"O_RDONLY|\" : \"O_RDONLY\", ", out);
 	fprintf(out, "__print_flags((int)REC->flags, \"|\", { %lu, \"O_TMPFILE\" }, %.*s), ",
 		temporary, (int)(end + 1 - table), table);

@@ -184,8 +184,8 @@ struct tchan_field tracepoint_field(const struct tchan_event *event, const char 
 	for (size_t i = 0; i < definitions->nr_members; i++) {
 		if (!is_word(definitions->members[i].name, name))
 			continue;
-		tchan_field_of_member(&definitions->members[i], &event->args[TCHAN_TRACEPOINT_ENTRY],
-				      &field);
+		tchan_field_of_member(&definitions->members[i],
+				      &event->args[TCHAN_TRACEPOINT_ENTRY], &field);
 		break;
 	}
 	return field;
