@@ -53,5 +53,6 @@ twin_workload() {
 }
 
 twin_save_ftrace() {
-	echo 0 > $TWIN/tracing_on && gzip -1 < $TWIN/trace > "$TC_OUT/ftrace.gz"
+	echo 0 > $TWIN/tracing_on && cp $TWIN/trace /tmp/ftrace &&
+		gzip -1 < /tmp/ftrace > "$TC_OUT/ftrace.gz"
 }
