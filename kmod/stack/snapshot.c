@@ -41,7 +41,7 @@ static bool add_next_task(struct tchan_snapshot *head, int *pid, struct tchan_ba
 
 void tchan_snapshot_live(struct tchan_batch *batch)
 {
-	struct tchan_snapshot head = { .time_ns = ktime_get_ns() };
+	struct tchan_snapshot head = {};
 	bool more;
 	int pid = 0;
 
@@ -52,6 +52,7 @@ void tchan_snapshot_live(struct tchan_batch *batch)
 		preempt_enable();
 		cond_resched();
 	} while (more);
+	head.time_ns = ktime_get_ns();
 	tchan_batch_add(batch, TCHAN_CHUNK_SNAPSHOT, 0, &head, sizeof(head));
 }
 

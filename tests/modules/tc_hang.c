@@ -77,6 +77,7 @@ static noinline int stuck_reader(void *unused)
 {
 	set_user_nice(current, MAX_NICE);
 	rcu_read_lock();
+	start_poll_synchronize_rcu();
 	spin();
 	rcu_read_unlock();
 	return 0;

@@ -476,7 +476,7 @@ struct tchan_module_def {
 
 /**
  * struct tchan_snapshot - a snapshot as a whole
- * @time_ns: when it was begun
+ * @time_ns: when it was taken
  * @flags: TCHAN_SNAPSHOT_*
  * @tasks: how many TCHAN_CHUNK_TASK it has; if it is unfinished, there may be more
  * @left_out: the CPUs and blocked tasks for which there was no room

@@ -7,6 +7,7 @@
 # part: sources
 # quick-kernel: none
 # shellcheck shell=dash
+# shellcheck disable=SC2317 # stall calls the functions that wait
 
 # shellcheck source=lib/boots.sh
 . "${0%/*}/lib/boots.sh"
@@ -26,7 +27,7 @@ pause() {
 
 	read -r now rest < /proc/uptime
 	end=$((${now%.*} + $1))
-	while read -r now rest < /proc/uptime && [ "${now%.*}" -lt $end ]; do :; done
+	while read -r now rest < /proc/uptime && [ "${now%.*}" -lt "$end" ]; do :; done
 }
 
 expedite_and_pause() {
@@ -126,9 +127,8 @@ has "$json" "$STALL and .cpu == 1 and .about.comm == \"unpreemptible\" and
 verdict "a stall that the CPU detects itself has the interrupted stack"
 
 taskset 2 sh -c 'while :; do :; done' &
-stall reader pause
+stall_until "$STALL and .about.comm == \"reader\" and stack(\"stuck_reader\")" reader pause
 kill $!
-has "$json" "$STALL and .about.comm == \"reader\" and stack(\"stuck_reader\")"
 verdict "a stall has the stack of a preempted reader"
 
 stall_until "$STALL and .about.comm == \"in_nmi\" and .fields.state == \"no answer\" and
