@@ -98,6 +98,11 @@ static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *s
 #define tchan_compat_ftrace_set_ip(regs, ip) instruction_pointer_set((struct pt_regs *)(regs), ip)
 #endif
 
+/* 6.17. Later kernels log a warning about work on the older name. */
+#ifndef TCHAN_HAVE_DFL_WQ
+#define system_dfl_wq			system_unbound_wq
+#endif
+
 /* Later kernels have dropped ___drm_dbg(), and call __drm_dev_dbg() without a device. */
 #ifdef TCHAN_HAVE_DRM_DBG
 #define TCHAN_COMPAT_HAS_DRM_DBG	true
