@@ -81,7 +81,7 @@ same '' "$(logged tcd)"
 same "$flags" "$(grep -F '[tc_debug]' /proc/dynamic_debug/control)"
 verdict "each kind of site is recorded as the kernel prints it, and the log stays quiet"
 
-file='tc_debug *tests/modules/tc_debug.c'
+file='tc_debug *tc_debug.c'
 has_line "$found" "$file:$(line_of 'tcd plain') say_formats tcd plain*"
 has_line "$found" "$file:$(line_of '"too many"' | awk '{ print $1 - 2 }') say_formats *too many"
 has_line "$found" "$file:$(line_of 'dev_dbg(dev, "device') say_device (NULL device*"
@@ -214,19 +214,24 @@ same "tcd twin${NL}tcd twin" "$(logged tcd)"
 dyndbg 'module tc_debug -p'
 verdict "rmmod tracechan lets no message into the log, and leaves the administrator's on"
 
-echo 0 > /proc/sys/kernel/ftrace_enabled
-must modprobe tracechan
-tracectl sites --module tc_debug --on > /dev/null 2>&1
-say all
-same '' "$(logged tcd)"
-has_line "$(tracectl sites --module tc_debug --json)" '*"on":false*ftrace cannot hook*'
-has_line "$(tracectl status)" '*dynamic debug is not recorded*'
-echo 1 > /proc/sys/kernel/ftrace_enabled
-choose --on
-says interrupt 'tcd interrupt' ''
-verdict "while ftrace is off no site is opened, and the listing says why"
+# Recent kernels no longer let anybody switch it off.
+name="while ftrace is off no site is opened, and the listing says why"
+if echo 0 2> /dev/null > /proc/sys/kernel/ftrace_enabled; then
+	must modprobe tracechan
+	tracectl sites --module tc_debug --on > /dev/null 2>&1
+	say all
+	same '' "$(logged tcd)"
+	has_line "$(tracectl sites --module tc_debug --json)" '*"on":false*ftrace cannot hook*'
+	has_line "$(tracectl status)" '*dynamic debug is not recorded*'
+	echo 1 > /proc/sys/kernel/ftrace_enabled
+	choose --on
+	says interrupt 'tcd interrupt' ''
+	verdict "$name"
+	must rmmod tracechan
+else
+	ktap_test_skip "$name"
+fi
 
-must rmmod tracechan
 must modprobe tracechan max_mem=4M
 tracectl sites --module absent --on > /dev/null 2>&1
 check tracectl set debug --size 1M

@@ -19,6 +19,7 @@ DRM_DEBUG=/sys/module/drm/parameters/debug
 
 load() {
 	must modprobe tracechan mem_address=0x10000000 mem_size=32M
+	dmesg -C
 }
 
 # Prints the lines at the debug level since the last call.
@@ -30,6 +31,11 @@ debug_logged() {
 # Addresses and process ids differ between two runs, and so does the order of work items.
 comparable() {
 	sed -E 's/[0-9a-f]{16}/ADDRESS/g; s/pid ?= ?[0-9]+/pid/; s/^ +//' | sort
+}
+
+# How often the console redraws the display depends on timing.
+kinds() {
+	grep -F '[drm:' | comparable | sed -E 's/[0-9]+/N/g' | sort -u
 }
 
 # The root hub is idle once it has been suspended.
@@ -84,7 +90,7 @@ if [ "$TC_BOOT" = 2 ]; then
 	verdict "they survive a panic"
 
 	must modprobe btrfs
-	choose --module btrfs --on
+	tracectl sites --module btrfs --on > /dev/null 2>&1
 	tracectl sites --module btrfs --json > /tmp/sites
 	has_line "$(cat /tmp/sites)" '*"on":false*writes to the kernel log by itself*'
 	same '' "$(jq 'select(.on) | .format | select(startswith("BTRFS") | not)' /tmp/sites)"
@@ -120,8 +126,8 @@ use_vgem
 vgem=$(debug_logged | comparable)
 at_least 10 "$vgem"
 use_bochs
-bochs=$(debug_logged | comparable)
-at_least 50 "$bochs"
+bochs=$(debug_logged | kinds)
+at_least 30 "$bochs"
 echo 0 > $DRM_DEBUG
 
 load
@@ -145,7 +151,7 @@ use_vgem
 same "$vgem" "$(recorded 'debug*' | grep -F '[drm:' | comparable)"
 use_bochs
 found=$(tracectl dump --json debug.bochs)
-same "$(echo "$bochs" | grep -F '[drm:')" "$(recorded 'debug*' | grep -F '[drm:' | comparable)"
+same "$bochs" "$(recorded 'debug*' | kinds)"
 same '' "$(debug_logged | grep -F '[drm:')"
 has_line "$found" '*"drm_driver"*"function":"bochs_*","module":"bochs"*'
 verdict "drm_dbg() of vgem and bochs"
@@ -154,6 +160,8 @@ echo 0x3bf > $DRM_DEBUG
 use_vgem
 same "$vgem" "$(recorded 'debug*' | comparable)"
 same "$vgem" "$(debug_logged | comparable)"
+use_bochs
+same "$(debug_logged | grep -F '[drm:' | sort)" "$(recorded 'debug*' | grep -F '[drm:' | sort)"
 choose --reset
 use_vgem
 same "$vgem" "$(debug_logged | comparable)"
