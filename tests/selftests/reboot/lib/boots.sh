@@ -109,7 +109,8 @@ recovered() {
 	json=$(tracectl dump "--$1" --json) || complain "tracectl dump --$1 failed"
 	records=${json##*\"msg\":\"step 2\"}
 	has_line "$records" "*\"comm\":\"$2\",\"channel\":\"crash\",*\"msg\":\"$words\",*"
-	case $json in
+	# A freeze refuses the kernel's ordinary lines, and a storm of them overwrites older ones.
+	case $(printf '%s\n' "$json" | grep -v '"type":"lost".*"channel":"kmsg"') in
 	*'"type":"damage"'* | *'"type":"lost"'*)	complain "not whole: $json"
 	esac
 
