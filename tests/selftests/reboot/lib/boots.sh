@@ -110,7 +110,7 @@ recovered() {
 	records=${json##*\"msg\":\"step 2\"}
 	has_line "$records" "*\"comm\":\"$2\",\"channel\":\"crash\",*\"msg\":\"$words\",*"
 	# A freeze refuses the kernel's ordinary lines, and a storm of them overwrites older ones.
-	case $(printf '%s\n' "$json" | grep -v '"type":"lost".*"channel":"kmsg"') in
+	case $(printf '%s\n' "$json" | sed '/"type":"lost"/{/"channel":"kmsg"/d}') in
 	*'"type":"damage"'* | *'"type":"lost"'*)	complain "not whole: $json"
 	esac
 
