@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Files outlive the version that wrote them. tests/data/format-N.image is a real crash in
 # format N, and is never replaced. A later tracectl may add keys and types to what it reads.
-# tests/data/make-samples records the sample of a new format.
+# tests/data/make-samples records the sample of a new format. format-2-events.image holds two
+# channels of tracepoints from the crash of the reboot test tracepoint_text.
 #
 # needs-guests: no
 
@@ -37,6 +38,7 @@ all_read_alike_from_one_file() {
 newest=$(tracectl --version | grep -oP 'image format \K[0-9]+') ||
 	ktap_exit_fail_msg "tracectl does not say which format it has"
 mapfile -t images < <(seq -f tests/data/format-%g.image "$newest")
+images+=(tests/data/format-2-events.image)
 ktap_set_plan $((${#images[@]} + 1))
 for image in "${images[@]}"; do
 	ktap_test_result "${image##*/}" reads_whole

@@ -475,6 +475,12 @@ static bool is_builtin(const struct tchan_event *event, const char *channel, con
 	       tchan_word_is(tchan_site_name(event->site), name);
 }
 
+/* Nobody knows who wrote the kernel's messages from before the recorder was loaded. */
+static bool has_writer(const struct tchan_event *record)
+{
+	return record->pid || strcmp(record->comm, "<unknown>");
+}
+
 static void take_event(struct sink *sink, const struct tchan_event *event)
 {
 	struct exporter *exporter = (struct exporter *)sink;
@@ -484,7 +490,7 @@ static void take_event(struct sink *sink, const struct tchan_event *event)
 	scopes_take(&exporter->scopes, event, false);
 	processes_take(&exporter->processes, event);
 	cpus_take(&exporter->cpus, event, true);
-	if (event->type == TCHAN_EVENT_RECORD)
+	if (event->type == TCHAN_EVENT_RECORD && has_writer(event))
 		track = tracks_get(&exporter->tracks, doer, event->comm);
 
 	if (is_plain(event)) {
