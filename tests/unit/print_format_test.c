@@ -101,7 +101,7 @@ UNIT_TEST(print_format_groups_operators_as_c_does)
 {
 	as_in_c("%d %d %d", REC->a - REC->b - 1, REC->a * (REC->b + 1), REC->a / 2 * 5);
 	as_in_c("%d %d", REC->a + REC->b * 4 << 2 | 1, REC->a - REC->b * 2 + 1 ^ 6 & 3);
-	as_in_c("%d %d", REC->a * -REC->b + ~REC->a, !REC->a + !!REC->b - - -1);
+	as_in_c("%d %d", REC->a * -REC->b + ~REC->a, !REC->a + !!REC->b - (-1));
 	as_in_c("%d", REC->zero || REC->b == 3 ? REC->a > 10 ? 1 : 2 : REC->b ? 3 : 4);
 	as_in_c("%d %d", REC->zero ? 1 : REC->zero ? 2 : REC->box[1] + 1, REC->a && REC->b < 3);
 	as_in_c("%d %d", REC->box[REC->b - 1] % 4, *(REC->box + 3) - (REC)->a);
@@ -117,7 +117,7 @@ UNIT_TEST(print_format_has_the_types_of_c)
 	as_in_c("%lu %ld %d", -1UL, 2147483648 * -1, (int)REC->wide);
 	as_in_c("%zu %zu %zu", sizeof(u16), sizeof(REC->box), sizeof(REC->box[0]));
 	as_in_c("%c%c %x", 'A' + REC->b, '\x41', *(const u16 *)&REC->wide);
-	as_in_c("%*d|%-6s|%.*s|%s", REC->a, 1, "ab" "c", REC->b, "12345", "\"\\\101,");
+	as_in_c("%*d|%-6s|%.*s|%s", REC->a, 1, "abc", REC->b, "12345", "\"\\\101,");
 }
 
 UNIT_TEST(print_format_knows_the_helpers)
@@ -218,7 +218,12 @@ UNIT_TEST(print_format_of_a_system_call_is_ftraces)
 		MEMBER(POINTER, "buf", "32 8 char *") PRINT_FORMAT "\"unused\"";
 	static const char leave[] = "sys_exit_read" NUMBER MEMBER(SIGNED, "ret", "32 8 long")
 		PRINT_FORMAT "\"0x%lx\", REC->ret";
+	static const char open[] = "sys_enter_openat" NUMBER MEMBER(UNSIGNED, "dfd", "56 8 int")
+		MEMBER(UNSIGNED, "filename", "56 8 char *") MEMBER(UNSIGNED, "flags", "22 1 int")
+		MEMBER(UNSIGNED, "mode", "8 4 umode_t") PRINT_FORMAT;
 
+	assert_string_equal(text_of("7.3", open),
+		"sys_openat(dfd: 0, filename: 0, flags: O_RDONLY|O_CREAT|O_EXCL|0x8, mode: 0012)");
 	assert_string_equal(text_of("6.12.1", enter), "sys_read(fd: 0, buf: a1b2c3d4)");
 	assert_string_equal(text_of("7.3-rc1", enter), "sys_read(fd: 0, buf: 0xa1b2c3d4)");
 	assert_string_equal(text_of("6.1.0", leave), "sys_read -> 0xa1b2c3d4");

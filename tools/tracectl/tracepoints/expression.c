@@ -108,6 +108,7 @@ static bool advance(const struct node *node, struct evaluation *evaluation, stru
 
 static bool decide(const struct node *node, struct evaluation *evaluation, struct value *value)
 {
+	const bool needs_both = node->operation == OP_AND_THEN;
 	bool truth;
 
 	if (!truth_of(node->operands[0], evaluation, &truth))
@@ -115,8 +116,7 @@ static bool decide(const struct node *node, struct evaluation *evaluation, struc
 	if (node->operation == OP_CHOOSE)
 		return evaluate(node->operands[truth ? 1 : 2], evaluation, value) &&
 		       convert(node->type, value);
-	if (truth == (node->operation == OP_AND_THEN) &&
-	    !truth_of(node->operands[1], evaluation, &truth))
+	if (truth == needs_both && !truth_of(node->operands[1], evaluation, &truth))
 		return false;
 	*value = value_of_number(truth);
 	return true;

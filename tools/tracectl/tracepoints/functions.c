@@ -187,7 +187,7 @@ FUNCTION(jiffies_to_msecs)
 	const unsigned int hz = evaluation->hz;
 
 	if (hz)
-		result->number = ((unsigned __int128)operands[0].number * 1000 + hz - 1) / hz;
+		result->number = ((__uint128_t)operands[0].number * 1000 + hz - 1) / hz;
 	return hz;
 }
 

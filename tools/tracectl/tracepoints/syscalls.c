@@ -6,6 +6,10 @@
 #define ENTER		"sys_enter_"
 #define EXIT		"sys_exit_"
 
+/* From this version on, ftrace shows small arguments in decimal, and others after "0x". */
+#define PREFIXED_VERSION	618
+#define NAMED_FLAGS_VERSION	619
+
 /* These are the same on x86-64 and arm64, unlike O_DIRECTORY. */
 #define CREATE		0100
 #define TEMPORARY	020000000
@@ -50,32 +54,35 @@ static void write_enter(FILE *out, struct tchan_word call, const struct definiti
 	}
 }
 
-/*
- * Newer kernels name the flags of openat(), and leave out a mode that is not used. Their print
- * format has the table of flags, but for O_TMPFILE. Returns false if it has none.
- */
-static bool write_openat(FILE *out, const char *print_format)
+/* Newer kernels name the flags of openat(), and leave out a mode that is not used. */
+static void write_openat(FILE *out, bool is_arm64)
 {
-	const char *table = strchr(print_format, '{'), *end = strrchr(print_format, '}');
-	const char *name = strstr(print_format, ", \"O_DIRECTORY\""), *directory = name;
-	unsigned long temporary;
+	const unsigned int directory = is_arm64 ? 040000 : 0200000;
+	const struct {
+		unsigned int bits;
+		const char *name;
+	} flags[] = {
+		{ TEMPORARY | directory, "TMPFILE" }, { 01, "WRONLY" }, { 02, "RDWR" },
+		{ CREATE, "CREAT" }, { 0200, "EXCL" }, { 0400, "NOCTTY" }, { 01000, "TRUNC" },
+		{ 02000, "APPEND" }, { 04000, "NONBLOCK" }, { 010000, "DSYNC" },
+		{ is_arm64 ? 0200000 : 040000, "DIRECT" },
+		{ is_arm64 ? 0400000 : 0100000, "LARGEFILE" }, { directory, "DIRECTORY" },
+		{ is_arm64 ? 0100000 : 0400000, "NOFOLLOW" }, { 01000000, "NOATIME" },
+		{ 02000000, "CLOEXEC" },
+	};
 
-	if (!table || !name || name < table || end < name)
-		return false;
-	while (*directory != '{')
-		directory--;
-	temporary = TEMPORARY | strtoul(directory + 1, NULL, 0);
 	fputs("\"sys_openat(dfd: %lu, filename: %lu, flags: %s%s%s)\", ", out);
 	fputs("REC->dfd, REC->filename, ", out);
 	fputs("REC->flags & 3 ? \"\" : (int)REC->flags ? \"O_RDONLY|\" : \"O_RDONLY\", ", out);
-	fprintf(out, "__print_flags((int)REC->flags, \"|\", { %lu, \"O_TMPFILE\" }, %.*s), ",
-		temporary, (int)(end + 1 - table), table);
-	fprintf(out, "REC->flags & %lu ? __print_mode(REC->mode) : \"\"", CREATE | temporary);
-	return true;
+	fputs("__print_flags((int)REC->flags, \"|\"", out);
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
+		fprintf(out, ", { %u, \"O_%s\" }", flags[i].bits, flags[i].name);
+	fprintf(out, "), REC->flags & %u ? __print_mode(REC->mode) : \"\"",
+		CREATE | TEMPORARY | directory);
 }
 
 char *syscall_print_format(struct tchan_word name, const struct definitions *definitions,
-			   const char *print_format, unsigned int version)
+			   unsigned int version, bool is_arm64)
 {
 	const bool is_enter = take_prefix(&name, ENTER);
 	size_t length;
@@ -88,8 +95,10 @@ char *syscall_print_format(struct tchan_word name, const struct definitions *def
 	out = need(open_memstream(&format, &length));
 	if (!is_enter)
 		fprintf(out, "\"sys_%.*s -> 0x%%lx\", REC->ret", WORD(name));
-	else if (!is_word(name, "openat") || !write_openat(out, print_format))
-		write_enter(out, name, definitions, version >= SYSCALLS_PREFIXED_VERSION);
+	else if (version >= NAMED_FLAGS_VERSION && is_word(name, "openat"))
+		write_openat(out, is_arm64);
+	else
+		write_enter(out, name, definitions, version >= PREFIXED_VERSION);
 	if (fclose(out))
 		fail("out of memory");
 	return format;

@@ -5,14 +5,11 @@
 
 #include "parse.h"
 
-/* From this version on, ftrace shows small arguments in decimal, and others after "0x". */
-#define SYSCALLS_PREFIXED_VERSION	618
-
 /*
  * Returns a print format that gives ftrace's text, to be freed, or NULL if the event @name is
  * not of a system call. @version is the kernel's, as 100 * major + minor.
  */
 char *syscall_print_format(struct tchan_word name, const struct definitions *definitions,
-			   const char *print_format, unsigned int version);
+			   unsigned int version, bool is_arm64);
 
 #endif /* TRACECTL_SYSCALLS_H */

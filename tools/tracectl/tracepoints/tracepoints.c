@@ -52,7 +52,7 @@ static struct {
 static struct {
 	unsigned int version;
 	unsigned int hz;
-	bool char_is_signed;
+	bool is_arm64;
 } kernel;
 
 void tracepoints_take_run(const struct tchan_run *run)
@@ -63,7 +63,7 @@ void tracepoints_take_run(const struct tchan_run *run)
 	kernel.version = 100 * strtoul(release, &dot, 10);
 	kernel.version += *dot ? strtoul(dot + 1, NULL, 10) : 0;
 	kernel.hz = run->hz;
-	kernel.char_is_signed = kernel.version < UNSIGNED_CHAR_VERSION && *run->machine == 'x';
+	kernel.is_arm64 = !strncmp(run->machine, "aarch64", sizeof(run->machine));
 }
 
 void tracepoints_forget(void)
@@ -101,7 +101,7 @@ static void parse_members(struct tracepoint *tracepoint, const char *text)
 	}
 	definitions->members = obstack_copy(&known.memory, members, count * sizeof(member));
 	definitions->nr_members = count;
-	definitions->char_is_signed = kernel.char_is_signed;
+	definitions->char_is_signed = kernel.version < UNSIGNED_CHAR_VERSION && !kernel.is_arm64;
 }
 
 static struct tracepoint *tracepoint_of(const struct tchan_site_info *site)
@@ -132,8 +132,8 @@ static void parse_format(struct tracepoint *tracepoint, const char *source)
 	tracepoint->is_parsed = true;
 	if (!source || !tracepoint->definitions.members || !has_room())
 		return;
-	replacement = syscall_print_format(tracepoint->name, &tracepoint->definitions, source,
-					   kernel.version);
+	replacement = syscall_print_format(tracepoint->name, &tracepoint->definitions,
+					   kernel.version, kernel.is_arm64);
 	tracepoint->format = format_new(&known.memory, &tracepoint->definitions,
 					replacement ?: source);
 	free(replacement);
