@@ -110,11 +110,6 @@ static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *s
 #define TCHAN_COMPAT_HAS_DRM_DBG	false
 #endif
 
-/* 6.17. Later kernels complain in their log of the older name. */
-#ifndef TCHAN_HAVE_SYSTEM_DFL_WQ
-#define system_dfl_wq	system_unbound_wq
-#endif
-
 /* The type of the second of a tracepoint's two arguments. Needs its header. */
 #define tchan_compat_either(tracepoint, first, old, new)				\
 	typeof(__builtin_choose_expr(__builtin_types_compatible_p(typeof(trace_##tracepoint), \
