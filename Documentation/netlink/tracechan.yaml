@@ -222,7 +222,7 @@ attribute-sets:
       -
         name: optional
         type: flag
-        doc: It is no mistake if nothing matches. The module only keeps this flag.
+        doc: It is no mistake if nothing matches, or if the filter fits nothing.
       -
         name: origin
         type: string

@@ -72,7 +72,7 @@ int tchan_candidates_walk(enum tchan_choice_kind kind, tchan_candidate_fn visit,
  * @to: what it does to them
  * @filter: as in a verdict
  * @stack: as in a verdict
- * @optional: tracectl need not mention it while nothing matches
+ * @optional: it is no mistake if nothing matches, or if @filter fits nothing
  * @origin: the name of its settings file, or NULL if a user has made it
  * @leaving: a request that is being checked would remove it
  * @strings: what the members point to

@@ -146,7 +146,9 @@ static int check_filters(struct tchan_apply *apply)
 	const struct tchan_choice *choice;
 
 	list_for_each_entry(choice, &apply->choices, link) {
-		const int err = tchan_choice_check_filter(choice, &apply->why);
+		/* A profile has to apply on a kernel whose tracepoint has other members too. */
+		const int err = choice->optional ? 0 :
+						   tchan_choice_check_filter(choice, &apply->why);
 
 		if (err) {
 			apply->blamed_choice = choice;

@@ -200,6 +200,8 @@ CASE(a_reader_reads_and_changes_nothing)
 	EXPECT_STREQ("secret", dump_story("nic"));
 	EXPECT_CONTAINS(tracectl("stats", "nic"), "nic");
 	EXPECT_CONTAINS(tracectl("list"), "nic");
+	EXPECT_CONTAINS(tracectl("events", "sched"), "sched:sched_switch");
+	EXPECT_CONTAINS(tracectl("sites", "--file", "dd.c"), "drivers/base/dd.c");
 	EXPECT_CONTAINS(tracectl("status"), "recorder: recording");
 	job_start(&stream, ARGS("stream", "--all", "nic"));
 	stream_await(&stream, NULL, "secret");

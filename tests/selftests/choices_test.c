@@ -76,6 +76,8 @@ CASE(a_filter_decides_and_one_that_fits_nothing_changes_nothing)
 	EXPECT_CONTAINS(partial.err, "signal:signal_deliver is not recorded: ");
 	EXPECT_CONTAINS(partial.err, "'result' is not a member");
 	EXPECT_STREQ("signal_generate", events_on("signal"));
+	EXPECT_REFUSAL(try_tracectl("events", "task_rename", "--filter", "a==1", "--optional"), 0,
+		       "'a' is not a member");
 }
 
 CASE(a_choice_waits_for_its_module_and_says_so)
@@ -97,6 +99,18 @@ CASE(a_choice_waits_for_its_module_and_says_so)
 	EXPECT_STREQ("", choices_of("sites"));
 	tracectl("events", "--off");
 	shell("rmmod jbd2");
+}
+
+/* A kprobe's event is listed with the tracepoints, but cannot be recorded. */
+CASE(a_switch_that_achieves_nothing_fails)
+{
+	shell("echo p:tc/probe kernel_restart >> /sys/kernel/tracing/kprobe_events");
+	EXPECT_REFUSAL(try_tracectl("events", "tc:probe", "--on"), 1, "tc:probe is not recorded: ");
+	EXPECT_CONTAINS(tracectl("events", "tc:*"), "failed");
+	EXPECT_REFUSAL(try_tracectl("apply", save("events signal --on\nevents tc:* --on\n")), 1,
+		       FILE_A ":2: no tracepoint that matches could be switched on");
+	EXPECT_STREQ("2 tracepoints on, and 1 not\n", tracectl("events", "tc:*,signal", "--on"));
+	shell("echo -:tc/probe >> /sys/kernel/tracing/kprobe_events");
 }
 
 CASE(sites_are_chosen_by_each_criterion_and_reset)

@@ -80,7 +80,7 @@ refused 'not permitted' cat <&6
 for file in log image channels/messages previous/log previous/image previous/info; do
 	refused 'not permitted' cat $DEBUGFS/$file
 done
-for command in dump 'dump --previous' list status; do
+for command in dump 'dump --previous' list status events sites; do
 	# shellcheck disable=SC2086 # it has several words
 	refused lockdown=confidentiality tracectl $command
 done
@@ -89,6 +89,7 @@ verdict "nothing reads under confidentiality, not even what was open before"
 echo 'set usb port' > /tmp/test.conf
 check tracectl set nic rx
 check tracectl apply /tmp/test.conf
+check tracectl events signal --on
 matches "$(cd /sys/kernel/tracechan/channels && cat nic/mask usb/mask)" "0x1${NL}0x4"
 verdict "settings still change"
 

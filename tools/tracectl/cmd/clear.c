@@ -39,7 +39,7 @@ void cmd_clear(int argc, char **argv)
 		{ "stacks", OPTION_STACKS,
 		  .doc = "Free the stacks that no record needs, now" },
 		{ "pending", OPTION_PENDING,
-		  .doc = "Forget what 'set --pending' has left waiting" },
+		  .doc = "Forget the settings and choices that are waiting" },
 		{}
 	};
 	static const struct argp_child children[] = { { .argp = &words_argp }, {} };
