@@ -112,12 +112,21 @@ static int say_all(char *args)
 	return 0;
 }
 
+static __printf(1, 2) void print_like_a_site(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	_printk(KERN_DEBUG "%s%pV", "", &(struct va_format){ format, &args });
+	va_end(args);
+}
+
 /* These are no sites, though they look like those above. */
 static int say_always(char *args)
 {
 	print_hex_dump(KERN_DEBUG, "tcd offset ", DUMP_PREFIX_OFFSET, 16, 1, bytes, 2, true);
 	_dev_printk(KERN_DEBUG, &device->dev, "tcd device %d\n", 1);
-	_printk(KERN_DEBUG "%s%pV", "", &(struct va_format){ "tcd twin\n", &(va_list){} });
+	print_like_a_site("tcd twin\n");
 	return 0;
 }
 
