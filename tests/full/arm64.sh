@@ -51,7 +51,7 @@ the_panic_has_the_cpus_and_the_blocked_tasks() {
 		has "$threads" 'unpreemptible-*: R (running) on CPU 1?    at stuck_unpreemptible+*at kthread+' &&
 		has "$threads" 'without_irqs-*: R (running) on CPU 2?    (no stack: its CPU did not answer)' &&
 		has "$threads" 'blocked-*: D (disk sleep), for up to *at stuck_blocked+*at kthread+' &&
-		has "$(report "$TC_OUT/image" exceptions)" 'hung task, *(task blocked-*at stuck_blocked+'
+		has "$(report "$TC_OUT/image" exceptions)" 'hung task, *task blocked-*at stuck_blocked+'
 }
 
 run_cases builds crashes_and_reboots the_host_reads_what_the_guest_did \
