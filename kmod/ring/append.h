@@ -98,6 +98,20 @@ tchan_ring_try(struct tchan_percpu __percpu *pcpu, const struct tchan_site *site
 	return TCHAN_APPENDED;
 }
 
+static __always_inline bool __tchan_ring_append_long(struct tchan_percpu __percpu *pcpu,
+						     const struct tchan_site *site,
+						     const u64 *payload, size_t size)
+{
+	const struct tchan_body body = { .words = payload, .size = size };
+	struct tchan_slot *slot;
+	const enum tchan_outcome outcome = tchan_ring_try(pcpu, site, &body, TCHAN_HEAD_LONG, true,
+							  &slot);
+
+	if (unlikely(outcome == TCHAN_UNNAMED || outcome == TCHAN_UNTIMED))
+		tchan_slot_finish_words(slot, READ_ONCE(site->stem), payload, size);
+	return outcome != TCHAN_NOT_BEGUN;
+}
+
 bool tchan_ring_append_long(struct tchan_percpu __percpu *pcpu, const struct tchan_site *site,
 			    const u64 *payload, size_t size);
 
@@ -118,6 +132,15 @@ static __always_inline bool tchan_ring_append(struct tchan_percpu __percpu *pcpu
 	else if (unlikely(outcome == TCHAN_UNTIMED))
 		tchan_slot_finish_words(slot, READ_ONCE(site->stem), payload, size);
 	return outcome != TCHAN_NOT_BEGUN;
+}
+
+/* The same, for a caller whose records are often long. */
+static __always_inline bool tchan_ring_append_inline(struct tchan_percpu __percpu *pcpu,
+						     const struct tchan_site *site,
+						     const u64 *payload, size_t size)
+{
+	return size > TCHAN_HEAD_MAX_SIZE ? __tchan_ring_append_long(pcpu, site, payload, size) :
+					    tchan_ring_append(pcpu, site, payload, size);
 }
 
 #endif /* _TCHAN_APPEND_H */

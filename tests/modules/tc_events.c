@@ -187,12 +187,20 @@ static int run_switches(char *args)
 	return PTR_ERR_OR_ZERO(other);
 }
 
+/* They are freed only at the end, so that each has another address. */
 static int run_allocations(char *args)
 {
 	unsigned int count = number_in(args);
+	void **newest = NULL, **next;
 
-	while (count--)
-		kfree(kmalloc(64, GFP_KERNEL));
+	while (count-- && (next = kmalloc(64, GFP_KERNEL))) {
+		*next = newest;
+		newest = next;
+	}
+	for (; newest; newest = next) {
+		next = *newest;
+		kfree(newest);
+	}
 	return 0;
 }
 

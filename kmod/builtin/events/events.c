@@ -11,8 +11,8 @@
 #include "catalog.h"
 #include "events.h"
 #include "generic.h"
-#include "pointers.h"
 #include "recording.h"
+#include "symbol_cache.h"
 
 /**
  * struct chosen - a tracepoint that the choices have switched on
@@ -146,10 +146,8 @@ static void remove_those_off(bool must_wait)
 		tchan_recording_free(&chosen->recording);
 		kfree(chosen);
 	}
-	if (list_empty(&all_chosen)) {
+	if (list_empty(&all_chosen))
 		tchan_generic_stop();
-		tchan_pointers_stop();
-	}
 }
 
 static void follow(void)
@@ -185,7 +183,7 @@ static int module_coming(struct notifier_block *block, unsigned long state, void
 	if (state != MODULE_STATE_COMING)
 		return NOTIFY_DONE;
 	mutex_lock(&tchan_choices_lock);
-	tchan_pointers_forget_symbols();
+	tchan_symbols_forget();
 	if (module->num_trace_events)
 		follow();
 	mutex_unlock(&tchan_choices_lock);

@@ -98,7 +98,8 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 				       const struct tchan_event_layout *layout, u64 *payload)
 {
 	const u64 header = READ_ONCE(*entry);
-	size_t size = layout->size, word;
+	size_t size = layout->size;
+	long word;
 
 	if (unlikely(!is_ours(header)))
 		return -1;
@@ -110,9 +111,11 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 	if (layout->has_locator)
 		size = clamp_t(size_t, tchan_located_end(entry + 1, layout->last_locator), size,
 			       TCHAN_ENTRY_MAX);
-	for (word = 0; word * sizeof(u64) < size; word++) {
-		payload[word] = READ_ONCE(entry[word + 1]);
-		WRITE_ONCE(entry[word + 1], 0);
+	for (word = DIV_ROUND_UP(size, sizeof(u64)); word; word--) {
+		payload[word - 1] = data_race(entry[word]);
+		data_race(entry[word] = 0);
+		/* Or the compiler would call memcpy() and memset() for these few words. */
+		barrier();
 	}
 	return likely(cmpxchg_local(entry, header, CLEAN) == header) ? ALIGN(size, sizeof(u32)) : -1;
 }
@@ -129,9 +132,7 @@ static __always_inline long attempt(const struct level *level,
 
 static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size)
 {
-	if (source->layout.nr_steps)
-		size = tchan_pointers_replace(&source->layout, payload, size);
-	tchan_source_store(source, payload, size);
+	tchan_source_store(source, payload, tchan_pointers_replace(&source->layout, payload, size));
 }
 
 /* @pose is added to the preempt count while the entry is filled in. False if nothing is stored. */
@@ -190,7 +191,7 @@ static void probe(void *data, PARAMETERS)
 		return;
 	preempt_disable_notrace();
 	level = raw_cpu_ptr(&levels[interrupt_context_level()]);
-	payload = level->entry && !READ_ONCE(level->busy) ? tchan_scratch_get() : NULL;
+	payload = likely(level->entry && !READ_ONCE(level->busy)) ? tchan_scratch_get() : NULL;
 	if (likely(payload)) {
 		WRITE_ONCE(level->busy, true);
 		barrier();
@@ -234,7 +235,8 @@ void *tchan_generic_start(void)
 
 	if (anchor)
 		return probe;
-	id = tchan_for_each_event(find_idle_event, NULL);
+	id = tchan_address_hash_start() ?: tchan_symbols_start() ?:
+	     tchan_for_each_event(find_idle_event, NULL);
 	if (id <= 0)
 		return ERR_PTR(id ?: -ENOENT);
 	attr.config = id;
@@ -257,4 +259,6 @@ void tchan_generic_stop(void)
 	if (anchor)
 		perf_event_release_kernel(anchor);
 	anchor = NULL;
+	tchan_symbols_stop();
+	tchan_address_hash_stop();
 }

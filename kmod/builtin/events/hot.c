@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The probes are generated from the kernel's own definitions of the tracepoints, with the macros
- * from which it makes ftrace's probes. So their entries are the same as ftrace's on every kernel.
- * They fill in the entry where the writer wants it, and mostly know its size at compile time.
+ * The probes are generated from the kernel's own definitions of the tracepoints, so their entries
+ * are the same as ftrace's on every kernel. They build the entry on the stack, with the writer
+ * inline, and know its size at compile time unless it has a string.
  */
 #include <linux/blk-mq.h>
 #include <linux/blktrace_api.h>
 #include <linux/interrupt.h>
 
-#include "base/scratch.h"
-#include "ring/append.h"
-#include "write/record.h"
+#include "write/copy.h"
 #include "hot.h"
 #include "hot_headers.h"
 #include "source.h"
@@ -32,8 +30,11 @@
 #define IF_HOT_0(...)
 #define IF_HOT_1(...)		__VA_ARGS__
 
-/* An entry of a constant size up to this many words is built on the stack. */
-#define STACK_WORDS	12
+/* A longer string is cut. Each class has one at most, which is the name of a task or interrupt. */
+#define STRING_ROOM	128
+
+/* After the members come a string, the word that pads it, and the id of a stack. */
+#define STACK_WORDS(entry)	((sizeof(*(entry)) + STRING_ROOM) / sizeof(u64) + 3)
 
 /* The kernel's header has this only where it creates the tracepoints. */
 static __always_inline long __trace_sched_switch_state(bool preempted, unsigned int state,
@@ -42,64 +43,42 @@ static __always_inline long __trace_sched_switch_state(bool preempted, unsigned 
 	return preempted ? TASK_REPORT_MAX : BIT(__task_state_index(state, task->exit_state)) >> 1;
 }
 
-static __always_inline bool is_on_stack(size_t size)
+/* Zeroes the members of an entry, which take @size bytes, and the bytes that pad them. */
+static __always_inline void *begin(u64 *entry, size_t size)
 {
-	return __builtin_constant_p(size) && size <= STACK_WORDS * sizeof(u64);
-}
-
-/*
- * Returns room for an entry that has @size bytes, of which the members take @fixed. Then
- * preemption is off until finish(). Returns NULL if the record has been counted as lost.
- */
-static __always_inline void *begin(const struct tchan_event_source *source, u64 *stack,
-				   size_t fixed, size_t size)
-{
-	u64 *entry = stack;
 	size_t word;
 
-	preempt_disable_notrace();
-	if (!is_on_stack(size)) {
-		entry = size <= TCHAN_ENTRY_HEADER + TCHAN_ENTRY_MAX ? tchan_scratch_get() : NULL;
-		if (unlikely(!entry)) {
-			tchan_record_refuse(source->chan);
-			preempt_enable_notrace();
-			return NULL;
-		}
-	}
-	for (word = 1; word < DIV_ROUND_UP(fixed, sizeof(u64)); word++)
+	for (word = 1; word <= size / sizeof(u64); word++)
 		entry[word] = 0;
-	entry[(size - 1) / sizeof(u64)] = 0;
 	return entry;
 }
 
-/* Returns false if it has done nothing. This is tchan_ring_append(), inline for long heads too. */
-static __always_inline bool append(const struct tchan_event_source *source, const u64 *payload,
-				   size_t size)
+/* Takes @length zeroed bytes from the end of @entry, which has @size, and returns their locator. */
+static __always_inline u32 add_bytes(void *entry, size_t *size, size_t length)
 {
-	const struct tchan_body body = { .words = payload, .size = size };
-	const struct tchan_channel *chan = source->chan;
-	const struct tchan_site *site = source->site;
-	enum tchan_outcome outcome;
-	struct tchan_slot *slot;
+	const size_t offset = *size;
 
-	if (unlikely(!READ_ONCE(source->is_plain)) || !tchan_record_is_direct(chan, site, payload, 0))
-		return false;
-	if (!__builtin_constant_p(size) || size <= TCHAN_HEAD_MAX_SIZE)
-		return tchan_ring_append(READ_ONCE(chan->percpu), site, payload, size);
-	outcome = tchan_ring_try(READ_ONCE(chan->percpu), site, &body, TCHAN_HEAD_LONG, true, &slot);
-	if (unlikely(outcome == TCHAN_UNNAMED || outcome == TCHAN_UNTIMED))
-		tchan_slot_finish_words(slot, READ_ONCE(site->stem), payload, size);
-	return outcome != TCHAN_NOT_BEGUN;
+	BUILD_BUG_ON(length > sizeof(u32));
+	put_unaligned(0, (u64 *)(entry + offset));
+	*size += length;
+	return length << 16 | offset;
 }
 
-static __always_inline void finish(const struct tchan_event_source *source, void *entry, size_t size)
+/* The locator of a string that is cut reaches beyond the record, which tells the reader so. */
+static __always_inline u32 add_string(void *entry, size_t *size, const char *string)
 {
-	const size_t padded = ALIGN(size - TCHAN_ENTRY_HEADER, sizeof(u32));
+	const size_t offset = *size;
+	const size_t length = tchan_copy_string(entry + offset, string ?: "(null)", STRING_ROOM);
 
-	if (!append(source, entry + TCHAN_ENTRY_HEADER, padded))
-		tchan_source_store(source, entry + TCHAN_ENTRY_HEADER, padded);
-	if (!is_on_stack(size))
-		tchan_scratch_put();
+	put_unaligned(0, (u64 *)(entry + offset + length));
+	*size += length + (length < STRING_ROOM);
+	return (length + (length < STRING_ROOM ? 1 : sizeof(u64))) << 16 | offset;
+}
+
+static __always_inline void finish(const struct tchan_event_source *source, u64 *entry, size_t size)
+{
+	preempt_disable_notrace();
+	tchan_source_store(source, entry + 1, ALIGN(size - TCHAN_ENTRY_HEADER, sizeof(u32)));
 	preempt_enable_notrace();
 }
 
@@ -132,52 +111,32 @@ static __always_inline void finish(const struct tchan_event_source *source, void
 	};)
 #include "hot_headers.h"
 
-/* Where their strings go. */
-#include <trace/stages/stage2_data_offsets.h>
-#undef DECLARE_EVENT_CLASS
-#define DECLARE_EVENT_CLASS(class, proto, args, members, ...) IF_HOT(class,		\
-	struct trace_event_data_offsets_##class {					\
-		members									\
-	};)
-#include "hot_headers.h"
-
-/* Their sizes. */
-#include <trace/stages/stage5_get_offsets.h>
-#undef DECLARE_EVENT_CLASS
-#define DECLARE_EVENT_CLASS(class, proto, args, members, ...) IF_HOT(class,		\
-	static __always_inline size_t							\
-	size_of_##class(struct trace_event_data_offsets_##class *__data_offsets, proto)	\
-	{										\
-		struct trace_event_raw_##class *entry __maybe_unused;			\
-		int __data_size = 0, __item_length __maybe_unused;			\
-											\
-		members									\
-		return offsetof(typeof(*entry), __data) + __data_size;			\
-	})
-#include "hot_headers.h"
-
-/* The probes. */
+/* The probes. The kernel measures a string before it copies it, but one pass will do. */
 #include <trace/stages/stage3_trace_output.h>
 #include <trace/stages/stage6_event_callback.h>
+#undef __assign_str
+#undef __dynamic_array
+#undef __string
+#define __assign_str(...)
+#define __dynamic_array(type, item, count) \
+	entry->__data_loc_##item = add_bytes(entry, &__size, (count) * sizeof(type));
+#define __string(item, string) \
+	entry->__data_loc_##item = add_string(entry, &__size, string);
+
 #undef DECLARE_EVENT_CLASS
 #define DECLARE_EVENT_CLASS(class, proto, args, members, assign, ...) IF_HOT(class,	\
 	static void probe_##class(void *__source, proto)				\
 	{										\
-		struct trace_event_data_offsets_##class __data_offsets			\
-			__tchan_uninitialized;						\
-		u64 __stack[STACK_WORDS + 1] __tchan_uninitialized;			\
 		struct trace_event_raw_##class *entry;					\
-		size_t __size;								\
+		u64 __stack[STACK_WORDS(entry)] __tchan_uninitialized;			\
+		size_t __size = offsetof(typeof(*entry), __data);			\
 											\
 		if (!tchan_source_is_on(__source))					\
 			return;								\
-		__size = size_of_##class(&__data_offsets, args);			\
-		entry = begin(__source, __stack, sizeof(*entry), __size);		\
-		if (!entry)								\
-			return;								\
+		entry = begin(__stack, __size);						\
 		members									\
 		{ assign; }								\
-		finish(__source, entry, __size);					\
+		finish(__source, __stack, __size);					\
 	})
 #include "hot_headers.h"
 

@@ -16,11 +16,13 @@ static_assert(sizeof(struct trace_entry) == TCHAN_ENTRY_HEADER);
  * @layout: the result
  * @text: the site's text so far
  * @end: the offset in the entry at which the last member ends
+ * @nr_steps: how many steps there are so far
  */
 struct builder {
 	struct tchan_event_layout *layout;
 	struct tchan_text text;
 	unsigned int end;
+	unsigned int nr_steps;
 };
 
 static __printf(2, 3) void add_text(struct builder *builder, const char *format, ...)
@@ -60,13 +62,12 @@ static struct tchan_entry_place place_of(const struct builder *builder,
 static void add_step(struct builder *builder, const struct trace_event_fields *field,
 		     enum tchan_entry_action action)
 {
-	struct tchan_event_layout *layout = builder->layout;
 	const struct tchan_entry_place place = place_of(builder, field);
 	const unsigned int end = min_t(unsigned int, place.offset + field->size, TCHAN_ENTRY_MAX);
 
 	/* What lies beyond the largest payload is not stored. */
 	if (builder->end - field->size < TCHAN_ENTRY_HEADER + TCHAN_ENTRY_MAX)
-		layout->steps[layout->nr_steps++] = (struct tchan_entry_step){
+		builder->layout->steps[builder->nr_steps++] = (struct tchan_entry_step){
 			place, (end - place.offset) / sizeof(u64), action
 		};
 }
@@ -121,7 +122,7 @@ static void add_scalar(struct builder *builder, const struct trace_event_fields 
 	/* A large negative number looks like an address, and must not be hashed as one. */
 	const bool is_number = !is_pointer && !(ways & TCHAN_PRINTED_HEX) &&
 			       (field->is_signed || ways & TCHAN_PRINTED_SIGNED);
-	enum tchan_entry_action action = TCHAN_HIDE_WORDS;
+	enum tchan_entry_action action = TCHAN_HIDE_WORD;
 
 	if (ways & (TCHAN_PRINTED_SYMBOL | TCHAN_PRINTED_PLACE)) {
 		kind = TCHAN_MEMBER_SYMBOL;
@@ -132,7 +133,7 @@ static void add_scalar(struct builder *builder, const struct trace_event_fields 
 	}
 	add_member(builder, kind, field->name, field->size, field->align);
 	add_text(builder, "%s", field->type);
-	if (action != TCHAN_HIDE_WORDS || (is_word && !is_number))
+	if (action != TCHAN_HIDE_WORD || (is_word && !is_number))
 		add_step(builder, field, action);
 }
 
@@ -142,7 +143,7 @@ static int add_fields(struct builder *builder, const struct trace_event_call *ca
 
 	for (field = fields; field->type; field++)
 		;
-	builder->layout->steps = kcalloc(field - fields, sizeof(struct tchan_entry_step),
+	builder->layout->steps = kcalloc(field - fields + 1, sizeof(struct tchan_entry_step),
 					 GFP_KERNEL);
 	if (!builder->layout->steps)
 		return -ENOMEM;
@@ -157,6 +158,7 @@ static int add_fields(struct builder *builder, const struct trace_event_call *ca
 		else
 			add_scalar(builder, field, call->print_fmt);
 	}
+	builder->layout->steps[builder->nr_steps].action = TCHAN_LAST_STEP;
 	return 0;
 }
 

@@ -8,11 +8,13 @@
 #include "enums.h"
 
 enum tchan_entry_action {
-	TCHAN_HIDE_WORDS,	/* hash those of @count words that are kernel addresses */
-	TCHAN_HIDE_LOCATED,	/* the same for the words that a locator names */
 	TCHAN_ADD_SYMBOL,
 	TCHAN_ADD_PLACE,	/* a symbol with an offset */
 	TCHAN_ADD_STRING,
+	TCHAN_HIDE_WORD,	/* hash it if it is a kernel address */
+	TCHAN_HIDE_WORDS,	/* the same for @count words */
+	TCHAN_HIDE_LOCATED,	/* the same for the words that a locator names */
+	TCHAN_LAST_STEP,
 };
 
 /* Where a member is in the payload, and what to add to the offset in it if it is a locator. */
@@ -34,15 +36,13 @@ struct tchan_entry_step {
  * @size: the bytes of the payload up to the end of the last member, at most TCHAN_ENTRY_MAX
  * @has_locator: it has data after that
  * @last_locator: the one that names the last of that data
- * @nr_steps: how many there are
- * @steps: in the order of the members
+ * @steps: in the order of the members, up to TCHAN_LAST_STEP. NULL for a system call.
  */
 struct tchan_event_layout {
 	char *text;
 	u16 size;
 	bool has_locator;
 	struct tchan_entry_place last_locator;
-	unsigned int nr_steps;
 	struct tchan_entry_step *steps;
 };
 

@@ -5,7 +5,6 @@
 #include "catalog.h"
 #include "generic.h"
 #include "hot.h"
-#include "pointers.h"
 #include "recording.h"
 #include "syscalls.h"
 
@@ -97,7 +96,7 @@ static int attach(struct tchan_recording *recording)
 	recording->probe = tchan_hot_probe(call);
 	if (!recording->probe) {
 		recording->source.fill = call->class->perf_probe;
-		recording->probe = ERR_PTR(tchan_pointers_start()) ?: tchan_generic_start();
+		recording->probe = tchan_generic_start();
 	}
 	return PTR_ERR_OR_ZERO(recording->probe) ?:
 	       tracepoint_probe_register(call->tp, recording->probe, &recording->source);
@@ -115,7 +114,7 @@ static int start_or_change(struct tchan_recording *recording, const struct tchan
 	if (err)
 		return err;
 	WRITE_ONCE(source->stack, verdict->stack);
-	WRITE_ONCE(source->is_plain, !verdict->stack && !verdict->filter);
+	WRITE_ONCE(source->plain, verdict->stack || verdict->filter ? 0 : U8_MAX);
 	if (recording->attached)
 		return 0;
 	err = add_channel_and_sites(recording, why) ?: attach(recording);

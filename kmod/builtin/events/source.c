@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/sched.h>
 
-#include "ring/append.h"
 #include "write/record.h"
 #include "source.h"
 
-static noinline bool passes(const struct tchan_predicate *predicate, const u64 *payload, size_t size)
+static bool passes(const struct tchan_predicate *predicate, const u64 *payload, size_t size)
 {
 	const struct tchan_occasion occasion = {
 		.pid = current->pid,
@@ -16,22 +15,17 @@ static noinline bool passes(const struct tchan_predicate *predicate, const u64 *
 	return tchan_predicate_matches(predicate, payload, size, &occasion);
 }
 
-static noinline void store_slowly(const struct tchan_event_source *source, struct tchan_site *site,
-				  u64 *payload, size_t size)
-{
-	tchan_record_prepare(source->chan, site, false);
-	tchan_record_slowly(source->chan, site, false, payload, size);
-}
-
-void tchan_source_store(const struct tchan_event_source *source, u64 *payload, size_t size)
+void tchan_source_store_slowly(const struct tchan_event_source *source, u64 *payload, size_t size)
 {
 	/* Lockdep's check of this would fire tracepoints of its own. */
 	const struct tchan_predicate *predicate = rcu_dereference_raw(source->predicate);
 	struct tchan_site *site = READ_ONCE(source->stack) ? source->stacked_site : source->site;
 
-	if (unlikely(predicate) && !passes(predicate, payload, size))
+	if (predicate && !passes(predicate, payload, size))
 		return;
-	if (!tchan_record_is_direct(source->chan, site, payload, size) ||
-	    !tchan_ring_append(READ_ONCE(source->chan->percpu), site, payload, size))
-		store_slowly(source, site, payload, size);
+	if (tchan_record_is_direct(source->chan, site, payload, 0) &&
+	    tchan_ring_append_inline(READ_ONCE(source->chan->percpu), site, payload, size))
+		return;
+	tchan_record_prepare(source->chan, site, false);
+	tchan_record_slowly(source->chan, site, false, payload, size);
 }

@@ -6,25 +6,26 @@
 #include <linux/tracechan.h>
 
 #include "lib/match/predicate.h"
+#include "ring/append.h"
 #include "layout.h"
 
 /**
  * struct tchan_event_source - the data of a probe
  * @chan: the channel of its system
  * @site: for records without a stack
- * @is_plain: there is neither a @predicate nor a @stack
+ * @plain: all ones if there is neither a @predicate nor a @stack, and otherwise 0
  * @stack: its records get one
  * @predicate: its filter, or NULL
  * @stacked_site: like @site, with the same definition
  * @fill: the function that the kernel has made to fill in its entry for perf
  * @layout: of that entry
  *
- * Only @is_plain, @stack and @predicate change while a probe is attached.
+ * Only @plain, @stack and @predicate change while a probe is attached.
  */
 struct tchan_event_source {
 	const struct tchan_channel *chan;
 	struct tchan_site *site;
-	bool is_plain;
+	u8 plain;
 	bool stack;
 	struct tchan_predicate __rcu *predicate;
 	struct tchan_site *stacked_site;
@@ -35,13 +36,30 @@ struct tchan_event_source {
 static __always_inline bool tchan_source_is_on(const struct tchan_event_source *source)
 {
 	/* The channel stays registered for as long as a probe is attached. */
-	return __tchan_gate_is_open((struct tchan_channel *)source->chan, 0, TCHAN_INFO);
+	return likely(__tchan_gate_is_open((struct tchan_channel *)source->chan, 0, TCHAN_INFO));
 }
+
+/* The next two work in any context, with preemption off. */
+void tchan_source_store_slowly(const struct tchan_event_source *source, u64 *payload, size_t size);
 
 /*
  * Stores a record, if the filter lets it through. @size is a multiple of 4, and @payload has room
- * for a stack's id after that. Any context, with preemption off.
+ * for a stack's id after that.
  */
-void tchan_source_store(const struct tchan_event_source *source, u64 *payload, size_t size);
+static __always_inline void tchan_source_store(const struct tchan_event_source *source,
+					       u64 *payload, size_t size)
+{
+	const struct tchan_channel *chan = source->chan;
+	const struct tchan_site *site = source->site;
+
+	/* Single bytes, which may be seen half changed like any two settings. */
+	if (likely(data_race(site->ready & chan->direct & source->plain))) {
+		/* As in tchan_record_is_direct(). */
+		smp_rmb();
+		if (likely(tchan_ring_append_inline(READ_ONCE(chan->percpu), site, payload, size)))
+			return;
+	}
+	tchan_source_store_slowly(source, payload, size);
+}
 
 #endif /* _TCHAN_EVENT_SOURCE_H */
