@@ -52,16 +52,21 @@ static __always_inline void tchan_pen_put(struct tchan_pen *pen, u64 word, size_
 static __always_inline void tchan_pen_put_words(struct tchan_pen *pen, const void *from,
 						size_t size)
 {
-	size_t done;
+	const long whole = round_down(size, sizeof(u64));
+	long at = -whole;
 
-	for (done = 0; done < round_down(size, sizeof(u64)); done += sizeof(u64)) {
-		u64 word = get_unaligned((const u64 *)(from + done));
+	/* An index that counts up to 0 needs no comparison. */
+	from += whole;
+	pen->to += whole;
+	OPTIMIZER_HIDE_VAR(from);
+	for (; at; at += sizeof(u64)) {
+		u64 word = get_unaligned((const u64 *)(from + at));
 
 		OPTIMIZER_HIDE_VAR(word);
-		tchan_store(pen->to + done, word, sizeof(word));
+		tchan_store(pen->to + at, word, sizeof(word));
 		pen->check = tchan_crc_word(pen->check, word, sizeof(word), pen->fast);
+		OPTIMIZER_HIDE_VAR(at);
 	}
-	pen->to += done;
 }
 
 /* @size is a multiple of 4. */
@@ -72,7 +77,7 @@ static __always_inline void tchan_pen_put_payload(struct tchan_pen *pen, const u
 
 	if (__builtin_constant_p(size)) {
 		/* So that a payload which is in registers stays there. */
-#pragma GCC unroll 4
+#pragma GCC unroll 10
 		for (word = 0; word < size / sizeof(u64); word++)
 			tchan_pen_put(pen, payload[word], sizeof(u64));
 	} else {

@@ -83,9 +83,9 @@ TRACE_EVENT(tc_enum,
 TRACE_EVENT(tc_outer,
 	    TP_PROTO(int (*inner)(void)),
 	    TP_ARGS(inner),
-	    TP_STRUCT__entry(__field(int, before) __field(int, result)),
-	    TP_fast_assign(__entry->before = 41; __entry->result = inner();),
-	    TP_printk("%d %d", __entry->before, __entry->result));
+	    TP_STRUCT__entry(__field(int, before) __field(int, result) __field(unsigned long, ip)),
+	    TP_fast_assign(__entry->before = 41; __entry->result = inner(); __entry->ip = _RET_IP_;),
+	    TP_printk("%d %d %ps", __entry->before, __entry->result, (void *)__entry->ip));
 
 #endif
 

@@ -211,15 +211,18 @@ CASE(shares_a_tracepoint_with_perf_ftrace_and_a_program_that_hides_it)
 	unload();
 }
 
+/* It ends with the return address of its probe. */
+#define OUTER	"41 42 run_nest [tc_events]"
+
 CASE(records_or_counts_an_event_within_an_event)
 {
 	start("tc_outer,tc_number");
 	cpu_pin(0);
 	fire("nest 1");
-	EXPECT_STREQ("1 inner|41 42", numbers());
+	EXPECT_STREQ("1 inner|" OUTER, numbers());
 	EXPECT_STREQ("task", json_text(record(CHANNEL, "tc_number", 0), "context"));
 	fire("nest 0");
-	EXPECT_STREQ("1 inner|41 42|<lost 1>|41 42", numbers());
+	EXPECT_STREQ("1 inner|" OUTER "|<lost 1>|" OUTER, numbers());
 	unload();
 }
 

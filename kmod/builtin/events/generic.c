@@ -112,6 +112,7 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 		size = clamp_t(size_t, tchan_located_end(entry + 1, layout->last_locator), size,
 			       TCHAN_ENTRY_MAX);
 	for (word = DIV_ROUND_UP(size, sizeof(u64)); word; word--) {
+		OPTIMIZER_HIDE_VAR(word);
 		payload[word - 1] = data_race(entry[word]);
 		data_race(entry[word] = 0);
 		/* Or the compiler would call memcpy() and memset() for these few words. */
@@ -130,14 +131,17 @@ static __always_inline long attempt(const struct level *level,
 	return take_entry(level->entry, was_clean, &source->layout, payload);
 }
 
-static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size)
+static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size,
+				  unsigned long caller)
 {
-	tchan_source_store(source, payload, tchan_pointers_replace(&source->layout, payload, size));
+	tchan_source_store(source, payload,
+			   tchan_pointers_replace(&source->layout, payload, size, caller));
 }
 
 /* @pose is added to the preempt count while the entry is filled in. False if nothing is stored. */
-static bool persist(const struct tchan_event_source *source, struct level *level, int pose,
-		    u64 *payload, PARAMETERS)
+static noinline bool generic_probe_again(const struct tchan_event_source *source,
+					 struct level *level, int pose, u64 *payload,
+					 unsigned long caller, PARAMETERS)
 {
 	unsigned int attempts = MAX_ATTEMPTS;
 	long size = -1;
@@ -153,7 +157,7 @@ static bool persist(const struct tchan_event_source *source, struct level *level
 	barrier();
 	__preempt_count_sub(pose);
 	if (size >= 0)
-		store(source, payload, size);
+		store(source, payload, size, caller);
 	barrier();
 	WRITE_ONCE(level->busy, false);
 	return size >= 0;
@@ -163,7 +167,8 @@ static bool persist(const struct tchan_event_source *source, struct level *level
  * The start and the end of an interrupt count as the context that it has stopped, whose buffer
  * may be in use. That of interrupts is free then, and no other interrupt can come and want it.
  */
-static noinline void record_slowly(const struct tchan_event_source *source, PARAMETERS)
+static noinline void record_slowly(const struct tchan_event_source *source, unsigned long caller,
+				   PARAMETERS)
 {
 	const unsigned int context = interrupt_context_level();
 	struct level *all = raw_cpu_ptr(&levels[0]);
@@ -173,14 +178,16 @@ static noinline void record_slowly(const struct tchan_event_source *source, PARA
 		tchan_record_refuse(source->chan);
 		return;
 	}
-	if (!persist(source, &all[context], 0, payload, ARGUMENTS) &&
+	if (!generic_probe_again(source, &all[context], 0, payload, caller, ARGUMENTS) &&
 	    !(context < HARDIRQ_LEVEL && irqs_disabled() &&
-	      persist(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, ARGUMENTS)))
+	      generic_probe_again(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, caller,
+				  ARGUMENTS)))
 		tchan_record_refuse(source->chan);
 	tchan_scratch_put();
 }
 
-static void probe(void *data, PARAMETERS)
+/* pointers.c knows the two callers of the kernel's function by the start of their names. */
+static void generic_probe(void *data, PARAMETERS)
 {
 	const struct tchan_event_source *source = data;
 	struct level *level;
@@ -190,20 +197,20 @@ static void probe(void *data, PARAMETERS)
 	if (!tchan_source_is_on(source))
 		return;
 	preempt_disable_notrace();
-	level = raw_cpu_ptr(&levels[interrupt_context_level()]);
+	level = raw_cpu_ptr(&levels[likely(!irq_count()) ? 0 : interrupt_context_level()]);
 	payload = likely(level->entry && !READ_ONCE(level->busy)) ? tchan_scratch_get() : NULL;
 	if (likely(payload)) {
 		WRITE_ONCE(level->busy, true);
 		barrier();
 		size = attempt(level, source, payload, ARGUMENTS);
 		if (likely(size >= 0))
-			store(source, payload, size);
+			store(source, payload, size, _RET_IP_);
 		barrier();
 		WRITE_ONCE(level->busy, false);
 		tchan_scratch_put();
 	}
 	if (unlikely(size < 0))
-		record_slowly(source, ARGUMENTS);
+		record_slowly(source, _RET_IP_, ARGUMENTS);
 	preempt_enable_notrace();
 }
 
@@ -234,7 +241,7 @@ void *tchan_generic_start(void)
 	int id;
 
 	if (anchor)
-		return probe;
+		return generic_probe;
 	id = tchan_address_hash_start() ?: tchan_symbols_start() ?:
 	     tchan_for_each_event(find_idle_event, NULL);
 	if (id <= 0)
@@ -251,7 +258,7 @@ void *tchan_generic_start(void)
 			per_cpu(levels[context].entry, cpu) = NULL;
 		per_cpu(listeners, cpu).first = &anchor->hlist_entry;
 	}
-	return probe;
+	return generic_probe;
 }
 
 void tchan_generic_stop(void)

@@ -6,6 +6,7 @@
  */
 #include <linux/blk-mq.h>
 #include <linux/blktrace_api.h>
+#include <linux/hash.h>
 #include <linux/interrupt.h>
 
 #include "write/copy.h"
@@ -33,6 +34,8 @@
 /* A longer string is cut. Each class has one at most, which is the name of a task or interrupt. */
 #define STRING_ROOM	128
 
+#define LETTERS_BITS	6
+
 /* After the members come a string, the word that pads it, and the id of a stack. */
 #define STACK_WORDS(entry)	((sizeof(*(entry)) + STRING_ROOM) / sizeof(u64) + 3)
 
@@ -43,11 +46,38 @@ static __always_inline long __trace_sched_switch_state(bool preempted, unsigned 
 	return preempted ? TASK_REPORT_MAX : BIT(__task_state_index(state, task->exit_state)) >> 1;
 }
 
+/* Each word has a request's flags, inverted, and above them their letters. */
+static DEFINE_PER_CPU(u64, known_letters[BIT(LETTERS_BITS)]);
+
+static noinline __cold void learn_letters(char *letters, blk_opf_t flags, unsigned int index)
+{
+	blk_fill_rwbs(letters, flags);
+	if (strlen(letters) <= sizeof(u32))
+		this_cpu_write(known_letters[index],
+			       (u64)get_unaligned((u32 *)letters) << 32 | ~(__force u32)flags);
+}
+
+/* Requests come with few combinations of flags, whose letters take long to work out. */
+static __always_inline void fill_letters(char *letters, blk_opf_t flags)
+{
+	const unsigned int index = hash_32((__force u32)flags, LETTERS_BITS);
+	const u64 known = this_cpu_read(known_letters[index]);
+
+	if (likely((u32)known == ~(__force u32)flags))
+		put_unaligned(known >> 32, (u32 *)letters);
+	else
+		learn_letters(letters, flags, index);
+}
+
+#define blk_fill_rwbs	fill_letters
+
 /* Zeroes the members of an entry, which take @size bytes, and the bytes that pad them. */
 static __always_inline void *begin(u64 *entry, size_t size)
 {
 	size_t word;
 
+	/* So that the compiler can drop the stores that the members repeat. */
+#pragma GCC unroll 10
 	for (word = 1; word <= size / sizeof(u64); word++)
 		entry[word] = 0;
 	return entry;

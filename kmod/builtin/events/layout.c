@@ -112,6 +112,17 @@ static void add_array(struct builder *builder, const struct trace_event_fields *
 		add_step(builder, field, TCHAN_HIDE_WORDS);
 }
 
+/* A large negative number looks like an address, and must not be hashed as one. */
+static bool is_number(const struct trace_event_fields *field, unsigned int ways)
+{
+	static const char *const counts[] = { "size_t", "sector_t", "ino_t", "pgoff_t", "blkcnt_t" };
+
+	if (match_string(counts, ARRAY_SIZE(counts), field->type) >= 0)
+		return true;
+	return !strchr(field->type, '*') && !(ways & TCHAN_PRINTED_HEX) &&
+	       (field->is_signed || ways & TCHAN_PRINTED_SIGNED);
+}
+
 static void add_scalar(struct builder *builder, const struct trace_event_fields *field,
 		       const char *format)
 {
@@ -119,9 +130,6 @@ static void add_scalar(struct builder *builder, const struct trace_event_fields 
 	const unsigned int ways = is_word ? tchan_format_prints(format, field->name) : 0;
 	const char *kind = is_pointer ? TCHAN_MEMBER_POINTER :
 			   field->is_signed ? TCHAN_MEMBER_SIGNED : TCHAN_MEMBER_UNSIGNED;
-	/* A large negative number looks like an address, and must not be hashed as one. */
-	const bool is_number = !is_pointer && !(ways & TCHAN_PRINTED_HEX) &&
-			       (field->is_signed || ways & TCHAN_PRINTED_SIGNED);
 	enum tchan_entry_action action = TCHAN_HIDE_WORD;
 
 	if (ways & (TCHAN_PRINTED_SYMBOL | TCHAN_PRINTED_PLACE)) {
@@ -133,7 +141,7 @@ static void add_scalar(struct builder *builder, const struct trace_event_fields 
 	}
 	add_member(builder, kind, field->name, field->size, field->align);
 	add_text(builder, "%s", field->type);
-	if (action != TCHAN_HIDE_WORD || (is_word && !is_number))
+	if (action != TCHAN_HIDE_WORD || (is_word && !is_number(field, ways)))
 		add_step(builder, field, action);
 }
 

@@ -57,6 +57,25 @@ static size_t print_symbol(u64 address, enum tchan_entry_action action, char *to
 	return length;
 }
 
+/*
+ * A few tracepoints store the return address of their probe, to name the code that fired them.
+ * The function that fills in the entry returns to ours instead. @room is for a symbol.
+ */
+static bool is_in_probe(u64 address, char *room)
+{
+	static u64 known;
+
+	if (address == READ_ONCE(known))
+		return address;
+	if (!within_module(address, THIS_MODULE))
+		return false;
+	snprintf(room, TCHAN_SYMBOL_MAX, "%ps", (void *)address);
+	if (!str_has_prefix(room, "generic_probe"))
+		return false;
+	WRITE_ONCE(known, address);
+	return true;
+}
+
 /* ftrace follows such a pointer only when it prints, and with care. So it may lead anywhere. */
 static size_t copy_string(u64 address, char *to)
 {
@@ -74,14 +93,20 @@ static size_t copy_string(u64 address, char *to)
 	return pad(to, length - 3 + sprintf(to + length - 3, "..."));
 }
 
-size_t tchan_pointers_step(const struct tchan_entry_step *step, void *payload, size_t size)
+size_t tchan_pointers_step(const struct tchan_entry_step *step, void *payload, size_t size,
+			   unsigned long caller)
 {
 	u64 *member = payload + step->place.offset;
 	size_t length;
+	u64 label;
 
 	switch (step->action) {
 	case TCHAN_ADD_SYMBOL:
 	case TCHAN_ADD_PLACE:
+		if (is_in_probe(*member, payload + size))
+			*member = caller;
+		if (tchan_symbol_copy(*member, step->action, payload + size, &label))
+			return tchan_locate_text(member, size, label);
 		length = print_symbol(*member, step->action, payload + size);
 		break;
 	case TCHAN_ADD_STRING:

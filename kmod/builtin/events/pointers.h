@@ -13,7 +13,8 @@
 #include "symbol_cache.h"
 
 /* Takes any step, and returns the new size. */
-size_t tchan_pointers_step(const struct tchan_entry_step *step, void *payload, size_t size);
+size_t tchan_pointers_step(const struct tchan_entry_step *step, void *payload, size_t size,
+			   unsigned long caller);
 
 static __always_inline void tchan_hide_address(u64 *word)
 {
@@ -35,10 +36,11 @@ static __always_inline size_t tchan_locate_text(u64 *member, size_t size, u64 la
 
 /*
  * Takes the steps of @layout on a payload in a scratch buffer. @size is a multiple of 4, as is
- * the new size that it returns.
+ * the new size that it returns. @caller is where the probe returns to.
  */
 static __always_inline size_t tchan_pointers_replace(const struct tchan_event_layout *layout,
-						     void *payload, size_t size)
+						     void *payload, size_t size,
+						     unsigned long caller)
 {
 	const struct tchan_entry_step *step;
 	u64 label;
@@ -52,7 +54,7 @@ static __always_inline size_t tchan_pointers_replace(const struct tchan_event_la
 			 likely(tchan_symbol_copy(*member, step->action, payload + size, &label)))
 			size = tchan_locate_text(member, size, label);
 		else
-			size = tchan_pointers_step(step, payload, size);
+			size = tchan_pointers_step(step, payload, size, caller);
 	}
 	return size;
 }

@@ -57,6 +57,7 @@ static __always_inline bool tchan_symbol_copy(u64 address, u32 way, u64 *to, u64
 		return false;
 	*label = READ_ONCE(symbol->label);
 	for (word = DIV_ROUND_UP(tchan_label_length(*label), sizeof(u64)); word; word--) {
+		OPTIMIZER_HIDE_VAR(word);
 		/* As above. */
 		put_unaligned(data_race(symbol->text[word - 1]), to + word - 1);
 		/* Or the compiler would call memcpy() for these few words. */
