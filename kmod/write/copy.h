@@ -42,4 +42,25 @@ static __always_inline size_t tchan_copy_string(u8 *to, const char *from, size_t
 #endif
 }
 
+/*
+ * Copies the few words that hold @size bytes, which is cheaper than a call of memcpy(). With
+ * @and_zero it leaves zeros behind. The caller finds out if they have changed meanwhile.
+ */
+static __always_inline void tchan_move_words(void *to, void *from, size_t size, bool and_zero)
+{
+	long at = -(long)ALIGN(size, sizeof(u64));
+
+	to -= at;
+	from -= at;
+	OPTIMIZER_HIDE_VAR(to);
+	OPTIMIZER_HIDE_VAR(from);
+	for (; at; at += sizeof(u64)) {
+		/* See above. */
+		put_unaligned(data_race(*(u64 *)(from + at)), (u64 *)(to + at));
+		if (and_zero)
+			*(u64 *)(from + at) = 0;
+		OPTIMIZER_HIDE_VAR(at);
+	}
+}
+
 #endif /* _TCHAN_COPY_H */

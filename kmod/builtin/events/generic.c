@@ -20,6 +20,7 @@
 #include <linux/perf_event.h>
 
 #include "base/scratch.h"
+#include "write/copy.h"
 #include "write/record.h"
 #include "catalog.h"
 #include "generic.h"
@@ -99,7 +100,6 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 {
 	const u64 header = READ_ONCE(*entry);
 	size_t size = layout->size;
-	long word;
 
 	if (unlikely(!is_ours(header)))
 		return -1;
@@ -111,13 +111,7 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 	if (layout->has_locator)
 		size = clamp_t(size_t, tchan_located_end(entry + 1, layout->last_locator), size,
 			       TCHAN_ENTRY_MAX);
-	for (word = DIV_ROUND_UP(size, sizeof(u64)); word; word--) {
-		OPTIMIZER_HIDE_VAR(word);
-		payload[word - 1] = data_race(entry[word]);
-		data_race(entry[word] = 0);
-		/* Or the compiler would call memcpy() and memset() for these few words. */
-		barrier();
-	}
+	tchan_move_words(payload, entry + 1, size, true);
 	return likely(cmpxchg_local(entry, header, CLEAN) == header) ? ALIGN(size, sizeof(u32)) : -1;
 }
 

@@ -49,27 +49,38 @@ static __always_inline long __trace_sched_switch_state(bool preempted, unsigned 
 /* Each word has a request's flags, inverted, and above them their letters. */
 static DEFINE_PER_CPU(u64, known_letters[BIT(LETTERS_BITS)]);
 
-static noinline __cold void learn_letters(char *letters, blk_opf_t flags, unsigned int index)
+struct letters {
+	char text[16];
+};
+
+static noinline struct letters learn_letters(blk_opf_t flags, unsigned int index)
 {
-	blk_fill_rwbs(letters, flags);
-	if (strlen(letters) <= sizeof(u32))
+	struct letters letters = {};
+
+	blk_fill_rwbs(letters.text, flags);
+	if (!letters.text[sizeof(u32)])
 		this_cpu_write(known_letters[index],
-			       (u64)get_unaligned((u32 *)letters) << 32 | ~(__force u32)flags);
+			       (u64)get_unaligned((u32 *)letters.text) << 32 | ~(__force u32)flags);
+	return letters;
 }
 
 /* Requests come with few combinations of flags, whose letters take long to work out. */
-static __always_inline void fill_letters(char *letters, blk_opf_t flags)
+static __always_inline void fill_letters(char *to, size_t size, blk_opf_t flags)
 {
 	const unsigned int index = hash_32((__force u32)flags, LETTERS_BITS);
 	const u64 known = this_cpu_read(known_letters[index]);
+	struct letters letters;
 
-	if (likely((u32)known == ~(__force u32)flags))
-		put_unaligned(known >> 32, (u32 *)letters);
-	else
-		learn_letters(letters, flags, index);
+	BUILD_BUG_ON(size > sizeof(letters));
+	if (likely((u32)known == ~(__force u32)flags)) {
+		put_unaligned(known >> 32, (u32 *)to);
+	} else {
+		letters = learn_letters(flags, index);
+		memcpy(to, letters.text, size);
+	}
 }
 
-#define blk_fill_rwbs	fill_letters
+#define blk_fill_rwbs(array, flags)	fill_letters(array, sizeof(array), flags)
 
 /* Zeroes the members of an entry, which take @size bytes, and the bytes that pad them. */
 static __always_inline void *begin(u64 *entry, size_t size)
@@ -78,7 +89,7 @@ static __always_inline void *begin(u64 *entry, size_t size)
 
 	/* So that the compiler can drop the stores that the members repeat. */
 #pragma GCC unroll 10
-	for (word = 1; word <= size / sizeof(u64); word++)
+	for (word = 1; word < DIV_ROUND_UP(size, sizeof(u64)); word++)
 		entry[word] = 0;
 	return entry;
 }

@@ -6,7 +6,7 @@
 #include <linux/hash.h>
 #include <uapi/linux/tracechan_image.h>
 
-#include "base/compat.h"
+#include "write/copy.h"
 
 #define TCHAN_SYMBOL_CACHE_BITS	10
 #define TCHAN_SYMBOL_WORDS	13
@@ -47,22 +47,15 @@ void tchan_symbol_add(u64 address, u32 way, const void *text, u64 label);
 /* Returns false if it is not there, and may have written to @to all the same. */
 static __always_inline bool tchan_symbol_copy(u64 address, u32 way, u64 *to, u64 *label)
 {
-	const struct tchan_symbol *symbol = &tchan_symbols[hash_64(address, TCHAN_SYMBOL_CACHE_BITS)];
+	struct tchan_symbol *symbol = &tchan_symbols[hash_64(address, TCHAN_SYMBOL_CACHE_BITS)];
 	/* Pairs with the release in tchan_symbol_add(). */
 	const u32 sequence = smp_load_acquire(&symbol->sequence);
-	long word;
 
 	/* The second look at the sequence tells whether a writer has come between. */
 	if (data_race(symbol->address != address || symbol->stamp != tchan_symbols_generation + way))
 		return false;
 	*label = READ_ONCE(symbol->label);
-	for (word = DIV_ROUND_UP(tchan_label_length(*label), sizeof(u64)); word; word--) {
-		OPTIMIZER_HIDE_VAR(word);
-		/* As above. */
-		put_unaligned(data_race(symbol->text[word - 1]), to + word - 1);
-		/* Or the compiler would call memcpy() for these few words. */
-		barrier();
-	}
+	tchan_move_words(to, symbol->text, tchan_label_length(*label), false);
 	/* The copy before the second look. Pairs with the cmpxchg in tchan_symbol_add(). */
 	smp_rmb();
 	return READ_ONCE(symbol->sequence) == (sequence & ~1);
