@@ -30,16 +30,18 @@ static u8 levels_above(enum tchan_level echoed)
 }
 
 /* Only the slow path saves stacks and echoes. */
-static void set_direct(struct tchan_channel *chan, const u64 *settings)
+static void set_direct(struct tchan_channel *chan, const u64 *settings, enum tchan_level level)
 {
 	const u8 unechoed = levels_above(settings[TCHAN_SETTING_ECHO_LEVEL]);
+	/* So a record without groups that may take the fast path need not test the gate too. */
+	const u8 levels_off = levels_above(level) & ~TCHAN_ANY_LEVEL_BIT;
 	const u64 stacked = settings[TCHAN_SETTING_STACK_MASK];
 
 	WRITE_ONCE(chan->stacked, stacked);
 	/* chan->percpu before its use. Pairs with tchan_record_is_direct(). */
 	smp_store_release(&chan->unechoed, unechoed);
 	/* The same. */
-	smp_store_release(&chan->direct, stacked ? 0 : unechoed);
+	smp_store_release(&chan->direct, stacked ? 0 : unechoed & ~levels_off);
 }
 
 void tchan_gates_update(struct tchan_core *core)
@@ -56,7 +58,7 @@ void tchan_gates_update(struct tchan_core *core)
 	/* What the driver wants in the kernel log gets there, also when it is not recorded. */
 	echoed = min_t(u64, chan->echo_level, core->settings[TCHAN_SETTING_ECHO_LEVEL]);
 	WRITE_ONCE(core->only_echoed, levels_up_to(echoed) & ~levels_up_to(recorded));
-	set_direct(chan, core->settings);
+	set_direct(chan, core->settings, recorded);
 	set_gates(chan, tchan_setting_in_force(core, TCHAN_SETTING_MASK), max(recorded, echoed));
 	if (chan->changed)
 		chan->changed(chan);

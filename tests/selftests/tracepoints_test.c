@@ -254,6 +254,21 @@ CASE(records_in_every_context_at_once)
 	unload();
 }
 
+/* The probe must not look there for arguments beyond the tracepoint's own. */
+CASE(records_at_the_top_of_the_interrupt_stack)
+{
+	start("irq_vectors:*");
+	mount("tracefs", TRACING, "tracefs", 0, NULL);
+	file_write(TRACING "/events/irq_vectors/enable", "1");
+	cpu_pin(1);
+	fire("storm 100");
+	file_write(TRACING "/events/irq_vectors/enable", "0");
+	close(file_open(TRACING "/trace", O_WRONLY | O_TRUNC));
+	EXPECT_STREQ("251", member(record("events.irq_vectors", "call_function_single_exit", 0),
+				   "vector"));
+	unload();
+}
+
 CASE(records_on_a_cpu_that_has_been_offline)
 {
 	const int last = cpu_count() - 1;

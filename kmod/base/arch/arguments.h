@@ -37,4 +37,24 @@ static __always_inline unsigned long *tchan_arch_argument(struct pt_regs *regs, 
 #endif
 }
 
+/*
+ * For a function that passes on arguments of any number. After its first, so many come in
+ * registers. The rest lie in order from where the stack pointer was before the call.
+ */
+#if defined(CONFIG_X86_64)
+#define TCHAN_ARCH_MORE_REGISTERS(type)	type a, type b, type c, type d, type e
+#define TCHAN_ARCH_NR_MORE_REGISTERS	5
+#else
+#define TCHAN_ARCH_MORE_REGISTERS(type)	type a, type b, type c, type d, type e, type f, type g
+#define TCHAN_ARCH_NR_MORE_REGISTERS	7
+#endif
+
+#define TCHAN_ARCH_KNOWS_ARGUMENTS	(IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_ARM64))
+
+#ifdef __CHECKER__
+#define tchan_arch_stack_arguments()	((const unsigned long *)NULL)
+#else
+#define tchan_arch_stack_arguments()	((const unsigned long *)__builtin_dwarf_cfa())
+#endif
+
 #endif /* _TCHAN_ARCH_ARGUMENTS_H */

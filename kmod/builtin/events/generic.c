@@ -18,10 +18,11 @@
  * the first word tells, and we have the entry filled in again.
  */
 #include <linux/perf_event.h>
+#include <linux/vmalloc.h>
 
+#include "base/arch/arguments.h"
 #include "base/scratch.h"
 #include "write/copy.h"
-#include "write/record.h"
 #include "catalog.h"
 #include "generic.h"
 #include "pointers.h"
@@ -31,21 +32,26 @@
 #define MAX_ATTEMPTS	4
 #define HARDIRQ_LEVEL	2
 
-/* BPF holds every tracepoint to twelve arguments, none of which is wider than a word. */
-#define PARAMETERS	ulong a, ulong b, ulong c, ulong d, ulong e, ulong f, \
-			ulong g, ulong h, ulong i, ulong j, ulong k, ulong l
-#define ARGUMENTS	a, b, c, d, e, f, g, h, i, j, k, l
+/*
+ * BPF holds every tracepoint to twelve arguments, none of which is wider than a word. We cannot
+ * tell how many one has, and pass on that many.
+ */
+#define NR_ARGS		12
+#define IN_REGISTERS	TCHAN_ARCH_MORE_REGISTERS(ulong)
+#define REGISTERS	TCHAN_ARCH_MORE_REGISTERS()
+#define NR_ON_STACK	(NR_ARGS - TCHAN_ARCH_NR_MORE_REGISTERS)
 
-typedef void (*fill_fn)(struct trace_event_call *call, PARAMETERS);
+typedef void (*fill_fn)(struct trace_event_call *call, ulong a, ulong b, ulong c, ulong d, ulong e,
+			ulong f, ulong g, ulong h, ulong i, ulong j, ulong k, ulong l);
 
 /**
  * struct level - one context of one CPU
  * @entry: perf's buffer, or NULL until it is first needed
- * @busy: our probe is running, so that a tracepoint which it causes cannot recurse
+ * @idle: the same, but NULL while our probe runs. So a tracepoint that it causes cannot recurse.
  */
 struct level {
 	u64 *entry;
-	bool busy;
+	u64 *idle;
 };
 
 static DEFINE_PER_CPU(struct level, levels[PERF_NR_CONTEXTS]);
@@ -62,11 +68,11 @@ static struct trace_event_call own_event = { .perf_events = &listeners };
 static __always_inline bool is_ours(u64 header)
 {
 	const union {
-		u64 word;
 		struct trace_entry entry;
-	} as = { header };
+		u64 word;
+	} zero_in_ours = { { .type = U16_MAX, .pid = INT_MIN } };
 
-	return !as.entry.type && as.entry.pid >= 0;
+	return !(header & zero_in_ours.word);
 }
 
 static noinline void wipe(u64 *entry, u64 header)
@@ -88,6 +94,7 @@ static noinline bool find_buffer(struct level *level)
 	/* This is the only way that a module has to give the buffer back. */
 	perf_tp_event(0, 0, level->entry, TCHAN_ENTRY_HEADER, regs, &nobody, context, NULL);
 	wipe(level->entry, READ_ONCE(*level->entry));
+	WRITE_ONCE(level->idle, level->entry);
 	return true;
 }
 
@@ -115,14 +122,14 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 	return likely(cmpxchg_local(entry, header, CLEAN) == header) ? ALIGN(size, sizeof(u32)) : -1;
 }
 
-static __always_inline long attempt(const struct level *level,
-				    const struct tchan_event_source *source, u64 *payload,
-				    PARAMETERS)
+static __always_inline long attempt(u64 *entry, const struct tchan_event_source *source,
+				    u64 *payload, const ulong *args)
 {
-	const bool was_clean = READ_ONCE(*level->entry) == CLEAN;
+	const bool was_clean = READ_ONCE(*entry) == CLEAN;
 
-	((fill_fn)source->fill)(&own_event, ARGUMENTS);
-	return take_entry(level->entry, was_clean, &source->layout, payload);
+	((fill_fn)source->fill)(&own_event, args[0], args[1], args[2], args[3], args[4], args[5],
+				args[6], args[7], args[8], args[9], args[10], args[11]);
+	return take_entry(entry, was_clean, &source->layout, payload);
 }
 
 static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size,
@@ -135,81 +142,114 @@ static __always_inline void store(const struct tchan_event_source *source, u64 *
 /* @pose is added to the preempt count while the entry is filled in. False if nothing is stored. */
 static noinline bool generic_probe_again(const struct tchan_event_source *source,
 					 struct level *level, int pose, u64 *payload,
-					 unsigned long caller, PARAMETERS)
+					 unsigned long caller, const ulong *args)
 {
 	unsigned int attempts = MAX_ATTEMPTS;
 	long size = -1;
+	u64 *entry;
 
-	if (READ_ONCE(level->busy))
-		return false;
-	WRITE_ONCE(level->busy, true);
 	__preempt_count_add(pose);
 	barrier();
-	if (level->entry || find_buffer(level))
-		while (size < 0 && attempts--)
-			size = attempt(level, source, payload, ARGUMENTS);
+	entry = level->entry || find_buffer(level) ? READ_ONCE(level->idle) : NULL;
+	if (entry)
+		WRITE_ONCE(level->idle, NULL);
+	while (entry && size < 0 && attempts--)
+		size = attempt(entry, source, payload, args);
 	barrier();
 	__preempt_count_sub(pose);
 	if (size >= 0)
 		store(source, payload, size, caller);
 	barrier();
-	WRITE_ONCE(level->busy, false);
+	if (entry)
+		WRITE_ONCE(level->idle, entry);
 	return size >= 0;
+}
+
+/* Whether the place of the last argument is in the same page as the stack below @stacked. */
+static __always_inline bool ends_in_same_page(const ulong *stacked)
+{
+	return offset_in_page(stacked + NR_ON_STACK - 1) >= NR_ON_STACK * sizeof(*stacked);
+}
+
+/*
+ * An interrupt's first function is so near the top of its stack, that the place of arguments which
+ * it does not pass is in the guard page. A fault there would be slow, and fire a tracepoint.
+ */
+static void read_stacked(ulong *args, const ulong *stacked)
+{
+	const ulong *last = stacked + NR_ON_STACK - 1;
+	size_t size = NR_ON_STACK * sizeof(*args);
+
+	if (!ends_in_same_page(stacked) && is_vmalloc_addr(last) && !vmalloc_to_page(last))
+		size -= offset_in_page(last) + sizeof(*last);
+	copy_from_kernel_nofault(args, stacked, size);
 }
 
 /*
  * The start and the end of an interrupt count as the context that it has stopped, whose buffer
  * may be in use. That of interrupts is free then, and no other interrupt can come and want it.
  */
-static noinline void record_slowly(const struct tchan_event_source *source, unsigned long caller,
-				   PARAMETERS)
+static noinline void record_slowly(const struct tchan_event_source *source, IN_REGISTERS,
+				   const ulong *stacked, unsigned long caller)
 {
 	const unsigned int context = interrupt_context_level();
 	struct level *all = raw_cpu_ptr(&levels[0]);
+	ulong args[NR_ARGS] = { REGISTERS };
 	u64 *payload = tchan_scratch_get();
 
 	if (!payload) {
-		tchan_record_refuse(source->chan);
+		tchan_source_refuse(source);
 		return;
 	}
-	if (!generic_probe_again(source, &all[context], 0, payload, caller, ARGUMENTS) &&
+	read_stacked(args + NR_ARGS - NR_ON_STACK, stacked);
+	if (!generic_probe_again(source, &all[context], 0, payload, caller, args) &&
 	    !(context < HARDIRQ_LEVEL && irqs_disabled() &&
-	      generic_probe_again(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, caller,
-				  ARGUMENTS)))
-		tchan_record_refuse(source->chan);
+	      generic_probe_again(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, caller, args)))
+		tchan_source_refuse(source);
 	tchan_scratch_put();
 }
 
 /* pointers.c knows the two callers of the kernel's function by the start of their names. */
-static void generic_probe(void *data, PARAMETERS)
+static void generic_probe(void *data, IN_REGISTERS)
 {
+	const ulong *stacked = tchan_arch_stack_arguments();
 	const struct tchan_event_source *source = data;
+	ulong args[NR_ARGS] = { REGISTERS };
+	u64 *entry, *payload = NULL;
 	struct level *level;
 	long size = -1;
-	u64 *payload;
+	unsigned int i;
 
-	if (!tchan_source_is_on(source))
-		return;
+	/* Or the compiler would take it that the stack can be read before the check below. */
+	OPTIMIZER_HIDE_VAR(stacked);
 	preempt_disable_notrace();
 	level = raw_cpu_ptr(&levels[likely(!irq_count()) ? 0 : interrupt_context_level()]);
-	payload = likely(level->entry && !READ_ONCE(level->busy)) ? tchan_scratch_get() : NULL;
+	entry = READ_ONCE(level->idle);
+	if (likely(entry && ends_in_same_page(stacked)))
+		payload = tchan_scratch_get();
 	if (likely(payload)) {
-		WRITE_ONCE(level->busy, true);
+		WRITE_ONCE(level->idle, NULL);
 		barrier();
-		size = attempt(level, source, payload, ARGUMENTS);
+#pragma GCC unroll 8
+		for (i = 0; i < NR_ON_STACK; i++)
+			args[NR_ARGS - NR_ON_STACK + i] = IS_ENABLED(CONFIG_KASAN) ?
+				READ_ONCE_NOCHECK(stacked[i]) : stacked[i];
+		size = attempt(entry, source, payload, args);
 		if (likely(size >= 0))
 			store(source, payload, size, _RET_IP_);
 		barrier();
-		WRITE_ONCE(level->busy, false);
+		WRITE_ONCE(level->idle, entry);
 		tchan_scratch_put();
 	}
 	if (unlikely(size < 0))
-		record_slowly(source, _RET_IP_, ARGUMENTS);
+		record_slowly(source, REGISTERS, tchan_arch_stack_arguments(), _RET_IP_);
 	preempt_enable_notrace();
 }
 
 const char *tchan_generic_obstacle(const struct trace_event_call *call)
 {
+	if (!TCHAN_ARCH_KNOWS_ARGUMENTS)
+		return "only x86-64 and arm64 can record it";
 	if (IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI))
 		return "this kernel checks the types of indirect calls";
 	return call->class->perf_probe ? NULL : "it has no probe for perf";
@@ -249,7 +289,7 @@ void *tchan_generic_start(void)
 	anchor = counter;
 	for_each_possible_cpu(cpu) {
 		for (context = 0; context < PERF_NR_CONTEXTS; context++)
-			per_cpu(levels[context].entry, cpu) = NULL;
+			*per_cpu_ptr(&levels[context], cpu) = (struct level){};
 		per_cpu(listeners, cpu).first = &anchor->hlist_entry;
 	}
 	return generic_probe;

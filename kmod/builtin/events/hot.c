@@ -99,8 +99,11 @@ static __always_inline u32 add_bytes(void *entry, size_t *size, size_t length)
 {
 	const size_t offset = *size;
 
-	BUILD_BUG_ON(length > sizeof(u32));
-	put_unaligned(0, (u64 *)(entry + offset));
+	BUILD_BUG_ON(length > STRING_ROOM);
+	/* The command of a block request is always an empty string, whose NUL need not be stored. */
+	if (length == 1)
+		return offset;
+	memset(entry + offset, 0, length + sizeof(u32));
 	*size += length;
 	return length << 16 | offset;
 }
@@ -172,8 +175,6 @@ static __always_inline void finish(const struct tchan_event_source *source, u64 
 		u64 __stack[STACK_WORDS(entry)] __tchan_uninitialized;			\
 		size_t __size = offsetof(typeof(*entry), __data);			\
 											\
-		if (!tchan_source_is_on(__source))					\
-			return;								\
 		entry = begin(__stack, __size);						\
 		members									\
 		{ assign; }								\

@@ -15,13 +15,20 @@ static bool passes(const struct tchan_predicate *predicate, const u64 *payload, 
 	return tchan_predicate_matches(predicate, payload, size, &occasion);
 }
 
+void tchan_source_refuse(const struct tchan_event_source *source)
+{
+	if (tchan_enabled(source->chan, 0, TCHAN_INFO))
+		tchan_record_refuse(source->chan);
+}
+
 void tchan_source_store_slowly(const struct tchan_event_source *source, u64 *payload, size_t size)
 {
 	/* Lockdep's check of this would fire tracepoints of its own. */
 	const struct tchan_predicate *predicate = rcu_dereference_raw(source->predicate);
 	struct tchan_site *site = READ_ONCE(source->stack) ? source->stacked_site : source->site;
 
-	if (predicate && !passes(predicate, payload, size))
+	if (!tchan_enabled(source->chan, 0, TCHAN_INFO) ||
+	    (predicate && !passes(predicate, payload, size)))
 		return;
 	if (tchan_record_is_direct(source->chan, site, payload, 0) &&
 	    tchan_ring_append_inline(READ_ONCE(source->chan->percpu), site, payload, size))

@@ -33,18 +33,16 @@ struct tchan_event_source {
 	struct tchan_event_layout layout;
 };
 
-static __always_inline bool tchan_source_is_on(const struct tchan_event_source *source)
-{
-	/* The channel stays registered for as long as a probe is attached. */
-	return likely(__tchan_gate_is_open((struct tchan_channel *)source->chan, 0, TCHAN_INFO));
-}
+/* The next three work in any context, with preemption off. */
 
-/* The next two work in any context, with preemption off. */
+/* Counts a record whose entry could not be filled in. */
+void tchan_source_refuse(const struct tchan_event_source *source);
+
 void tchan_source_store_slowly(const struct tchan_event_source *source, u64 *payload, size_t size);
 
 /*
- * Stores a record, if the filter lets it through. @size is a multiple of 4, and @payload has room
- * for a stack's id after that.
+ * Stores a record, if the channel's level and the filter let it through. @size is a multiple of 4,
+ * and @payload has room for a stack's id after that.
  */
 static __always_inline void tchan_source_store(const struct tchan_event_source *source,
 					       u64 *payload, size_t size)

@@ -26,12 +26,9 @@ static struct side entries, exits;
 /* A 32-bit program numbers its calls differently. Like ftrace, we leave those to raw_syscalls. */
 static __always_inline const struct tchan_event_source *source_of(const struct side *side, long nr)
 {
-	const struct tchan_event_source *source;
-
 	if ((unsigned long)nr >= NR_syscalls || in_compat_syscall())
 		return NULL;
-	source = rcu_dereference_raw(side->sources[array_index_nospec(nr, NR_syscalls)]);
-	return source && tchan_source_is_on(source) ? source : NULL;
+	return rcu_dereference_raw(side->sources[array_index_nospec(nr, NR_syscalls)]);
 }
 
 /* Each payload is the number, the values, and room for the id of a stack. */
