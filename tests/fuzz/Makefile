@@ -10,6 +10,9 @@ all: $(patsubst %.c,%.fuzzer,$(wildcard fuzz_*.c))
 
 include ../../tools/tracectl/sources.mk
 
+# The C library's macros for obstacks align an address by adding it to a null pointer.
+obj/tools/tracectl/tracepoints/%.o: flags += -fno-sanitize=pointer-overflow
+
 # refusal.c takes the place of message.c, which would end the process.
 linked := $(filter-out %/util/message.o obj/tools/tracectl/cmd/%,$(shared_objects))
 

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	const size_t start = tchan_min(strlen(definition) + 1, size);
 	const size_t length = tchan_min(size - start, TCHAN_BLOCK_DATA);
 	/* The payload is an allocation of its own, so that ASan sees a read past it. */
-	u8 *payload = memcpy(malloc(length), data + start, length);
+	u8 *payload = memcpy(malloc(length ?: 1), data + start, length);
 	const struct tchan_site_info site = { .def = &def, .text = definition };
 	const struct tchan_event event = {
 		.site = &site, .nr_args = 1, .args = { { length, payload } },

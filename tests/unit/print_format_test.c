@@ -62,7 +62,7 @@ static const char *text_of(const char *release, const char *definition)
 	struct tchan_text text = unit_text();
 	bool is_known;
 
-	strcpy(run.release, release);
+	snprintf(run.release, sizeof(run.release), "%s", release);
 	tracepoints_take_run(&run);
 	is_known = tracepoint_text(&event, &text);
 	if (text.cut && text.length < text.size)
@@ -117,6 +117,7 @@ UNIT_TEST(print_format_has_the_types_of_c)
 	as_in_c("%lu %ld %d", -1UL, 2147483648 * -1, (int)REC->wide);
 	as_in_c("%zu %zu %zu", sizeof(u16), sizeof(REC->box), sizeof(REC->box[0]));
 	as_in_c("%c%c %x", 'A' + REC->b, '\x41', *(const u16 *)&REC->wide);
+	prints("   fn|", "%*.*pS|", 5, 2, REC->symbol);
 	as_in_c("%*d|%-6s|%.*s|%s", REC->a, 1, "abc", REC->b, "12345", "\"\\\101,");
 }
 

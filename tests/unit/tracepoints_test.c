@@ -124,7 +124,7 @@ static void add_switch(struct block *block, u64 us, int prev, int next, const ch
 {
 	struct switch_entry entry = { .prev_pid = prev, .next_pid = next };
 
-	strcpy(entry.next_comm, comm);
+	snprintf(entry.next_comm, sizeof(entry.next_comm), "%s", comm);
 	block->start.block.channel = SCHED;
 	block_task(block, TCHAN_CONTEXT_TASK, prev, "prev");
 	block_entry(block, SWITCH, 1000 * us, &entry);

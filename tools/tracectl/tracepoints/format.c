@@ -108,18 +108,15 @@ const struct format *format_new(struct obstack *memory, const struct definitions
 	return format;
 }
 
-/* Returns the conversion with the numbers that stand for its stars, which come before @arg. */
-static struct tchan_conversion without_stars(const struct argument *argument,
-					     const struct tchan_arg *arg)
+/* Returns the conversion with the numbers that stand for its stars. They are the last @stars. */
+static struct tchan_conversion without_stars(const struct argument *argument, const s32 stars[2])
 {
 	struct tchan_conversion conversion = argument->conversion;
 
-	if (conversion.flags & TCHAN_FLAG_STAR_PRECISION) {
-		arg--;
-		conversion.precision = MAX((s32)arg->value, 0);
-	}
+	if (conversion.flags & TCHAN_FLAG_STAR_PRECISION)
+		conversion.precision = MAX(stars[1], 0);
 	if (conversion.flags & TCHAN_FLAG_STAR_WIDTH) {
-		const s64 width = (s32)arg[-1].value;
+		const s64 width = stars[conversion.flags & TCHAN_FLAG_STAR_PRECISION ? 0 : 1];
 
 		conversion.flags |= width < 0 ? TCHAN_FLAG_LEFT : 0;
 		conversion.width = (int)MIN(llabs(width), TCHAN_BLOB_LENGTH);
@@ -127,10 +124,8 @@ static struct tchan_conversion without_stars(const struct argument *argument,
 	return conversion;
 }
 
-static bool pass_string(const struct argument *argument, const struct value *value,
-			struct tchan_arg *arg)
+static bool pass_string(int precision, const struct value *value, struct tchan_arg *arg)
 {
-	const int precision = without_stars(argument, arg).precision;
 	struct tchan_word string;
 	size_t length;
 
@@ -145,10 +140,9 @@ static bool pass_string(const struct argument *argument, const struct value *val
 	return true;
 }
 
-static bool pass_pointer(const struct argument *argument, const struct value *value,
+static bool pass_pointer(struct tchan_conversion conversion, const struct value *value,
 			 struct tchan_text *scratch, struct tchan_arg *arg)
 {
-	const struct tchan_conversion conversion = without_stars(argument, arg);
 	const size_t start = scratch->length;
 
 	if (!add_pointer(scratch, &conversion, value))
@@ -159,7 +153,7 @@ static bool pass_pointer(const struct argument *argument, const struct value *va
 	return true;
 }
 
-static bool pass(const struct argument *argument, struct evaluation *evaluation,
+static bool pass(const struct argument *argument, struct evaluation *evaluation, s32 stars[2],
 		 struct tchan_arg *arg)
 {
 	const char type = argument->conversion.type;
@@ -172,11 +166,14 @@ static bool pass(const struct argument *argument, struct evaluation *evaluation,
 	}
 	is_known = evaluate(argument->node, evaluation, &value);
 	if (type == 'p' && !argument->is_star)
-		return pass_pointer(argument, is_known ? &value : NULL, &evaluation->scratch, arg);
+		return pass_pointer(without_stars(argument, stars), is_known ? &value : NULL,
+				    &evaluation->scratch, arg);
 	if (!is_known)
 		return false;
 	if (type == 's' && !argument->is_star)
-		return pass_string(argument, &value, arg);
+		return pass_string(without_stars(argument, stars).precision, &value, arg);
+	stars[0] = stars[1];
+	stars[1] = (s32)value.number;
 	*arg = (struct tchan_arg){ .value = value.number };
 	return value.kind != VALUE_REGION;
 }
@@ -185,9 +182,10 @@ bool format_print(const struct format *format, struct evaluation *evaluation,
 		  struct tchan_text *text)
 {
 	struct tchan_arg args[MAX_ARGUMENTS];
+	s32 stars[2] = {};
 
 	for (size_t i = 0; i < format->nr_arguments; i++)
-		if (!pass(&format->arguments[i], evaluation, &args[i]))
+		if (!pass(&format->arguments[i], evaluation, stars, &args[i]))
 			return false;
 	tchan_render(format->literal, args, format->nr_arguments, text);
 	return true;

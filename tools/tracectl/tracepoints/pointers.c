@@ -306,17 +306,17 @@ bool add_pointer(struct tchan_text *text, const struct tchan_conversion *convers
 
 	memcpy(extension, conversion->extension,
 	       MIN((size_t)(conversion->end - conversion->extension), sizeof(extension) - 1));
-	if (shows_address(conversion))
-		add_hash(text, width, value);
-	else if (!value)
+	if (!value && !shows_address(conversion))
 		return false;
 	/* For these two, the width is the size of what is pointed to. */
-	else if (*extension == 'h')
+	if (value && *extension == 'h')
 		return add_raw(text, extension, value, width < 0 ? 1 : MIN(width, HEX_BYTES_MAX));
-	else if (*extension == 'b' && extension[1] == 'l')
-		return add_bit_list(text, value, MAX(width, 0));
-	else if (*extension == 'b')
-		return add_bitmap(text, value, MAX(width, 0));
+	if (value && *extension == 'b')
+		return extension[1] == 'l' ? add_bit_list(text, value, MAX(width, 0)) :
+					     add_bitmap(text, value, MAX(width, 0));
+
+	if (!value || shows_address(conversion))
+		add_hash(text, width, value);
 	else if (!add_pointee(text, extension, value))
 		return false;
 	apply_layout(text, start, conversion);
