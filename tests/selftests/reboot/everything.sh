@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# With all debug sites on at once, modules come and go, CPUs go down and up, and tracechan is
-# unloaded. None of the messages reaches the kernel log, and the kernel reports no fault.
+# With all debug sites and all tracepoints on at once, modules come and go, CPUs go down and up,
+# and tracechan is unloaded. No message reaches the kernel log, and the kernel reports no fault.
 #
 # vm: --append "log_buf_len=4M memmap=32M$0x30000000"
 # part: sources
@@ -12,13 +12,9 @@
 # shellcheck source=lib/debug.sh
 . "${0%/*}/lib/debug.sh"
 
-switch_all_on() {
-	must tracectl sites --on > /dev/null
-}
-
 # Not every kernel has each of these.
 modules=
-for module in loop ext4 dummy vgem vkms dummy_hcd tc_debug; do
+for module in loop ext4 dummy vgem vkms dummy_hcd tc_debug tc_events; do
 	! modprobe -qn $module || modules="$modules $module"
 done
 
@@ -48,19 +44,18 @@ stayed_quiet() {
 	same '' "$(kinds_logged | grep -vxFf /tmp/usual)"
 }
 
-plan 4
+plan 5
 must modprobe tracechan mem_address=0x30000000 mem_size=32M
 exercise
 kinds_logged > /tmp/usual
 
-switch_all_on
+must tracectl sites --on > /dev/null
 tracectl sites --json > /tmp/sites
 at_least 500 "$(grep '"on":true' /tmp/sites)"
 same '' "$(grep '"on":false' /tmp/sites | grep -v 'by itself')"
 stayed_quiet
 verdict "all sites go on"
 
-exercise
 exercise
 stayed_quiet
 has_line "$(tracectl dump debug.tc_debug)" '*tcd first line'
@@ -73,7 +68,19 @@ echo "# $channels channels for the sites of $named modules"
 check [ "$channels" -lt $((named / 2)) ]
 verdict "a module that has said nothing has no rings"
 
-must modprobe tc_debug
+must tracectl events '*' --on > /dev/null
+exercise
+tracectl freeze
+stayed_quiet
+tracectl events --json > /tmp/events
+at_least 500 "$(grep '"on":true' /tmp/events)"
+same '' "$(grep '"on":false' /tmp/events)"
+has_line "$(tracectl dump events.tc_events)" '*tc_number: -2 exit'
+at_least 10 "$(tracectl dump events.jbd2 events.cpuhp)"
+tracectl thaw
+verdict "all tracepoints go on too, while modules and CPUs come and go"
+
+must modprobe -a tc_debug tc_events
 echo start > /sys/kernel/debug/tc_debug/command
 must rmmod tracechan
 echo stop > /sys/kernel/debug/tc_debug/command
