@@ -84,7 +84,8 @@ static void notrace called_by_ftrace(unsigned long ip, unsigned long parent_ip,
 	};
 
 	preempt_disable_notrace();
-	hook->handler(&call);
+	if (likely(!READ_ONCE(hook->stuck)))
+		hook->handler(&call);
 	preempt_enable_notrace();
 	if (call.instead)
 		tchan_compat_ftrace_set_ip(regs, (unsigned long)call.instead);
@@ -97,6 +98,8 @@ static int attach_ftrace(struct tchan_function_hook *hook, const void *address)
 	char name[KSYM_NAME_LEN];
 	int err;
 
+	if (hook->stuck)
+		return -ENODEV;
 	/* While a permanent hook is attached, the kernel refuses to set ftrace_enabled to 0. */
 	*ops = (struct ftrace_ops){ .func = called_by_ftrace, .flags = FTRACE_OPS_FL_PERMANENT };
 	if (!IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_ARGS))
@@ -116,10 +119,19 @@ static int attach_ftrace(struct tchan_function_hook *hook, const void *address)
 	return err;
 }
 
+/* Once ftrace has turned itself off after a fault, it goes on calling us and cannot be stopped. */
 static void detach_ftrace(struct tchan_function_hook *hook)
 {
-	unregister_ftrace_function(&hook->ops);
-	ftrace_free_filter(&hook->ops);
+	if (!unregister_ftrace_function(&hook->ops)) {
+		ftrace_free_filter(&hook->ops);
+		return;
+	}
+	WRITE_ONCE(hook->stuck, true);
+	synchronize_rcu();
+	tchan_trouble("ftrace has failed and still hooks %s, so tracechan cannot unload", hook->name);
+	/* If it is unloading already, only never returning keeps our code in place. */
+	while (!try_module_get(THIS_MODULE))
+		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 }
 
 #else

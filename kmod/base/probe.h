@@ -54,6 +54,7 @@ struct tchan_hooked_call {
  * @attached: for the owner to read
  * @by_ftrace: for the owner to read. Nobody can silence such a hook. Otherwise it is a kprobe,
  *	which misses calls while kprobes are disarmed, and calls from another kprobe's handler.
+ * @stuck: private
  * @kprobe: private
  * @ops: private
  *
@@ -66,6 +67,7 @@ struct tchan_function_hook {
 
 	bool attached;
 	bool by_ftrace;
+	bool stuck;
 	struct kprobe kprobe;
 #ifdef TCHAN_FTRACE_HAS_ARGS
 	struct ftrace_ops ops;

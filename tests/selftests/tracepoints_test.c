@@ -333,6 +333,13 @@ CASE(names_the_obstacle_to_a_dynamic_event)
 	file_write(TRACING "/kprobe_events", "p:tc_probes/opened do_sys_openat2");
 	EXPECT_REFUSAL(try_tracectl("events", "tc_probes:opened", "--on"), 1, "dynamic event");
 	file_write(TRACING "/kprobe_events", "-:tc_probes/opened");
+
+	/* This one claims to be a tracepoint, and has the name of one that has a probe of our own. */
+	if (!exists(TRACING "/synthetic_events"))
+		return;
+	file_write(TRACING "/synthetic_events", "sched_switch u64 number");
+	EXPECT_REFUSAL(try_tracectl("events", "synthetic:*", "--on"), 1, "dynamic event");
+	file_write(TRACING "/synthetic_events", "!sched_switch");
 }
 
 TEST_HARNESS_MAIN

@@ -22,7 +22,10 @@ int tchan_address_hash_start(void)
 {
 	/* The key stays for the whole run, so that an object keeps its hash. */
 	if (siphash_key_is_zero(&key)) {
-		wait_for_random_bytes();
+		const int err = wait_for_random_bytes();
+
+		if (err)
+			return err;
 		get_random_bytes(&key, sizeof(key));
 	}
 	/* An empty pair fits only page 0, which is not the kernel's. */

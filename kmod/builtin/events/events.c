@@ -176,6 +176,16 @@ static void follow(void)
 	remove_those_off(must_wait);
 }
 
+static void remove_those_of(const struct module *module)
+{
+	struct chosen *chosen;
+
+	list_for_each_entry(chosen, &all_chosen, link)
+		if (tchan_event_module(chosen->recording.call) == module)
+			chosen->verdict.on = false;
+	remove_those_off(false);
+}
+
 static int module_coming(struct notifier_block *block, unsigned long state, void *data)
 {
 	const struct module *module = data;
@@ -184,8 +194,11 @@ static int module_coming(struct notifier_block *block, unsigned long state, void
 		return NOTIFY_DONE;
 	mutex_lock(&tchan_choices_lock);
 	tchan_symbols_forget();
-	if (module->num_trace_events)
+	if (module->num_trace_events) {
+		/* Another pass may have found them before their formats were complete. */
+		remove_those_of(module);
 		follow();
+	}
 	mutex_unlock(&tchan_choices_lock);
 	return NOTIFY_OK;
 }
@@ -193,15 +206,11 @@ static int module_coming(struct notifier_block *block, unsigned long state, void
 static int module_going(struct notifier_block *block, unsigned long state, void *data)
 {
 	const struct module *module = data;
-	struct chosen *chosen;
 
 	if (state != MODULE_STATE_GOING || !module->num_trace_events)
 		return NOTIFY_DONE;
 	mutex_lock(&tchan_choices_lock);
-	list_for_each_entry(chosen, &all_chosen, link)
-		if (tchan_event_module(chosen->recording.call) == module)
-			chosen->verdict.on = false;
-	remove_those_off(false);
+	remove_those_of(module);
 	mutex_unlock(&tchan_choices_lock);
 	return NOTIFY_OK;
 }

@@ -15,7 +15,8 @@
  *	anything else	someone else has used it
  *
  * An interrupt has a buffer of its own, except at its very start and end. If it uses ours then,
- * the first word tells, and we have the entry filled in again.
+ * after our entry has been filled in, the first word tells and we have that done again. We cannot
+ * tell if perf does so in the few instructions just before. Only the unset bytes are then wrong.
  */
 #include <linux/perf_event.h>
 #include <linux/vmalloc.h>

@@ -195,7 +195,7 @@ void *tchan_hot_probe(struct trace_event_call *call)
 	const char *name = trace_event_name(call);
 
 	/* A module could have a tracepoint of the same name, with other arguments. */
-	if (!(call->flags & TRACE_EVENT_FL_TRACEPOINT) || call->module)
+	if (call->module)
 		return NULL;
 #include "hot_headers.h"
 	return NULL;

@@ -5,7 +5,7 @@
 
 #include <linux/trace_events.h>
 
-/* Returns the probe for @call, whose data is a struct tchan_event_source, or NULL. */
+/* Returns the probe for a tracepoint, whose data is a struct tchan_event_source, or NULL. */
 void *tchan_hot_probe(struct trace_event_call *call);
 
 #endif /* _TCHAN_EVENT_HOT_H */

@@ -10,11 +10,12 @@
 
 const char *tchan_recording_obstacle(struct trace_event_call *call)
 {
-	if (tchan_event_syscall(call) || tchan_hot_probe(call))
+	if (tchan_event_syscall(call))
 		return NULL;
-	if (!(call->flags & TRACE_EVENT_FL_TRACEPOINT))
+	/* Synthetic events and those of user space claim to be tracepoints, but work differently. */
+	if (call->flags & TRACE_EVENT_FL_DYNAMIC || !(call->flags & TRACE_EVENT_FL_TRACEPOINT))
 		return "it is a dynamic event, and no tracepoint";
-	return tchan_generic_obstacle(call);
+	return tchan_hot_probe(call) ? NULL : tchan_generic_obstacle(call);
 }
 
 static struct tchan_predicate *predicate_of(const struct tchan_recording *recording)
