@@ -241,6 +241,7 @@ static char *random_text(char *text, const char *const *pieces, size_t count, un
 static const char *const glob_pieces[] = {
 	"a", "b", "/", "*", "?", "[ab]", "[!a]", "[.-0]", "\\*",
 };
+
 static const char *const name_pieces[] = { "a", "b", "/", "*" };
 
 #define RANDOM(text, pieces, seed)	random_text(text, pieces, ARRAY_SIZE(pieces), seed)
