@@ -60,7 +60,6 @@ definitions:
   -
     name: choice-kind
     type: enum
-    name-prefix: tchan-choose-
     doc: Whether a choice is about tracepoints or about debug sites.
     entries: [events, sites]
   -
