@@ -184,7 +184,7 @@ static int module_changed(struct notifier_block *block, unsigned long event, voi
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 /* The list of modules is not exported, but their directories in sysfs are siblings of ours. */
-void tchan_for_each_module(tchan_module_fn visit, void *data)
+void tchan_walk_modules(tchan_module_fn visit, void *data)
 {
 	struct kset *modules = THIS_MODULE->mkobj.kobj.kset;
 	struct kobject *kobj;
@@ -215,7 +215,7 @@ int tchan_object_init(void)
 	kfree(notes);
 
 	register_module_notifier(&module_notifier);
-	tchan_for_each_module(add_loaded_module, NULL);
+	tchan_walk_modules(add_loaded_module, NULL);
 	return 0;
 }
 

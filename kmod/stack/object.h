@@ -22,7 +22,7 @@ typedef void (*tchan_module_fn)(struct module *module, void *data);
  * Calls @visit under a spinlock for each loaded module, the oldest first. One that is loading is
  * among them only after its notifiers have heard that it is coming.
  */
-void tchan_for_each_module(tchan_module_fn visit, void *data);
+void tchan_walk_modules(tchan_module_fn visit, void *data);
 
 /* The next two work in any context, with preemption off. */
 

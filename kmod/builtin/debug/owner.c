@@ -86,7 +86,7 @@ int tchan_owners_init(void)
 	unsigned int i;
 
 	/* New modules join at the end, and the notifier adds those that find no room here. */
-	tchan_for_each_module(note_module, &loaded);
+	tchan_walk_modules(note_module, &loaded);
 	loaded = (struct loaded){
 		.modules = kcalloc(loaded.count, sizeof(*loaded.modules), GFP_KERNEL),
 		.room = loaded.count,
@@ -95,7 +95,7 @@ int tchan_owners_init(void)
 		kfree(loaded.modules);
 		return -ENOMEM;
 	}
-	tchan_for_each_module(note_module, &loaded);
+	tchan_walk_modules(note_module, &loaded);
 	for (i = 0; i < min(loaded.count, loaded.room); i++)
 		tchan_owner_add(loaded.modules[i]);
 	kfree(loaded.modules);
