@@ -28,34 +28,38 @@
 
 static DEFINE_PER_CPU(bool, recording_oops);
 
-/* On the CPU that is taking the final snapshot: why the kernel is dying. */
-static DEFINE_PER_CPU(const char *, snapshot_cause);
+/* On the CPU that is recording the kernel's death: why it is dying. */
+static DEFINE_PER_CPU(const char *, dying_of);
+
+/* From here until it is given NULL, a fault on this CPU leads to escape_from_fault(). */
+static void guard_against_faults(const char *cause)
+{
+	barrier();
+	raw_cpu_write(dying_of, cause);
+	barrier();
+}
 
 /*
  * This comes after the kernel has chosen the CPU that panics, and if possible before that stops
  * the others. @entry is as for tchan_stack_save_last().
  */
-static void take_final_snapshot(const char *cause, const struct pt_regs *entry)
+static void take_final_snapshot(const struct pt_regs *entry)
 {
 	static atomic_t done;
 
 	if (!tchan_live_bank.base || atomic_xchg(&done, true))
 		return;
-	raw_cpu_write(snapshot_cause, cause);
-	barrier();
 	tchan_snapshot_final(entry);
-	barrier();
-	raw_cpu_write(snapshot_cause, NULL);
 	tchan_bank_flush(&tchan_live_bank);
 }
 
 /*
  * The kernel might only kill the task that has faulted, and its panic would then never get to the
- * kdump or the reboot. It lets the same CPU panic again, and that panic takes no snapshot.
+ * kdump or the reboot. It lets the same CPU panic again, which skips the step that failed.
  */
-static void escape_from_snapshot(void)
+static void escape_from_fault(void)
 {
-	const char *cause = raw_cpu_xchg(snapshot_cause, NULL);
+	const char *cause = raw_cpu_xchg(dying_of, NULL);
 
 	if (!cause)
 		return;
@@ -83,7 +87,7 @@ static int died(struct notifier_block *block, unsigned long event, void *data)
 	/* Breakpoints and user-space traps come here too. */
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
-	escape_from_snapshot();
+	escape_from_fault();
 	/* If it is this that oopses, the kernel must still get on with its own handling. */
 	if (raw_cpu_xchg(recording_oops, true)) {
 		/* The outer call will never return, so this is the last chance to finish it. */
@@ -121,6 +125,7 @@ static void record_panic(const char *message, const struct pt_regs *kdump)
 {
 	if (!is_first_to_end())
 		return;
+	guard_against_faults(message);
 	tchan_hibernation_interrupt();
 	tchan_run_freeze(TCHAN_FROZEN_PANIC);
 	tchan_run_end(TCHAN_ENDING_PANIC, message);
@@ -129,7 +134,8 @@ static void record_panic(const char *message, const struct pt_regs *kdump)
 	tchan_bank_flush(&tchan_live_bank);
 	tchan_echo_flush();
 	tchan_last_records_print("panic", message, !kdump);
-	take_final_snapshot(message, kdump);
+	take_final_snapshot(kdump);
+	guard_against_faults(NULL);
 }
 
 /* With kdump loaded, a fatal oops goes to the new kernel without any panic. It is recorded. */
@@ -139,12 +145,14 @@ static void finish_fatal_oops(const struct pt_regs *kdump)
 
 	if (!is_first_to_end())
 		return;
+	guard_against_faults(run.oops);
 	tchan_run_freeze(TCHAN_FROZEN_OOPS);
 	tchan_bank_flush(&tchan_live_bank);
 	tchan_run_describe(&run);
 	tchan_echo_flush();
 	tchan_last_records_print("oops", run.oops, false);
-	take_final_snapshot(run.oops, kdump);
+	take_final_snapshot(kdump);
+	guard_against_faults(NULL);
 }
 
 static int panicked(struct notifier_block *block, unsigned long event, void *message)
@@ -166,7 +174,9 @@ static void before_cpus_stop(const struct pt_regs *entry)
 	/* Stopping a stuck CPU takes the kernel seconds, in which a watchdog may reset it. */
 	if (tchan_klog_take(TCHAN_WORDS_PANIC, message))
 		tchan_run_end(TCHAN_ENDING_PANIC, message);
-	take_final_snapshot(message, entry);
+	guard_against_faults(message);
+	take_final_snapshot(entry);
+	guard_against_faults(NULL);
 }
 
 static int stopping_cpus(struct kprobe *kprobe, struct pt_regs *regs)
@@ -259,6 +269,9 @@ static struct tchan_function_hook taint_hook = { .name = "add_taint", .handler =
 int tchan_crash_init(void)
 {
 	register_die_notifier(&die_notifier);
+	/* Only x86 lets a CPU that is in die() enter it again, and so get to the notifier. */
+	if (!IS_ENABLED(CONFIG_X86))
+		tchan_klog_on_fault(escape_from_fault);
 	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
 	register_reboot_notifier(&reboot_notifier);
 	kmsg_dump_register(&shutdown_dumper);
@@ -281,5 +294,7 @@ void tchan_crash_exit(void)
 	kmsg_dump_unregister(&shutdown_dumper);
 	unregister_reboot_notifier(&reboot_notifier);
 	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
+	if (!IS_ENABLED(CONFIG_X86))
+		tchan_klog_on_fault(NULL);
 	unregister_die_notifier(&die_notifier);
 }

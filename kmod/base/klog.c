@@ -54,6 +54,7 @@ static struct note notes[NR_NOTES];
 static atomic_t nr_taken;
 static void (*listener)(const struct tchan_printk *printk);
 static void (*watcher)(const struct va_format *line);
+static void (*fault_handler)(void);
 
 /* The hook knows this format by its address. */
 static const char unheard_format[] = KERN_SOH "%d%pV\n";
@@ -167,6 +168,12 @@ static void storing_line(struct tchan_hooked_call *call)
 		tell(&printk);
 	if (show)
 		show(&printk.text);
+	if (printk.words == TCHAN_WORDS_FAULT || printk.words == TCHAN_WORDS_BUG) {
+		void (*handle)(void) = READ_ONCE(fault_handler);
+
+		if (handle)
+			handle();
+	}
 	local_irq_restore(flags);
 }
 
@@ -210,6 +217,13 @@ void tchan_klog_watch(void (*new)(const struct va_format *line))
 {
 	/* As for the listener. */
 	smp_store_release(&watcher, new);
+	if (!new)
+		synchronize_rcu();
+}
+
+void tchan_klog_on_fault(void (*new)(void))
+{
+	WRITE_ONCE(fault_handler, new);
 	if (!new)
 		synchronize_rcu();
 }

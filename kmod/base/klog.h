@@ -55,6 +55,9 @@ __printf(2, 3) void tchan_klog_print_unheard(int level, const char *format, ...)
 /* As tchan_klog_listen(), for the one watcher. That gets each line after the listener. */
 void tchan_klog_watch(void (*watcher)(const struct va_format *line));
 
+/* The same, for one function that is called at the first line of a bad access or a BUG(). */
+void tchan_klog_on_fault(void (*handler)(void));
+
 int tchan_klog_init(void);
 void tchan_klog_exit(void);
 

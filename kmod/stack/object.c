@@ -80,9 +80,12 @@ void tchan_holder_put(u32 holder)
 
 static void list_module(struct object *object, const struct module *module)
 {
+	const struct object *found = find_object(object->name);
 	struct tchan_module_def def = { .taint = module->taints };
 
 	lockdep_assert_held(&objects_lock);
+	if (found && found->listing)
+		return;
 	memcpy(def.build_id, object->build_id, sizeof(def.build_id));
 	strscpy(def.name, object->name, sizeof(def.name));
 	object->listing = tchan_system_add_module(&def);
@@ -111,7 +114,7 @@ static void add_object(const char *name, const void *notes, size_t size,
 	/* In front of any other of that name, which add_loaded_module() may have added. */
 	spin_lock(&objects_lock);
 	/* One that is going may have passed its notifier before ours was there. */
-	if (module && module->state != MODULE_STATE_GOING && !find_object(name))
+	if (module && module->state != MODULE_STATE_GOING)
 		list_module(object, module);
 	if (coming)
 		list_add_rcu(&object->link, &objects);

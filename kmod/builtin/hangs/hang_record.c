@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/sched/clock.h>
+
 #include "channel/pin.h"
 #include "memory/bank.h"
 #include "hang_record.h"
+
+/* From the start of a roll call, which itself takes up to a second. */
+#define SEARCH_LIMIT_NS	(5 * NSEC_PER_SEC / 4)
 
 static enum tchan_pin pin_of(u64 group)
 {
@@ -35,12 +40,14 @@ void tchan_hang_keep_first(u64 group)
 }
 
 /* Of a CPU that has not answered, the scheduler still tells which task it runs. */
-static void name_silent_cpu(unsigned int cpu, struct tchan_sighting *stuck)
+static void name_silent_cpu(const struct tchan_roll_call *call, unsigned int cpu,
+			    struct tchan_sighting *stuck)
 {
 	struct task_struct *task;
 	int pid = 0;
 
-	while ((task = tchan_task_after(&pid))) {
+	while (local_clock() - call->start_ns < SEARCH_LIMIT_NS &&
+	       (task = tchan_task_after(&pid))) {
 		if (IS_ERR(task) || !tchan_task_is_on_cpu(task) || task_cpu(task) != cpu)
 			continue;
 		tchan_sight_task(stuck, task);
@@ -56,7 +63,7 @@ void tchan_hang_sight_cpu(struct tchan_roll_call *call, unsigned int cpu, struct
 	if (cpu != smp_processor_id()) {
 		tchan_roll_call_hear(call, cpu, stuck);
 		if (stuck->task.flags & TCHAN_TASK_SILENT)
-			name_silent_cpu(cpu, stuck);
+			name_silent_cpu(call, cpu, stuck);
 		return;
 	}
 	tchan_sight_current(stuck, regs);

@@ -30,7 +30,7 @@ do {											\
 				  __TCHAN_FIELDS(__TCHAN_ARGUMENTS, __VA_ARGS__)));	\
 } while (0)
 
-/* Called after the records of a hang. If that is the first of its group, they are kept for good. */
+/* Called after the record of a hang. If that is the first of its group, it is kept for good. */
 void tchan_hang_keep_first(u64 group);
 
 /* What @cpu runs, once it has been asked. If it is this CPU, that is what @regs tell, if set. */

@@ -58,15 +58,36 @@ static void record_culprit(const char *kind, struct tchan_sighting *stuck, u64 n
 			  TCHAN_COUNT("cpu", stuck->task.cpu, ""), TCHAN_DURATION("stalled", ns),
 			  TCHAN_STRING("kind", kind),
 			  TCHAN_STRING("state", tchan_hang_state(stuck)));
+	tchan_hang_keep_first(TCHAN_ON_STALL);
+}
+
+/* NULL if the reader has exited. */
+static struct task_struct *find_reader(int pid)
+{
+	int found = pid - 1;
+	struct task_struct *task = tchan_task_after(&found);
+
+	return IS_ERR(task) || found != pid ? NULL : task;
+}
+
+/* This starts a roll call of its own, since a silent CPU may have used up the time of the last. */
+static void ask_for_readers(struct tchan_roll_call *call, const int *pids, unsigned int count)
+{
+	tchan_roll_call_start(call);
+	while (count--) {
+		const struct task_struct *task = find_reader(pids[count]);
+
+		if (task && tchan_task_is_on_cpu(task))
+			tchan_roll_call_ask(task_cpu(task));
+	}
 }
 
 /* Returns false if the reader has exited. */
 static bool sight_reader(struct tchan_roll_call *call, int pid, struct tchan_sighting *stuck)
 {
-	int found = pid - 1;
-	struct task_struct *task = tchan_task_after(&found);
+	struct task_struct *task = find_reader(pid);
 
-	if (IS_ERR_OR_NULL(task) || found != pid)
+	if (!task)
 		return false;
 	tchan_sight_task(stuck, task);
 	if (!(stuck->task.flags & TCHAN_TASK_ON_CPU))
@@ -82,6 +103,7 @@ static bool sight_reader(struct tchan_roll_call *call, int pid, struct tchan_sig
 static noinline void report_ends(struct report *report, unsigned long ticks)
 {
 	const unsigned int nr_readers = READ_ONCE(report->nr_readers);
+	const unsigned int nr_noted = min_t(unsigned int, nr_readers, MAX_READERS);
 	const u64 ns = jiffies64_to_nsecs(ticks);
 	unsigned int cpu, i, shown = 0;
 	struct tchan_roll_call call;
@@ -95,7 +117,8 @@ static noinline void report_ends(struct report *report, unsigned long ticks)
 		tchan_hang_sight_cpu(&call, cpu, get_irq_regs(), &stuck);
 		record_culprit(report->kind, &stuck, ns);
 	}
-	for (i = 0; i < min_t(unsigned int, nr_readers, MAX_READERS); i++) {
+	ask_for_readers(&call, report->readers, nr_noted);
+	for (i = 0; i < nr_noted; i++) {
 		if (sight_reader(&call, report->readers[i], &stuck)) {
 			record_culprit(report->kind, &stuck, ns);
 			shown++;
@@ -107,8 +130,6 @@ static noinline void report_ends(struct report *report, unsigned long ticks)
 			    TCHAN_DURATION("stalled", ns), TCHAN_STRING("kind", report->kind),
 			    TCHAN_COUNT("left out", nr_readers - shown, "readers"),
 			    TCHAN_STRING("task", "unknown"));
-	if (shown || !cpumask_empty(&report->cpus))
-		tchan_hang_keep_first(TCHAN_ON_STALL);
 }
 
 /* A report may go on to say that RCU's own thread waits for a CPU, which is then worth a look. */
@@ -133,7 +154,6 @@ static noinline void thread_starves(va_list args)
 	tchan_roll_call_ask(cpu);
 	tchan_hang_sight_cpu(&call, cpu, get_irq_regs(), &stuck);
 	record_culprit("starved", &stuck, jiffies64_to_nsecs(ticks));
-	tchan_hang_keep_first(TCHAN_ON_STALL);
 }
 
 static void note_cpu(struct report *report, unsigned int cpu)
