@@ -101,6 +101,18 @@ static noinline void say_twins(void)
 	pr_debug("tcd twin\n");
 }
 
+#undef pr_fmt
+#define pr_fmt(fmt) "tcd %s: " fmt, __func__
+
+/* The descriptor has only the format, and not what pr_fmt() adds to it. */
+static __always_inline void say_prefixed(int number, u64 bytes)
+{
+	pr_debug("tcd q=%d bytes=%llu\n", number, bytes);
+}
+
+#undef pr_fmt
+#define pr_fmt(fmt) fmt
+
 static int say_all(char *args)
 {
 	say_formats();
@@ -109,6 +121,8 @@ static int say_all(char *args)
 	say_dumps("tcd variable ");
 	say_kin();
 	say_twins();
+	say_prefixed(8, 9);
+	say_prefixed(10, 11);
 	return 0;
 }
 
@@ -231,6 +245,9 @@ static int run(char *args)
 	if (!strcmp(name, "pr_debug"))
 		while (i--)
 			pr_debug("tcd q=%d bytes=%llu\n", i, big);
+	else if (!strcmp(name, "pr_fmt"))
+		while (i--)
+			say_prefixed(i, big);
 	else if (!strcmp(name, "dev_dbg"))
 		while (i--)
 			dev_dbg(&device->dev, "q=%d bytes=%llu\n", i, big);

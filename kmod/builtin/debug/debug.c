@@ -14,6 +14,18 @@ static bool awake;
 /* Why no site of dynamic debug can be recorded, or NULL. */
 static const char *obstacle;
 
+static void follow(void);
+
+static void follow_again(struct work_struct *work)
+{
+	mutex_lock(&tchan_choices_lock);
+	if (awake)
+		follow();
+	mutex_unlock(&tchan_choices_lock);
+}
+
+static TCHAN_DEFERRAL(review, follow_again);
+
 static void wake(void)
 {
 	const int err = tchan_dynamic_start();
@@ -46,7 +58,7 @@ static void switch_sites(struct tchan_owner *owner)
 	const bool drm_wanted = with_drm && tchan_drm_prepare();
 
 	tchan_outlets_open_few();
-	if (dynamic_wanted && !obstacle && !tchan_intercept_start())
+	if (dynamic_wanted && !obstacle && !tchan_intercept_start(&review))
 		obstacle = "ftrace cannot hook printk()";
 	if (!obstacle)
 		tchan_dynamic_switch(owner);
@@ -151,5 +163,6 @@ void tchan_debug_exit(void)
 	tchan_owners_exit();
 	mutex_unlock(&tchan_choices_lock);
 	unregister_module_notifier(&module_notifier);
+	tchan_defer_cancel(&review);
 	tchan_outlets_exit();
 }

@@ -7,7 +7,6 @@
 #include <linux/hash.h>
 #include <linux/vmalloc.h>
 
-#include "base/compat.h"
 #include "caller.h"
 #include "drm_sites.h"
 #include "form.h"
@@ -102,12 +101,6 @@ static struct drm_site *take_place(const struct tchan_drm_call *call)
 	return NULL;
 }
 
-static bool is_constant(const char *format, const struct module *module)
-{
-	return module && (uintptr_t)format - (uintptr_t)tchan_compat_rodata(module) <
-			 tchan_compat_rodata_size(module);
-}
-
 /* After a tail call, the return address is that of the function's caller, in any module. */
 static struct tchan_owner *owner_of(const struct tchan_drm_call *call)
 {
@@ -176,7 +169,7 @@ static bool make_form(struct drm_site *site, const struct tchan_drm_call *call)
 static noinline struct drm_site *add_site(const struct tchan_drm_call *call)
 {
 	struct tchan_owner *owner = owner_of(call);
-	const bool constant = is_constant(call->body.fmt, owner->module);
+	const bool constant = tchan_owner_has_constant(owner, call->body.fmt);
 	struct drm_site *site;
 
 	/* Formats that a module builds at run time would fill the table. */

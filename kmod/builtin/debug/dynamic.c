@@ -39,6 +39,8 @@ static const char *own_obstacle(const struct _ddebug *descriptor)
 		return "the kernel has no CONFIG_JUMP_LABEL";
 	if (IS_ENABLED(CONFIG_DRM_USE_DYNAMIC_DEBUG) && descriptor->class_id != _DPRINTK_CLASS_DFLT)
 		return "it has a class, and so may write to the kernel log by itself";
+	if (tchan_dynamic_dumps_stack(descriptor) && !tchan_dynamic_is_printed(descriptor))
+		return "with dynamic debug's flag d, it would dump its stack to the kernel log";
 	if (*format && format[strlen(format) - 1] == '\n')
 		return NULL;
 	for (i = 0; i < ARRAY_SIZE(foreign); i++)

@@ -23,7 +23,7 @@
  * @descriptor: the kernel's
  * @on: it is chosen still. It stays in the table when it is not, for calls that were under way.
  * @outlet: where its messages go
- * @form: for those that have the descriptor's format
+ * @form: for those that have the lead and the constant format of the first
  * @owner: who has the descriptor
  * @link: in the owner's list
  * @room: the form's
@@ -62,6 +62,17 @@ static inline bool tchan_dynamic_is_printed(const struct _ddebug *descriptor)
 {
 	/* A bit field, which changes under a lock of the kernel's. */
 	return data_race((unsigned int)descriptor->flags) & _DPRINTK_FLAGS_PRINT;
+}
+
+/* Whether it has the flag "d", with which an open key also dumps the stack. Any context. */
+static inline bool tchan_dynamic_dumps_stack(const struct _ddebug *descriptor)
+{
+#ifdef _DPRINTK_FLAGS_INCL_STACK
+	/* As above. */
+	return data_race((unsigned int)descriptor->flags) & _DPRINTK_FLAGS_INCL_STACK;
+#else
+	return false;
+#endif
 }
 
 /* Returns NULL on a kernel without static keys, where no site can be opened. */

@@ -3,6 +3,10 @@
 #include "write/site.h"
 #include "form.h"
 
+/* What pr_fmt() puts before a format is not in the site's descriptor. */
+#define PREFIX_LENGTH		48
+#define PREFIX_ARGS		4
+
 #define SITE_SIZE(count)	(offsetof(struct tchan_site, plan) + (count) * sizeof(u16))
 
 /* Stores the C type of each argument of @format at @types, if that is set. Returns their number. */
@@ -35,8 +39,10 @@ static unsigned int list_arguments(const char *format, u16 *types)
 
 size_t tchan_form_size(const char *format)
 {
-	return SITE_SIZE(__TCHAN_LEADING + TCHAN_LEAD_STRINGS + list_arguments(format, NULL)) +
-	       TCHAN_LEAD_LENGTH + strlen(format) + 1;
+	const unsigned int count = TCHAN_LEAD_STRINGS + PREFIX_ARGS + list_arguments(format, NULL);
+
+	return SITE_SIZE(__TCHAN_LEADING + count) + TCHAN_LEAD_LENGTH + PREFIX_LENGTH +
+	       strlen(format) + 1;
 }
 
 static void fill_site(struct tchan_site *site, const struct tchan_origin *origin, const char *text)
@@ -78,6 +84,7 @@ bool tchan_form_make(struct tchan_form *form, const struct tchan_origin *origin,
 	memcpy(text, message->lead, message->lead_length);
 	memcpy(text + message->lead_length, format, length - message->lead_length);
 	fill_site(form->site, origin, text);
+	form->format = message->body->fmt;
 	/* The site before its use. Pairs with tchan_form_fits(). */
 	smp_store_release(&form->lead, message->lead);
 	return true;

@@ -43,18 +43,20 @@ struct tchan_message {
 /**
  * struct tchan_form - a site of ours, or the room for one
  * @lead: that of the messages which fit it; NULL until it has been made
+ * @format: theirs too
  * @taken: somebody is making it, has made it, or has found that it cannot be made
  * @size: the bytes at @site
  * @site: the site, followed by its plan and its text
  */
 struct tchan_form {
 	const char *lead;
+	const char *format;
 	unsigned int taken;
 	unsigned int size;
 	struct tchan_site *site;
 };
 
-/* The size that a form needs for @format behind any lead of dynamic debug. */
+/* The size that a form needs for a descriptor's @format, behind any lead and a usual pr_fmt(). */
 size_t tchan_form_size(const char *format);
 
 /* Makes the form from its first @message. Returns false if it is taken, or cannot hold that. */
@@ -65,10 +67,11 @@ static inline bool tchan_form_fits(const struct tchan_form *form,
 				   const struct tchan_message *message)
 {
 	/* Pairs with tchan_form_make(). */
-	return smp_load_acquire(&form->lead) == message->lead;
+	return smp_load_acquire(&form->lead) == message->lead &&
+	       form->format == message->body->fmt;
 }
 
-/* Records the arguments of a message that fits, and has the format that the form was made from. */
+/* Records the arguments of a message that fits. */
 void tchan_form_write(const struct tchan_form *form, const struct tchan_channel *chan,
 		      struct tchan_message *message);
 

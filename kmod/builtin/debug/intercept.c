@@ -40,6 +40,7 @@ struct ticket {
 	const char *format;
 };
 
+static struct tchan_deferral *reviewer;
 static DEFINE_PER_CPU(struct ticket [NR_TICKETS], tickets);
 
 /* Kprobes do not nest, so nothing else takes a ticket of this CPU meanwhile. Any CPU frees one. */
@@ -141,14 +142,14 @@ static noinline void record_slowly(struct tchan_dynamic_site *site,
 {
 	const struct tchan_origin origin = tchan_dynamic_origin(site);
 
-	if (message->body->fmt == site->descriptor->format &&
+	/* Only a constant is sure to be the same whenever its address is. */
+	if (tchan_owner_has_constant(site->owner, message->body->fmt) &&
 	    tchan_form_make(&site->form, &origin, message))
 		tchan_form_write(&site->form, chan, message);
 	else
 		tchan_text_write(&origin, chan, "%pV", text);
 }
 
-/* Only the descriptor's format is sure to be a constant, and so the same at each call. */
 static void record(struct tchan_dynamic_site *site, struct tchan_message *message,
 		   const struct va_format *text)
 {
@@ -156,8 +157,7 @@ static void record(struct tchan_dynamic_site *site, struct tchan_message *messag
 
 	if (!tchan_enabled(chan, BIT_ULL(TCHAN_GROUP_DYNAMIC), TCHAN_DEBUG))
 		return;
-	if (likely(message->body->fmt == site->descriptor->format &&
-		   tchan_form_fits(&site->form, message)))
+	if (likely(tchan_form_fits(&site->form, message)))
 		tchan_form_write(&site->form, chan, message);
 	else
 		record_slowly(site, chan, message, text);
@@ -195,6 +195,8 @@ static bool take_line(const char *format, va_list *args, unsigned long caller)
 		if (site && READ_ONCE(site->on))
 			record(site, &message, &text);
 		print = !site || tchan_dynamic_is_printed(descriptor);
+		if (unlikely(!print && tchan_dynamic_dumps_stack(descriptor)))
+			tchan_defer(reviewer);
 	}
 	preempt_enable_notrace();
 	return print;
@@ -289,10 +291,17 @@ static void closing_key(struct tchan_hooked_call *call)
 {
 #ifdef CONFIG_JUMP_LABEL
 	const void *descriptor = (void *)call->args[0] - offsetof(struct _ddebug, key);
-	const struct tchan_dynamic_site *site = tchan_dynamic_find(descriptor);
+	struct tchan_dynamic_site *site = tchan_dynamic_find(descriptor);
 
-	if (site && READ_ONCE(site->on))
+	if (!site || !READ_ONCE(site->on))
+		return;
+	if (!tchan_dynamic_dumps_stack(descriptor)) {
 		call->instead = leave_key_open;
+		return;
+	}
+	/* These are still the old flags. If the new ones lack "d", the review opens it again. */
+	WRITE_ONCE(site->on, false);
+	tchan_defer(reviewer);
 #endif
 }
 
@@ -315,12 +324,13 @@ static void detach_hooks(void)
 	synchronize_rcu();
 }
 
-bool tchan_intercept_start(void)
+bool tchan_intercept_start(struct tchan_deferral *review)
 {
 	unsigned int i;
 
 	if (started)
 		return true;
+	reviewer = review;
 	for (i = 0; i < ARRAY_SIZE(hooks); i++) {
 		tchan_function_attach(&hooks[i]);
 		if (hooks[i].by_ftrace)

@@ -3,10 +3,13 @@
 #ifndef _TCHAN_INTERCEPT_H
 #define _TCHAN_INTERCEPT_H
 
-#include <linux/types.h>
+#include "base/defer.h"
 
-/* Returns whether sites may be opened now. It does nothing if it has succeeded before. */
-bool tchan_intercept_start(void);
+/*
+ * Returns whether sites may be opened now. It does nothing if it has succeeded before. @review is
+ * asked for when the administrator's flags may have changed a site's obstacle.
+ */
+bool tchan_intercept_start(struct tchan_deferral *review);
 
 /* Once all sites are off. It waits for the messages that are under way. */
 void tchan_intercept_stop(void);

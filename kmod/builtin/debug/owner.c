@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/rculist.h>
+#include <linux/sched/task.h>
 #include <linux/slab.h>
 
+#include "base/compat.h"
 #include "base/trouble.h"
 #include "settings/choice.h"
 #include "stack/object.h"
@@ -17,6 +19,18 @@ struct tchan_owner *tchan_owner_of(const void *address)
 		if (owner->module && within_module((unsigned long)address, owner->module))
 			return owner;
 	return list_first_entry(&tchan_owners, struct tchan_owner, link);
+}
+
+/* The kernel exports no bounds. Its constants lie after its code, and before the first task. */
+bool tchan_owner_has_constant(const struct tchan_owner *owner, const char *text)
+{
+	const struct module *module = owner->module;
+	const uintptr_t address = (uintptr_t)text;
+
+	if (address > (uintptr_t)vsnprintf && address < (uintptr_t)&init_task)
+		return true;
+	return module &&
+	       address - (uintptr_t)tchan_compat_rodata(module) < tchan_compat_rodata_size(module);
 }
 
 struct tchan_owner *tchan_owner_find(const struct module *module)

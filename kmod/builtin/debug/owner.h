@@ -35,6 +35,9 @@ extern struct list_head tchan_owners;
 /* The module that has @address, or else the kernel. Under the lock, or with preemption off. */
 struct tchan_owner *tchan_owner_of(const void *address);
 
+/* Whether @text is among the constants of @owner or of the kernel. Any context. */
+bool tchan_owner_has_constant(const struct tchan_owner *owner, const char *text);
+
 /* The rest need the lock. */
 
 /* Returns NULL if @module has no owner. */

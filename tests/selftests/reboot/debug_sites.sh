@@ -58,7 +58,7 @@ says_all_quietly() {
 	same '' "$(logged tcd)"
 }
 
-plan 15
+plan 16
 must modprobe tc_debug
 say always
 always=$(logged tcd)
@@ -145,6 +145,24 @@ same "$(seq -f 'tcd count %g' 0 $(($(cat /sys/kernel/debug/tc_debug/counted) - 1
 	"$(recorded debug.tc_debug)"
 logged tcd > /dev/null
 verdict "no message is missed while the administrator switches the site on and off"
+
+name="a site with the flag d is recorded only while it is printed too"
+site='module tc_debug func in_interrupt_say'
+if echo "$site +pd" 2> /dev/null > /proc/dynamic_debug/control; then
+	says interrupt 'tcd interrupt' 'tcd interrupt'
+	dyndbg "$site -p"
+	say interrupt
+	same '' "$(logged 'tcd|in_interrupt_say')"
+	has_line "$(tracectl sites --function in_interrupt_say --json)" '*"on":false*flag d*'
+	dyndbg "$site +p"
+	choose --on
+	dyndbg "$site =_"
+	sleep 2
+	says interrupt 'tcd interrupt' ''
+	verdict "$name"
+else
+	ktap_test_skip "$name"
+fi
 
 must rmmod tc_debug
 same 'tcd last line' "$(recorded debug.tc_debug)"

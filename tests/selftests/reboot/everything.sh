@@ -33,9 +33,10 @@ exercise() {
 }
 
 # Prints the kinds of line that the kernel has logged since the last call. A site's own rate limit
-# reports what it has held back.
+# reports what it has held back, and a busy host delays the guest's timer interrupts.
 kinds_logged() {
-	dmesg -t --level debug,warn,err,crit | grep -v 'callbacks suppressed$' |
+	dmesg -t --level debug,warn,err,crit |
+		grep -v -e 'callbacks suppressed$' -e '^hrtimer: interrupt took' |
 		sed -E 's/[0-9a-f]*[0-9][0-9a-f]*/N/g' | sort -u
 	dmesg -C
 }
