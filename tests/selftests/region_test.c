@@ -425,7 +425,8 @@ CASE(damaged_heads_and_definitions_cost_only_themselves)
 	EXPECT_CONTAINS(log, "nic err: (record from an unknown call site)");
 	EXPECT_CONTAINS(log, ") err: bystander");
 	EXPECT_CONTAINS(log, "at kthread+0x");
-	EXPECT_FALSE(contains(log, "ault_bug"));
+	/* Neither the frame nor what the flip has made of it. The name is in kmsg too. */
+	EXPECT_FALSE(contains(log, "at fault_bug") || contains(log, "vault_bug"));
 }
 
 /* With the check put right, the damage reaches the parsers behind it. */

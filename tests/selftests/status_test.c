@@ -12,7 +12,7 @@ CASE(status_names_what_is_in_the_way)
 
 	EXPECT_FALSE(json_flag(now, "frozen"));
 	EXPECT_FALSE(json_flag(now, "persistent"));
-	EXPECT_STREQ("locks,modules,ping,sched,usb", json_list(now, "groups_off"));
+	EXPECT_STREQ("kmsg,locks,modules,ping,sched,usb", json_list(now, "groups_off"));
 	EXPECT_STREQ("", json_list(now, "no_driver"));
 
 	driver("unregister usb");

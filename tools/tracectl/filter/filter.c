@@ -83,7 +83,7 @@ bool filter_needs_records(const struct filter *filter)
 {
 	return filter->groups.text || filter->level || filter->cpus.count || filter->pids.count ||
 	       filter->processes.count || filter->where.count || filter->grep ||
-	       window_is_set(&filter->window);
+	       filter->left_out || window_is_set(&filter->window);
 }
 
 static const struct verdict *judge(struct filter *filter, const struct tchan_channel_info *channel)
