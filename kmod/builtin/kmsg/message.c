@@ -20,7 +20,7 @@ static void take_marks(struct tchan_kmsg_message *message)
 }
 
 void tchan_kmsg_message_format(struct tchan_kmsg_message *message,
-			       const struct tchan_printk *printk, char *buffer)
+			       const struct tchan_printk *printk, void *buffer)
 {
 	va_list args;
 	size_t length;

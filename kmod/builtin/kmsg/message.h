@@ -37,6 +37,6 @@ struct tchan_kmsg_message {
 
 /* Prints the text into @buffer, which has TCHAN_KMSG_TEXT_SIZE bytes. Any context. */
 void tchan_kmsg_message_format(struct tchan_kmsg_message *message,
-			       const struct tchan_printk *printk, char *buffer);
+			       const struct tchan_printk *printk, void *buffer);
 
 #endif /* _TCHAN_KMSG_MESSAGE_H */
