@@ -97,25 +97,26 @@ last_words() {
 }
 
 # recovered previous|kept NAME FUNCTION: the run's last record from the driver is whole, in
-# debugfs and in tracectl. Sets $log and $json to all of the run, and saves it for the host.
+# debugfs and in tracectl. Saves the run for the host, and sets $log and $json to all of it but
+# kmsg. The shell would take minutes to match its patterns against a boot log, and a freeze
+# refuses the kernel's ordinary lines.
 recovered() {
 	local words records
 
 	words=$(last_words "$2" "$3")
 	check [ ! -d /sys/module/tc_crash ]
 
-	log=$(cat "$DEBUGFS/$1/log")
+	log=$(grep -v ' kmsg[ :]' "$DEBUGFS/$1/log")
 	has_line "$log" "* $2-[1-9]* crash err last: $words"
-	json=$(tracectl dump "--$1" --json) || complain "tracectl dump --$1 failed"
+	tracectl dump "--$1" --json > "$TC_OUT/$2.json" || complain "tracectl dump --$1 failed"
+	json=$(grep -v '"channel":"kmsg"' "$TC_OUT/$2.json")
 	records=${json##*\"msg\":\"step 2\"}
 	has_line "$records" "*\"comm\":\"$2\",\"channel\":\"crash\",*\"msg\":\"$words\",*"
-	# A freeze refuses the kernel's ordinary lines, and a storm of them overwrites older ones.
-	case $(printf '%s\n' "$json" | sed '/"type":"lost"/{/"channel":"kmsg"/d}') in
+	case $json in
 	*'"type":"damage"'* | *'"type":"lost"'*)	complain "not whole: $json"
 	esac
 
 	cat "$DEBUGFS/$1/image" > "$TC_OUT/$2.image" || complain "cannot save the image"
-	printf '%s\n' "$json" > "$TC_OUT/$2.json"
 }
 
 # The last line of each boot that is to end in a crash or a reboot.
