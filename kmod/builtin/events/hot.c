@@ -46,6 +46,7 @@ static __always_inline long __trace_sched_switch_state(bool preempted, unsigned 
 	return preempted ? TASK_REPORT_MAX : BIT(__task_state_index(state, task->exit_state)) >> 1;
 }
 
+#ifdef CONFIG_BLOCK
 /* Each word has a request's flags, inverted, and above them their letters. */
 static DEFINE_PER_CPU(u64, known_letters[BIT(LETTERS_BITS)]);
 
@@ -81,6 +82,7 @@ static __always_inline void fill_letters(char *to, size_t size, blk_opf_t flags)
 }
 
 #define blk_fill_rwbs(array, flags)	fill_letters(array, sizeof(array), flags)
+#endif
 
 /* Zeroes the members of an entry, which take @size bytes, and the bytes that pad them. */
 static __always_inline void *begin(u64 *entry, size_t size)
@@ -132,12 +134,16 @@ static __always_inline void finish(const struct tchan_event_source *source, u64 
 #undef DECLARE_TRACE_CONDITION
 #undef DECLARE_EVENT_CLASS
 #undef DEFINE_EVENT
+#undef DEFINE_EVENT_NOP
 #undef TRACE_EVENT
 #undef TRACE_EVENT_FN
+#undef TRACE_EVENT_NOP
 #undef TRACE_EVENT_SYSCALL
 #define DECLARE_TRACE(...)
 #define DECLARE_TRACE_CONDITION(...)
 #define DEFINE_EVENT(...)
+#define DEFINE_EVENT_NOP(...)
+#define TRACE_EVENT_NOP(...)
 #define TRACE_EVENT(name, proto, args, members, assign, ...)				\
 	DECLARE_EVENT_CLASS(name, PARAMS(proto), PARAMS(args), PARAMS(members),		\
 			    PARAMS(assign), )						\
