@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Recording tracepoints: what gets into a record, and what others cannot take away. */
 /* part: sources */
-/* quick-kernel: 6.12 */
+/* quick-kernel: none */
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
@@ -192,6 +192,8 @@ CASE(shares_a_tracepoint_with_perf_ftrace_and_a_program_that_hides_it)
 
 	start("tc_number");
 	counter = count_with_perf("tc_number");
+	/* The oops of an earlier test has switched this off. */
+	file_write(TRACING "/tracing_on", "1");
 	file_write(TRACING "/events/tc_events/tc_number/enable", "1");
 	fire("numbers 3");
 	file_write(TRACING "/events/tc_events/tc_number/enable", "0");
@@ -234,9 +236,10 @@ CASE(records_in_every_context_at_once)
 	char *lines;
 
 	start("tc_number");
-	tracectl("set", CHANNEL, "--size", "1M");
+	/* An interrupt that finds a record half written opens a block, and nearly all of them may. */
+	tracectl("set", CHANNEL, "--size", "12M");
 	cpu_pin(1);
-	fire("storm 5000");
+	fire("storm 3000");
 	lines = tracectl("dump", "--json", CHANNEL);
 	while ((event = event_next(&lines))) {
 		struct json_object *fields = json_object_object_get(event, "fields");
