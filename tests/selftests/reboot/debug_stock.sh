@@ -33,9 +33,10 @@ comparable() {
 	sed -E 's/[0-9a-f]{16}/ADDRESS/g; s/pid ?= ?[0-9]+/pid/; s/^ +//' | sort
 }
 
-# How often the console redraws the display depends on timing.
+# How often the console redraws the display depends on timing, as does whether a timer is late.
 kinds() {
-	grep -F '[drm:' | comparable | sed -E 's/[0-9]+/N/g' | sort -u
+	grep -F '[drm:' | grep -v 'vblank timer overrun$' | comparable | sed -E 's/[0-9]+/N/g' |
+		sort -u
 }
 
 # The root hub is idle once it has been suspended.

@@ -3,7 +3,7 @@
 # With all debug sites and all tracepoints on at once, modules come and go, CPUs go down and up,
 # and tracechan is unloaded. No message reaches the kernel log, and the kernel reports no fault.
 #
-# vm: --append "log_buf_len=4M bdev_allow_write_mounted=1 memmap=32M$0x30000000"
+# vm: --append "log_buf_len=4M schedstats=enable bdev_allow_write_mounted=1 memmap=32M$0x30000000"
 # part: sources
 # quick-kernel: none
 
