@@ -39,7 +39,7 @@ struct file *tchan_open_internal(const char *fs_type, const char *path)
 	return file;
 }
 
-int tchan_for_each_item(struct file *file, int (*visit)(void *item, void *data), void *data)
+int tchan_walk_seq_file(struct file *file, tchan_item_fn visit, void *data)
 {
 	struct seq_file *seq = file->private_data;
 	loff_t position = 0;

@@ -48,11 +48,13 @@ static inline bool tchan_read_boot_id(char id[UUID_STRING_LEN])
  */
 struct file *tchan_open_internal(const char *fs_type, const char *path);
 
+typedef int (*tchan_item_fn)(void *item, void *data);
+
 /*
  * For a seq_file, calls @visit with each object that it would print, until that returns other
  * than 0, and returns that value. @visit runs under whatever lock the file takes. Calls for one
  * @file must not overlap.
  */
-int tchan_for_each_item(struct file *file, int (*visit)(void *item, void *data), void *data);
+int tchan_walk_seq_file(struct file *file, tchan_item_fn visit, void *data);
 
 #endif /* _TCHAN_KERNEL_FILE_H */

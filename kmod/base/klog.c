@@ -169,7 +169,7 @@ static void storing_line(struct tchan_hooked_call *call)
 	if (show)
 		show(&printk.text);
 	if (printk.words == TCHAN_WORDS_FAULT || printk.words == TCHAN_WORDS_BUG) {
-		void (*handle)(void) = READ_ONCE(fault_handler);
+		typeof(fault_handler) handle = READ_ONCE(fault_handler);
 
 		if (handle)
 			handle();

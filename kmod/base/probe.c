@@ -128,7 +128,8 @@ static void detach_ftrace(struct tchan_function_hook *hook)
 	}
 	WRITE_ONCE(hook->stuck, true);
 	synchronize_rcu();
-	tchan_trouble("ftrace has failed and still hooks %s, so tracechan cannot unload", hook->name);
+	tchan_trouble("ftrace has failed and still hooks %s, so tracechan cannot unload",
+		      hook->name);
 	/* If it is unloading already, only never returning keeps our code in place. */
 	while (!try_module_get(THIS_MODULE))
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);

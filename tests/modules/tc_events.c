@@ -22,7 +22,9 @@ static atomic_t fired;
 
 static unsigned int number_in(const char *args)
 {
-	return simple_strtoul(args, NULL, 0);
+	unsigned int number;
+
+	return kstrtouint(args, 0, &number) ? 0 : number;
 }
 
 static noinline int run_numbers(char *args)
@@ -123,7 +125,7 @@ static int run_storm(char *args)
 	while (!IS_ERR(other) && atomic_read(&fired) < number_in(args)) {
 		fire("task");
 		/* Or an emulated CPU could be done before the other one has had its turn. */
-		udelay(20);
+		udelay(9);
 		cond_resched();
 	}
 	err = IS_ERR(other) ? PTR_ERR(other) : kthread_stop(other);

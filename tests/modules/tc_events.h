@@ -7,7 +7,7 @@
 
 #include <linux/tracepoint.h>
 
-#define TC_TEN(text)	text text text text text text text text text text
+#define TC_TEN(x)	x x x x x x x x x x
 
 TRACE_EVENT(tc_number,
 	    TP_PROTO(int number, const char *text),
@@ -19,7 +19,8 @@ TRACE_EVENT(tc_number,
 	    TP_printk("%d %s", __entry->number, __get_str(text)));
 
 TRACE_EVENT(tc_twelve,
-	    TP_PROTO(u8 a, int b, u64 c, u8 d, int e, u64 f, u8 g, int h, u64 i, u8 j, int k, u64 l),
+	    TP_PROTO(u8 a, int b, u64 c, u8 d, int e, u64 f, u8 g, int h, u64 i, u8 j, int k,
+		     u64 l),
 	    TP_ARGS(a, b, c, d, e, f, g, h, i, j, k, l),
 	    TP_STRUCT__entry(__array(int, all, 12)),
 	    TP_fast_assign(const int all[] = { a, b, c, d, e, f, g, h, i, j, k, l };
@@ -50,7 +51,7 @@ TRACE_EVENT(tc_pointers,
 			   memcpy(__get_dynamic_array(several), several, sizeof(several));
 			   __entry->negative = number;
 			   __entry->wrapped = number;),
-	    TP_printk("name=\"%s\", %px %lx %ps %pS %ps %lld", __entry->string, __entry->object,
+	    TP_printk("name=\"%s\", %p %lx %ps %pS %ps %lld", __entry->string, __entry->object,
 		      __entry->as_number, __entry->code, (void *)__entry->place, __entry->nowhere,
 		      (s64)__entry->wrapped));
 
@@ -69,7 +70,8 @@ TRACE_EVENT(tc_wordy,
 	    TP_ARGS(number),
 	    TP_STRUCT__entry(__field(int, number)),
 	    TP_fast_assign(__entry->number = number;),
-	    TP_printk("%s", __print_symbolic(__entry->number, { 0, TC_TEN(TC_TEN(TC_TEN("nothing"))) },
+	    TP_printk("%s", __print_symbolic(__entry->number,
+					     { 0, TC_TEN(TC_TEN(TC_TEN("nothing"))) },
 					     { 1, "one" })));
 
 /* Nobody has declared this enumerator to ftrace, so only the kernel's BTF has its value. */
@@ -84,7 +86,8 @@ TRACE_EVENT(tc_outer,
 	    TP_PROTO(int (*inner)(void)),
 	    TP_ARGS(inner),
 	    TP_STRUCT__entry(__field(int, before) __field(int, result) __field(unsigned long, ip)),
-	    TP_fast_assign(__entry->before = 41; __entry->result = inner(); __entry->ip = _RET_IP_;),
+	    TP_fast_assign(__entry->before = 41; __entry->result = inner();
+			   __entry->ip = _RET_IP_;),
 	    TP_printk("%d %d %ps", __entry->before, __entry->result, (void *)__entry->ip));
 
 #endif

@@ -52,7 +52,7 @@ static struct json_object *record(const char *channel, const char *name, int ind
 	while ((event = event_next(&lines)))
 		if (event_is(event, "event") && !strcmp(json_text(event, "name"), name) && !index--)
 			return event;
-	fail("%s has no such record of %s", channel, name);
+	fail("%s has too few of %s", channel, name);
 }
 
 /* As JSON without spaces. */
@@ -107,7 +107,8 @@ CASE(keeps_every_argument_and_a_long_format)
 {
 	start("tc_events:*");
 	fire("kinds");
-	EXPECT_STREQ("[1,-2,3,4,5,6,7,8,9,10,11,12]", member(record(CHANNEL, "tc_twelve", 0), "all"));
+	EXPECT_STREQ("[1,-2,3,4,5,6,7,8,9,10,11,12]",
+		     member(record(CHANNEL, "tc_twelve", 0), "all"));
 	EXPECT_STREQ("one", json_text(record(CHANNEL, "tc_wordy", 0), "msg"));
 	EXPECT_CONTAINS(file_read(DEBUGFS "/log").data, "tc_wordy: number=1");
 	if (exists("/sys/kernel/btf/vmlinux"))
@@ -181,7 +182,10 @@ CASE(says_that_a_large_entry_is_cut)
 
 CASE(shares_a_tracepoint_with_perf_ftrace_and_a_program_that_hides_it)
 {
-	const struct bpf_insn hide[] = { { .code = BPF_ALU64 | BPF_MOV }, { .code = BPF_JMP | BPF_EXIT } };
+	const struct bpf_insn hide[] = {
+		{ .code = BPF_ALU64 | BPF_MOV },
+		{ .code = BPF_JMP | BPF_EXIT },
+	};
 	union bpf_attr load = {
 		.prog_type = BPF_PROG_TYPE_TRACEPOINT,
 		.insns = (uintptr_t)hide,
@@ -203,7 +207,7 @@ CASE(shares_a_tracepoint_with_perf_ftrace_and_a_program_that_hides_it)
 	EXPECT_STREQ("0 even|1 odd|2 even", numbers());
 
 	program = syscall(SYS_bpf, BPF_PROG_LOAD, &load, sizeof(load));
-	if (program >= 0 || errno != ENOSYS) {
+	if (exists("/proc/sys/kernel/unprivileged_bpf_disabled")) {
 		ASSERT_EQ(0, ioctl(counter, PERF_EVENT_IOC_SET_BPF, program));
 		fire("numbers 2");
 		EXPECT_EQ(3, counted(counter));
@@ -236,7 +240,7 @@ CASE(records_in_every_context_at_once)
 	char *lines;
 
 	start("tc_number");
-	/* An interrupt that finds a record half written opens a block, and nearly all of them may. */
+	/* Each interrupt may find a record half written, and so open a block. */
 	tracectl("set", CHANNEL, "--size", "12M");
 	cpu_pin(1);
 	fire("storm 3000");
@@ -337,7 +341,7 @@ CASE(names_the_obstacle_to_a_dynamic_event)
 	EXPECT_REFUSAL(try_tracectl("events", "tc_probes:opened", "--on"), 1, "dynamic event");
 	file_write(TRACING "/kprobe_events", "-:tc_probes/opened");
 
-	/* This one claims to be a tracepoint, and has the name of one that has a probe of our own. */
+	/* This one claims to be a tracepoint, and has the name of a hot one. */
 	if (!exists(TRACING "/synthetic_events"))
 		return;
 	file_write(TRACING "/synthetic_events", "sched_switch u64 number");

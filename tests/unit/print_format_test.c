@@ -223,8 +223,10 @@ UNIT_TEST(print_format_of_a_system_call_is_ftraces)
 		MEMBER(UNSIGNED, "filename", "56 8 char *") MEMBER(UNSIGNED, "flags", "22 1 int")
 		MEMBER(UNSIGNED, "mode", "8 4 umode_t") PRINT_FORMAT;
 
-	assert_string_equal(text_of("7.3", open),
-		"sys_openat(dfd: 0, filename: 0, flags: O_RDONLY|O_CREAT|O_EXCL|0x8, mode: 0012)");
+	const char *const opened =
+		"sys_openat(dfd: 0, filename: 0, flags: O_RDONLY|O_CREAT|O_EXCL|0x8, mode: 0012)";
+
+	assert_string_equal(text_of("7.3", open), opened);
 	assert_string_equal(text_of("6.12.1", enter), "sys_read(fd: 0, buf: a1b2c3d4)");
 	assert_string_equal(text_of("7.3-rc1", enter), "sys_read(fd: 0, buf: 0xa1b2c3d4)");
 	assert_string_equal(text_of("6.1.0", leave), "sys_read -> 0xa1b2c3d4");

@@ -51,8 +51,9 @@ UNIT_TEST(each_run_is_shown_with_its_own_system)
 		assert_has(text, "# modules: two(O)\n");
 	}
 	assert_has(invoke(report, &image, "-", "--json").out,
-		   "\"build_id\":null,\"command_line\":\"first\",\"modules\":[{\"name\":\"one\","
-		   "\"build_id\":\"ab00000000000000000000000000000000000000\"");
+		   "\"build_id\":null,\"command_line\":\"first\",\"modules\":[{\"name\":\"one\",");
+	assert_has(invoke(report, &image, "-", "--json").out,
+		   "[{\"name\":\"one\",\"build_id\":\"ab00000000000000000000000000000000000000\"");
 	image_free(&image);
 }
 

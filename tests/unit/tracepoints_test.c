@@ -90,9 +90,11 @@ UNIT_TEST(tracepoints_as_text_and_json)
 	outcome = invoke(report, &image, "-", "--json");
 	assert_has(outcome.out, "{\"type\":\"event\"");
 	assert_has(outcome.out, "\"msg\":\"e\\u001b[0\\n: to 10.0.0.1\"");
-	assert_has(outcome.out, "\"file\":null,\"line\":null,\"function\":null,\"module\":\"nic\",");
+	assert_has(outcome.out,
+		   "\"file\":null,\"line\":null,\"function\":null,\"module\":\"nic\",");
 	assert_has(outcome.out, "\"name\":\"packet\",\"fields\":{\"skb\":2748,\"error\":-5,");
-	assert_has(outcome.out, "\"address\":[10,0,0,1],\"bytes\":8192,\"name\":\"e\\u001b[0\\n\"},");
+	assert_has(outcome.out,
+		   "\"address\":[10,0,0,1],\"bytes\":8192,\"name\":\"e\\u001b[0\\n\"},");
 	assert_has(outcome.out, "\"units\":{\"skb\":\"hex\"},\"totals\":{}}");
 	assert_has(invoke(stats, &image, "-").out, "[nic]      opaque\n");
 	image_free(&image);

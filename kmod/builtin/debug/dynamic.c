@@ -115,7 +115,7 @@ int tchan_dynamic_walk(tchan_candidate_fn visit, void *data, const char *obstacl
 	file = control ?: open_control();
 	if (IS_ERR(file))
 		return PTR_ERR(file);
-	result = tchan_for_each_item(file, list_site, &listing);
+	result = tchan_walk_seq_file(file, list_site, &listing);
 	if (file != control)
 		filp_close(file, NULL);
 	return result;
@@ -172,7 +172,7 @@ static bool make_pass(struct tchan_owner *only, void (*act)(struct pass *, struc
 
 	lockdep_assert_held(&tchan_choices_lock);
 	if (control)
-		tchan_for_each_item(control, pass_by, &pass);
+		tchan_walk_seq_file(control, pass_by, &pass);
 	return pass.any;
 }
 

@@ -20,6 +20,8 @@ u64 tchan_page_hash_add(u64 page)
 
 int tchan_address_hash_start(void)
 {
+	const size_t pair = sizeof(*tchan_page_hashes);
+
 	/* The key stays for the whole run, so that an object keeps its hash. */
 	if (siphash_key_is_zero(&key)) {
 		const int err = wait_for_random_bytes();
@@ -30,8 +32,7 @@ int tchan_address_hash_start(void)
 	}
 	/* An empty pair fits only page 0, which is not the kernel's. */
 	if (!tchan_page_hashes)
-		tchan_page_hashes = __alloc_percpu(sizeof(*tchan_page_hashes) << TCHAN_PAGE_HASH_BITS,
-						   sizeof(*tchan_page_hashes));
+		tchan_page_hashes = __alloc_percpu(pair << TCHAN_PAGE_HASH_BITS, pair);
 	return tchan_page_hashes ? 0 : -ENOMEM;
 }
 

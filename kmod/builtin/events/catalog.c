@@ -6,7 +6,7 @@
 static struct file *available_events;
 
 struct visitor {
-	int (*visit)(struct trace_event_call *call, void *data);
+	tchan_event_fn visit;
 	void *data;
 };
 
@@ -18,14 +18,14 @@ static int visit_item(void *item, void *data)
 	return visitor->visit(file->event_call, visitor->data);
 }
 
-int tchan_for_each_event(int (*visit)(struct trace_event_call *call, void *data), void *data)
+int tchan_walk_events(tchan_event_fn visit, void *data)
 {
 	struct file *file = available_events ?: tchan_open_internal("tracefs", "available_events");
 
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	available_events = file;
-	return tchan_for_each_item(file, visit_item, &(struct visitor){ visit, data });
+	return tchan_walk_seq_file(file, visit_item, &(struct visitor){ visit, data });
 }
 
 void tchan_event_catalog_close(void)

@@ -6,12 +6,14 @@
 #include <linux/trace_events.h>
 #include <trace/syscall.h>
 
+typedef int (*tchan_event_fn)(struct trace_event_call *call, void *data);
+
 /*
  * Calls @visit for each event, until that returns other than 0. Returns that value, or an error
  * if there is no list. @visit runs under ftrace's event_mutex, so it must not call into ftrace or
  * perf. Only a tracepoint or a system call's event is still there afterwards.
  */
-int tchan_for_each_event(int (*visit)(struct trace_event_call *call, void *data), void *data);
+int tchan_walk_events(tchan_event_fn visit, void *data);
 
 void tchan_event_catalog_close(void);
 
@@ -22,7 +24,8 @@ static inline const struct module *tchan_event_module(const struct trace_event_c
 }
 
 /* Returns NULL unless @call is the entry to one system call, or the exit from it. */
-static inline const struct syscall_metadata *tchan_event_syscall(const struct trace_event_call *call)
+static inline const struct syscall_metadata *
+tchan_event_syscall(const struct trace_event_call *call)
 {
 	if (call->flags & (TRACE_EVENT_FL_TRACEPOINT | TRACE_EVENT_FL_DYNAMIC))
 		return NULL;

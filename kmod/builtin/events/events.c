@@ -80,10 +80,11 @@ static int visit_call(struct trace_event_call *call, void *data)
 
 static int walk(tchan_candidate_fn visit, void *data)
 {
-	return tchan_for_each_event(visit_call, &(struct visitor){ visit, data });
+	return tchan_walk_events(visit_call, &(struct visitor){ visit, data });
 }
 
-static int check(const struct tchan_candidate *candidate, const char *filter, struct tchan_text *why)
+static int check(const struct tchan_candidate *candidate, const char *filter,
+		 struct tchan_text *why)
 {
 	struct trace_event_call *call = container_of(candidate, struct candidate, public)->call;
 	const char *obstacle = tchan_recording_obstacle(call);
@@ -107,7 +108,8 @@ static int check(const struct tchan_candidate *candidate, const char *filter, st
 static int take_verdict(struct trace_event_call *call, void *left_out)
 {
 	const struct candidate candidate = candidate_of(call);
-	const struct tchan_verdict verdict = tchan_verdict_on(TCHAN_CHOOSE_EVENTS, &candidate.public);
+	const struct tchan_verdict verdict = tchan_verdict_on(TCHAN_CHOOSE_EVENTS,
+							      &candidate.public);
 	struct chosen *chosen = find(call);
 
 	if (!chosen && verdict.on && !tchan_recording_obstacle(call)) {
@@ -162,7 +164,7 @@ static void follow(void)
 	list_for_each_entry(chosen, &all_chosen, link)
 		chosen->verdict.on = false;
 	if (tchan_choices_want(TCHAN_CHOOSE_EVENTS))
-		err = tchan_for_each_event(take_verdict, &left_out);
+		err = tchan_walk_events(take_verdict, &left_out);
 	if (err || left_out)
 		tchan_trouble("chosen tracepoints are not recorded (%pe)", ERR_PTR(err ?: -ENOMEM));
 

@@ -120,7 +120,9 @@ static __always_inline long take_entry(u64 *entry, bool was_clean,
 		size = clamp_t(size_t, tchan_located_end(entry + 1, layout->last_locator), size,
 			       TCHAN_ENTRY_MAX);
 	tchan_move_words(payload, entry + 1, size, true);
-	return likely(cmpxchg_local(entry, header, CLEAN) == header) ? ALIGN(size, sizeof(u32)) : -1;
+	if (unlikely(cmpxchg_local(entry, header, CLEAN) != header))
+		return -1;
+	return ALIGN(size, sizeof(u32));
 }
 
 static __always_inline long attempt(u64 *entry, const struct tchan_event_source *source,
@@ -133,8 +135,8 @@ static __always_inline long attempt(u64 *entry, const struct tchan_event_source 
 	return take_entry(entry, was_clean, &source->layout, payload);
 }
 
-static __always_inline void store(const struct tchan_event_source *source, u64 *payload, size_t size,
-				  unsigned long caller)
+static __always_inline void store(const struct tchan_event_source *source, u64 *payload,
+				  size_t size, unsigned long caller)
 {
 	tchan_source_store(source, payload,
 			   tchan_pointers_replace(&source->layout, payload, size, caller));
@@ -205,7 +207,8 @@ static noinline void record_slowly(const struct tchan_event_source *source, IN_R
 	read_stacked(args + NR_ARGS - NR_ON_STACK, stacked);
 	if (!generic_probe_again(source, &all[context], 0, payload, caller, args) &&
 	    !(context < HARDIRQ_LEVEL && irqs_disabled() &&
-	      generic_probe_again(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, caller, args)))
+	      generic_probe_again(source, &all[HARDIRQ_LEVEL], HARDIRQ_OFFSET, payload, caller,
+				  args)))
 		tchan_source_refuse(source);
 	tchan_scratch_put();
 }
@@ -278,7 +281,7 @@ void *tchan_generic_start(void)
 	if (anchor)
 		return generic_probe;
 	id = tchan_address_hash_start() ?: tchan_symbols_start() ?:
-	     tchan_for_each_event(find_idle_event, NULL);
+	     tchan_walk_events(find_idle_event, NULL);
 	if (id <= 0)
 		return ERR_PTR(id ?: -ENOENT);
 	attr.config = id;

@@ -102,7 +102,7 @@ static __always_inline u32 add_bytes(void *entry, size_t *size, size_t length)
 	const size_t offset = *size;
 
 	BUILD_BUG_ON(length > STRING_ROOM);
-	/* The command of a block request is always an empty string, whose NUL need not be stored. */
+	/* A block request's command is always an empty string, whose NUL need not be stored. */
 	if (length == 1)
 		return offset;
 	memset(entry + offset, 0, length + sizeof(u32));
@@ -146,8 +146,8 @@ static __always_inline void finish(const struct tchan_event_source *source, u64 
 #define TRACE_EVENT_NOP(...)
 #define TRACE_EVENT(name, proto, args, members, assign, ...)				\
 	DECLARE_EVENT_CLASS(name, PARAMS(proto), PARAMS(args), PARAMS(members),		\
-			    PARAMS(assign), )						\
-	DEFINE_EVENT(name, name, , )
+			    PARAMS(assign), unused)					\
+	DEFINE_EVENT(name, name, unused)
 #define TRACE_EVENT_FN		TRACE_EVENT
 #define TRACE_EVENT_SYSCALL	TRACE_EVENT
 

@@ -115,7 +115,9 @@ static void add_array(struct builder *builder, const struct trace_event_fields *
 /* A large negative number looks like an address, and must not be hashed as one. */
 static bool is_number(const struct trace_event_fields *field, unsigned int ways)
 {
-	static const char *const counts[] = { "size_t", "sector_t", "ino_t", "pgoff_t", "blkcnt_t" };
+	static const char *const counts[] = {
+		"size_t", "sector_t", "ino_t", "pgoff_t", "blkcnt_t"
+	};
 
 	if (match_string(counts, ARRAY_SIZE(counts), field->type) >= 0)
 		return true;
@@ -183,7 +185,8 @@ static void add_syscall(struct builder *builder, const struct syscall_metadata *
 	add_text(builder, "int");
 	if (!is_entry) {
 		add_member(builder, TCHAN_MEMBER_SIGNED, "ret", sizeof(long), sizeof(long));
-		add_text(builder, "long" TCHAN_FIELD_START TCHAN_MEMBER_FORMAT "\"0x%%lx\", REC->ret");
+		add_text(builder, "long");
+		add_text(builder, TCHAN_FIELD_START TCHAN_MEMBER_FORMAT "\"0x%%lx\", REC->ret");
 		return;
 	}
 

@@ -121,5 +121,6 @@ size_t tchan_pointers_step(const struct tchan_entry_step *step, void *payload, s
 		hide_words(member, step->count);
 		return size;
 	}
-	return tchan_locate_text(member, size, tchan_text_label(length, tchan_address_hash(*member)));
+	label = tchan_text_label(length, tchan_address_hash(*member));
+	return tchan_locate_text(member, size, label);
 }

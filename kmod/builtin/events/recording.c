@@ -12,7 +12,7 @@ const char *tchan_recording_obstacle(struct trace_event_call *call)
 {
 	if (tchan_event_syscall(call))
 		return NULL;
-	/* Synthetic events and those of user space claim to be tracepoints, but work differently. */
+	/* Synthetic and user events claim to be tracepoints, but work differently. */
 	if (call->flags & TRACE_EVENT_FL_DYNAMIC || !(call->flags & TRACE_EVENT_FL_TRACEPOINT))
 		return "it is a dynamic event, and no tracepoint";
 	return tchan_hot_probe(call) ? NULL : tchan_generic_obstacle(call);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What addresses of code were printed as, since finding a symbol takes thousands of instructions. */
+/* The symbols of recent addresses, since finding one takes thousands of instructions. */
 #ifndef _TCHAN_SYMBOL_CACHE_H
 #define _TCHAN_SYMBOL_CACHE_H
 
@@ -52,7 +52,8 @@ static __always_inline bool tchan_symbol_copy(u64 address, u32 way, u64 *to, u64
 	const u32 sequence = smp_load_acquire(&symbol->sequence);
 
 	/* The second look at the sequence tells whether a writer has come between. */
-	if (data_race(symbol->address != address || symbol->stamp != tchan_symbols_generation + way))
+	if (data_race(symbol->address != address ||
+		      symbol->stamp != tchan_symbols_generation + way))
 		return false;
 	*label = READ_ONCE(symbol->label);
 	tchan_move_words(to, symbol->text, tchan_label_length(*label), false);

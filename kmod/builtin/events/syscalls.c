@@ -55,9 +55,11 @@ static void left(void *unused, struct pt_regs *regs, long result)
 
 	preempt_disable_notrace();
 	source = source_of(&exits, nr);
-	if (source)
-		tchan_source_store(source, (u64[]){ nr, syscall_get_return_value(current, regs), 0 },
-				   source->layout.size);
+	if (source) {
+		u64 payload[] = { nr, syscall_get_return_value(current, regs), 0 };
+
+		tchan_source_store(source, payload, source->layout.size);
+	}
 	preempt_enable_notrace();
 }
 

@@ -146,8 +146,8 @@ void threads_image_event(struct threads_image *image, const struct tchan_event *
 	if (event->type != TCHAN_EVENT_RECORD || !event->site)
 		return;
 	/*
-	 * A task writes to these two channels on its way to sleep, and passes tracepoints. Any other
-	 * record shows it awake.
+	 * A task writes to these two channels on its way to sleep, and passes tracepoints. Any
+	 * other record shows it awake.
 	 */
 	if (!strcmp(event->channel->name, "locks"))
 		take_lock_event(image, event);
