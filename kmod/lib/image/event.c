@@ -142,15 +142,16 @@ static bool unpack_args(struct tchan_event *event, const struct tchan_site_info 
 		return false;
 
 	for (count = 0; payload->taken < def->nr_args; count++) {
+		const u8 kind = def->data[payload->taken];
 		struct tchan_arg *arg = &event->args[count];
 
-		if (!tchan_take_arg(payload, def->data[payload->taken], arg)) {
+		if (!tchan_take_arg(payload, kind, arg)) {
 			/* A record may end at a blob that was cut. */
 			if (cut)
 				break;
 			return false;
 		}
-		cut |= arg->bytes && (arg->value & TCHAN_BLOB_CUT);
+		cut |= kind == TCHAN_ARG_BLOB && (arg->value & TCHAN_BLOB_CUT);
 	}
 	event->nr_args = count;
 	event->mask = mask.value;

@@ -21,7 +21,6 @@
 #define __force
 #define __cleanup(function)	__attribute__((cleanup(function)))
 #define ____cacheline_aligned	__attribute__((aligned(64)))
-#define noinline		__attribute__((__noinline__))
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
 #define __is_constexpr(x)	1	/* as the one call's mask and level are */
