@@ -40,8 +40,8 @@ static bool holds_for(const char *filter, const struct payload *payload, size_t 
 {
 	static const char comm[TCHAN_OCCASION_COMM] = "kworker/0:1";
 	struct tchan_text why = unit_text();
-	struct tchan_predicate *predicate;
-	void *copy = memcpy(malloc(size), payload, size);
+	struct tchan_predicate *predicate = NULL;
+	void *copy = memcpy(malloc(size ?: 1), payload, size);
 	bool result;
 
 	if (tchan_predicate_check(filter, &why) ||

@@ -17,7 +17,8 @@ static void add_system(struct image *image, u64 start_ns, const char *line, cons
 		.taint = 1ULL << 63 | 1 << 14,
 		.unlisted_modules = 2,
 	});
-	strcpy(kernel + sizeof(struct tchan_kernel_def), line);
+	snprintf(kernel + sizeof(struct tchan_kernel_def),
+		 sizeof(kernel) - sizeof(struct tchan_kernel_def), "%s", line);
 	image_chunk(image, TCHAN_CHUNK_KERNEL, 0, kernel, sizeof(kernel));
 	memcpy(def.name, module, strnlen(module, sizeof(def.name)));
 	image_chunk(image, TCHAN_CHUNK_MODULE, 0, &def, sizeof(def));

@@ -4,7 +4,6 @@
 #define _TCHAN_ARCH_ARGUMENTS_H
 
 #include <linux/compiler.h>
-#include <linux/ptrace.h>
 #include <linux/types.h>
 
 /*
@@ -22,18 +21,6 @@ static __always_inline void tchan_arch_keep_fourth(u64 fourth)
 {
 #ifdef CONFIG_X86_64
 	asm volatile("" : : "c"(fourth));
-#endif
-}
-
-/* Where a kprobe on a function can change argument 0, 1 or 2; NULL if that is not known. */
-static __always_inline unsigned long *tchan_arch_argument(struct pt_regs *regs, unsigned int n)
-{
-#if defined(CONFIG_X86_64)
-	return n == 0 ? &regs->di : n == 1 ? &regs->si : &regs->dx;
-#elif defined(CONFIG_ARM64)
-	return (unsigned long *)&regs->regs[n];
-#else
-	return NULL;
 #endif
 }
 

@@ -13,7 +13,7 @@
  */
 #include <linux/device.h>
 
-#include "base/arch/arguments.h"
+#include "base/arch/registers.h"
 #include "base/probe.h"
 #include "base/trouble.h"
 #include "write/copy.h"

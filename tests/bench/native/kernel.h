@@ -71,7 +71,9 @@
 #define local64_read(p)		READ_ONCE(*(p))
 #define local64_set(p, value)	WRITE_ONCE(*(p), value)
 #define local64_sub(n, p)	asm volatile("subq %1, %0" : "+m"(*(p)) : "er"((s64)(n)))
+#define local64_add(n, p)	local64_sub(-(n), p)
 #define local64_inc(p)		local64_sub(-1, p)
+#define cmpxchg64(p, old, new)	__sync_val_compare_and_swap(p, old, new)
 
 static inline bool local64_try_cmpxchg(s64 *word, s64 *old, s64 new)
 {

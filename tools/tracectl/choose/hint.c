@@ -20,7 +20,7 @@ static const struct candidates *all_of(enum tchan_choice_kind kind)
 static const struct tchan_candidate *first_match(const struct candidates *all,
 						 const struct tchan_selector *selector)
 {
-	for (size_t i = 0; i < all->count; i++)
+	for (size_t i = 0; all->items && i < all->count; i++)
 		if (tchan_selector_matches(selector, &all->items[i].is))
 			return &all->items[i].is;
 	return NULL;
