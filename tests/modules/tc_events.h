@@ -8,6 +8,7 @@
 #include <linux/tracepoint.h>
 
 #define TC_TEN(x)	x x x x x x x x x x
+#define TC_SIXTY_BYTES	"A hundred copies of this sentence do not fit in one block."
 
 TRACE_EVENT(tc_number,
 	    TP_PROTO(int number, const char *text),
@@ -71,7 +72,7 @@ TRACE_EVENT(tc_wordy,
 	    TP_STRUCT__entry(__field(int, number)),
 	    TP_fast_assign(__entry->number = number;),
 	    TP_printk("%s", __print_symbolic(__entry->number,
-					     { 0, TC_TEN(TC_TEN(TC_TEN("nothing"))) },
+					     { 0, TC_TEN(TC_TEN(TC_SIXTY_BYTES)) },
 					     { 1, "one" })));
 
 /* Nobody has declared this enumerator to ftrace, so only the kernel's BTF has its value. */
