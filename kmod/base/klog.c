@@ -54,7 +54,9 @@ static struct note notes[NR_NOTES];
 static atomic_t nr_taken;
 static void (*listener)(const struct tchan_printk *printk);
 static void (*watcher)(const struct va_format *line);
-static void (*fault_handler)(void);
+typedef void (*fault_fn)(void);
+
+static fault_fn fault_handler;
 
 /* The hook knows this format by its address. */
 static const char unheard_format[] = KERN_SOH "%d%pV\n";
@@ -169,7 +171,7 @@ static void storing_line(struct tchan_hooked_call *call)
 	if (show)
 		show(&printk.text);
 	if (printk.words == TCHAN_WORDS_FAULT || printk.words == TCHAN_WORDS_BUG) {
-		typeof(fault_handler) handle = READ_ONCE(fault_handler);
+		const fault_fn handle = READ_ONCE(fault_handler);
 
 		if (handle)
 			handle();
