@@ -50,12 +50,12 @@ static const struct {
 	{ PANIC_PREFIX "%s", TCHAN_WORDS_PANIC },
 };
 
+typedef void (*fault_fn)(void);
+
 static struct note notes[NR_NOTES];
 static atomic_t nr_taken;
 static void (*listener)(const struct tchan_printk *printk);
 static void (*watcher)(const struct va_format *line);
-typedef void (*fault_fn)(void);
-
 static fault_fn fault_handler;
 
 /* The hook knows this format by its address. */

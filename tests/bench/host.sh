@@ -35,7 +35,7 @@ check_turns() {
 		IFS=. read -r name records _ <<< "${image##*/}"
 		"$build/tools/tracectl/tracectl" report "$image" turns |
 			expect_lines "$records" ' turns info on: (q=[0-9]+ bytes=1099511627776$|data)'
-		figure "${name}_bytes" "$("$TOP/tests/bench/space.py" "$image")"
+		figure "${name}_bytes" "$("$TOP/tests/bench/space.py" "$image" turns)"
 		rm "$image"
 	done
 }
