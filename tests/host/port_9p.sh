@@ -28,6 +28,8 @@ compile() {
 		KBUILD_EXTRA_SYMBOLS="$build/Module.symvers" CONFIG_DEBUG_INFO_BTF_MODULES=
 		CONFIG_NET_9P_XEN= KCFLAGS=-Werror)
 
+	# kbuild does not notice that the versions of tracechan's symbols have changed.
+	rm -f "$port/Module.symvers"
 	rsync -a "$build"/tests/modules/9p/ "$source"/./{net,fs} --exclude '/*.o' "$port" &&
 		"${kbuild[@]}" modules && "${kbuild[@]}" CONFIG_NET_9P_USBG=m net/9p/trans_usbg.o
 }
