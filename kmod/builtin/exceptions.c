@@ -40,11 +40,19 @@ do {											\
 	}										\
 } while (0)
 
+/* An oops that may only be the consequence of another takes a free pin, but displaces no record. */
+static enum tchan_pin pin_for_oops(bool is_cause)
+{
+	if (!tchan_pin_get(TCHAN_PIN_FIRST_OOPS))
+		return TCHAN_PIN_FIRST_OOPS;
+	if (is_cause || !tchan_pin_get(TCHAN_PIN_LATEST_OOPS))
+		return TCHAN_PIN_LATEST_OOPS;
+	return TCHAN_NR_PINS;
+}
+
 void tchan_exceptions_oops(const char *reason, bool is_bug, bool is_cause, struct pt_regs *regs)
 {
-	const enum tchan_pin pin = !is_cause ? TCHAN_NR_PINS :
-				   tchan_pin_get(TCHAN_PIN_FIRST_OOPS) ? TCHAN_PIN_LATEST_OOPS :
-									 TCHAN_PIN_FIRST_OOPS;
+	const enum tchan_pin pin = pin_for_oops(is_cause);
 
 	record_fatal(pin, is_bug ? ON_BUG : ON_OOPS, regs ? tchan_stack_save_oops(regs) : 0,
 		     "%s%s", is_bug ? "" : "oops: ", reason);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The built-in channels, and what an oops does to a recorder that outlives it. */
+#include <sched.h>
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -173,6 +174,45 @@ CASE(oops_outlasts_a_storm_of_warnings)
 	provoke_oops();
 	tracectl("clear", "exceptions");
 	EXPECT_STREQ("", tracectl("dump", "exceptions"));
+}
+
+#define WORK_CPUS	"/sys/devices/virtual/workqueue/cpumask"
+
+/* Keeps the recorder's work items from running, until the process that it returns is killed. */
+static pid_t hold_up_work(void)
+{
+	const struct sched_param priority = { .sched_priority = 1 };
+	pid_t hog;
+
+	file_write(WORK_CPUS, "2");
+	cpu_pin(1);
+	hog = fork();
+	while (!hog)
+		sched_yield();
+	cpu_pin(0);
+	if (sched_setscheduler(hog, SCHED_FIFO, &priority))
+		fail("sched_setscheduler: %m");
+	return hog;
+}
+
+CASE(oops_on_the_heels_of_another_outlasts_a_storm)
+{
+	const char *work_cpus = file_value(WORK_CPUS);
+	pid_t hog;
+
+	file_write(SYSFS "/on_oops", "continue");
+	module_load("tc_fault", "");
+	hog = hold_up_work();
+	provoke("null", NULL_REPORT);
+	provoke("bug", "kernel BUG at .*tc_fault");
+	kill(hog, SIGKILL);
+	waitpid(hog, NULL, 0);
+	file_write(WORK_CPUS, work_cpus);
+	provoke_storm("tc_fault", "storm 300", 300);
+
+	EXPECT_TRUE(has_whole_oops(tracectl("dump", "exceptions")));
+	EXPECT_CONTAINS(dump_story("exceptions"), "|kernel BUG at ");
+	EXPECT_CONTAINS(dump_story("exceptions"), "|<overwritten ");
 }
 
 CASE(fatal_stack_has_room_of_its_own)
