@@ -187,8 +187,10 @@ static pid_t hold_up_work(void)
 	file_write(WORK_CPUS, "2");
 	cpu_pin(1);
 	hog = fork();
-	while (!hog)
-		sched_yield();
+	if (!hog) {
+		for (;;)
+			sched_yield();
+	}
 	cpu_pin(0);
 	if (sched_setscheduler(hog, SCHED_FIFO, &priority))
 		fail("sched_setscheduler: %m");
