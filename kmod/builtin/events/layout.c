@@ -9,7 +9,7 @@
 /* Leaves room in a definition for its headers and for the name of a module. */
 #define TEXT_MAX	(TCHAN_DEFINITION_MAX - 256)
 
-static_assert(sizeof(struct trace_entry) == TCHAN_ENTRY_HEADER);
+static_assert(sizeof(struct trace_entry) >= TCHAN_ENTRY_HEADER);
 
 /**
  * struct builder - a layout in the making
@@ -158,6 +158,8 @@ static int add_fields(struct builder *builder, const struct trace_event_call *ca
 	if (!builder->layout->steps)
 		return -ENOMEM;
 
+	/* Some real-time kernels have a longer header. The rest of it is stored like padding. */
+	builder->end = sizeof(struct trace_entry);
 	for (field = fields; field->type; field++) {
 		if (str_has_prefix(field->type, "__data_loc ") ||
 		    str_has_prefix(field->type, "__rel_loc "))
