@@ -3,7 +3,7 @@
 # Each kind of hang is recorded with the task that is stuck, and a live image has the blocked tasks.
 # stock_hangs.sh does without a test module, and final_state.sh has the panics.
 #
-# vm: --smp 2 --append "preempt=full rcupdate.rcu_expedited=0"
+# vm: --smp 2 --append "preempt=full rcupdate.rcu_expedited=0 rcupdate.rcu_normal_after_boot=0"
 # part: sources
 # quick-kernel: none
 # shellcheck shell=dash

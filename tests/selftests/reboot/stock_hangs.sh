@@ -24,6 +24,21 @@ read_previous() {
 	has "$json" '.type == "run" and any(.modules[]; .name == "overlay" and .build_id)'
 }
 
+has_soft_lockup() {
+	has "$json" '.name == "soft lockup" and .groups == ["lockup"] and .fields.cpu == 1 and
+		.about.comm == "kpktgend_1" and .fields.stuck >= 6e9 and
+		stack("pktgen_thread_worker") and (stack("watchdog_timer_fn") | not)'
+	has "$json" '.channel == "kmsg" and (.msg | test("soft lockup - CPU#1 stuck.*kpktgend_1"))'
+	has "$json" '.type == "run" and (.taint_flags | contains("L"))'
+}
+
+# A real-time kernel can preempt the burst, which then holds up nothing but RCU.
+has_stall() {
+	has "$json" '.name == "RCU stall" and .about.comm == "kpktgend_1" and
+		stack("pktgen_thread_worker")'
+	has "$json" '.channel == "kmsg" and (.msg | test("rcu_preempt .*detected stall"))'
+}
+
 plan 2
 must modprobe tracechan
 case $TC_BOOT in
@@ -37,12 +52,12 @@ case $TC_BOOT in
 	;;
 2)
 	read_previous
-	has "$json" '.name == "soft lockup" and .groups == ["lockup"] and .fields.cpu == 1 and
-		.about.comm == "kpktgend_1" and .fields.stuck >= 6e9 and
-		stack("pktgen_thread_worker") and (stack("watchdog_timer_fn") | not)'
-	has "$json" '.channel == "kmsg" and (.msg | test("soft lockup - CPU#1 stuck.*kpktgend_1"))'
-	has "$json" '.type == "run" and (.taint_flags | contains("L")) and
-		any(.modules[]; .name == "pktgen")'
+	if [ -e /sys/kernel/realtime ]; then
+		has_stall
+	else
+		has_soft_lockup
+	fi
+	has "$json" '.type == "run" and any(.modules[]; .name == "pktgen")'
 	has_line "$text" '    at pktgen_thread_worker+0x* \[pktgen\]*'
 	verdict "a soft lockup is read after a reset"
 
