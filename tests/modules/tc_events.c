@@ -99,21 +99,23 @@ static int on_nmi(unsigned int type, struct pt_regs *regs)
 	return NMI_HANDLED;
 }
 
-static int pester(void *unused)
+static int pester(void *started)
 {
-	while (!kthread_should_stop()) {
+	complete(started);
+	do {
 		preempt_disable();
 		apic->send_IPI_mask_allbutself(cpumask_of(storm_cpu), NMI_VECTOR);
 		preempt_enable();
 		smp_call_function_single(storm_cpu, on_hardirq, NULL, true);
 		cond_resched();
-	}
+	} while (!kthread_should_stop());
 	return 0;
 }
 
 /* Fires so many events, while CPU 0 interrupts the caller in every way. */
 static int run_storm(char *args)
 {
+	DECLARE_COMPLETION_ONSTACK(started);
 	struct task_struct *other;
 	int err;
 
@@ -121,7 +123,10 @@ static int run_storm(char *args)
 	err = register_nmi_handler(NMI_LOCAL, on_nmi, 0, KBUILD_MODNAME);
 	if (err)
 		return err;
-	other = kthread_run_on_cpu(pester, NULL, 0, "pester/%u");
+	other = kthread_run_on_cpu(pester, &started, 0, "pester/%u");
+	/* A thread that is stopped before its first turn never runs. */
+	if (!IS_ERR(other))
+		wait_for_completion(&started);
 	while (!IS_ERR(other) && atomic_read(&fired) < number_in(args)) {
 		fire("task");
 		/* Or an emulated CPU could be done before the other one has had its turn. */
