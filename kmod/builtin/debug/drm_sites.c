@@ -135,12 +135,12 @@ static bool is_wanted(const struct tchan_owner *owner, const char *function, con
 }
 
 /* A category of a later kernel counts as the core's. */
-static struct tchan_origin origin_of(const struct tchan_drm_call *call,
-				     const struct tchan_owner *owner, const char *function)
+static struct tchan_debug_origin origin_of(const struct tchan_drm_call *call,
+					   const struct tchan_owner *owner, const char *function)
 {
 	const unsigned int category = call->category < TCHAN_NR_DRM_GROUPS ? call->category : 0;
 
-	return (struct tchan_origin){
+	return (struct tchan_debug_origin){
 		.module = owner->outlet->module,
 		.function = *function ? function : NULL,
 		.group = TCHAN_GROUP_DRM + category,
@@ -150,7 +150,7 @@ static struct tchan_origin origin_of(const struct tchan_drm_call *call,
 
 static bool make_form(struct drm_site *site, const struct tchan_drm_call *call)
 {
-	const struct tchan_origin origin = origin_of(call, site->owner, site->function);
+	const struct tchan_debug_origin origin = origin_of(call, site->owner, site->function);
 	struct tchan_message message __tchan_uninitialized;
 	char lead[sizeof(DEVICE_LEAD) + 2 * TCHAN_FUNCTION_SIZE];
 
@@ -200,7 +200,7 @@ static noinline void record_text(const struct tchan_drm_call *call)
 {
 	const struct tchan_owner *owner = owner_of(call);
 	const struct tchan_channel *chan;
-	struct tchan_origin origin;
+	struct tchan_debug_origin origin;
 	char function[TCHAN_FUNCTION_SIZE];
 
 	name_function(function, call, owner);

@@ -68,9 +68,9 @@ static bool is_wanted(const struct tchan_candidate *candidate)
 	return !candidate->obstacle && tchan_verdict_on(TCHAN_CHOOSE_SITES, candidate).on;
 }
 
-struct tchan_origin tchan_dynamic_origin(const struct tchan_dynamic_site *site)
+struct tchan_debug_origin tchan_dynamic_origin(const struct tchan_dynamic_site *site)
 {
-	return (struct tchan_origin){
+	return (struct tchan_debug_origin){
 		.module = site->descriptor->modname,
 		.file = site->descriptor->filename,
 		.function = site->descriptor->function,

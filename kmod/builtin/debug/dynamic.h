@@ -85,7 +85,7 @@ static inline struct static_key *tchan_dynamic_key(struct _ddebug *descriptor)
 #endif
 }
 
-struct tchan_origin tchan_dynamic_origin(const struct tchan_dynamic_site *site);
+struct tchan_debug_origin tchan_dynamic_origin(const struct tchan_dynamic_site *site);
 
 /* The rest need tchan_choices_lock. */
 

@@ -45,7 +45,8 @@ size_t tchan_form_size(const char *format)
 	       strlen(format) + 1;
 }
 
-static void fill_site(struct tchan_site *site, const struct tchan_origin *origin, const char *text)
+static void fill_site(struct tchan_site *site, const struct tchan_debug_origin *origin,
+		      const char *text)
 {
 	memset(site, 0, SITE_SIZE(__TCHAN_LEADING));
 	site->type = TCHAN_SITE_LOG;
@@ -61,7 +62,7 @@ static void fill_site(struct tchan_site *site, const struct tchan_origin *origin
 	site->count = __TCHAN_LEADING + list_arguments(text, site->plan + __TCHAN_LEADING);
 }
 
-bool tchan_form_make(struct tchan_form *form, const struct tchan_origin *origin,
+bool tchan_form_make(struct tchan_form *form, const struct tchan_debug_origin *origin,
 		     const struct tchan_message *message)
 {
 	const char *format = message->body->fmt;
@@ -119,7 +120,7 @@ void tchan_form_write(const struct tchan_form *form, const struct tchan_channel 
 		__tchan_write0(chan, site);
 }
 
-void tchan_text_write(const struct tchan_origin *origin, const struct tchan_channel *chan,
+void tchan_text_write(const struct tchan_debug_origin *origin, const struct tchan_channel *chan,
 		      const char *format, ...)
 {
 	u64 room[DIV_ROUND_UP(SITE_SIZE(__TCHAN_LEADING + 1), sizeof(u64))];

@@ -15,7 +15,7 @@
 #define TCHAN_LEAD_STRINGS	5
 
 /* Where a message comes from. @file and @function may be NULL, and @line 0. */
-struct tchan_origin {
+struct tchan_debug_origin {
 	const char *module;
 	const char *file;
 	const char *function;
@@ -60,7 +60,7 @@ struct tchan_form {
 size_t tchan_form_size(const char *format);
 
 /* Makes the form from its first @message. Returns false if it is taken, or cannot hold that. */
-bool tchan_form_make(struct tchan_form *form, const struct tchan_origin *origin,
+bool tchan_form_make(struct tchan_form *form, const struct tchan_debug_origin *origin,
 		     const struct tchan_message *message);
 
 static inline bool tchan_form_fits(const struct tchan_form *form,
@@ -76,7 +76,7 @@ void tchan_form_write(const struct tchan_form *form, const struct tchan_channel 
 		      struct tchan_message *message);
 
 /* Records any other message, as text. This costs about as much as vsnprintf(). */
-__printf(3, 4) void tchan_text_write(const struct tchan_origin *origin,
+__printf(3, 4) void tchan_text_write(const struct tchan_debug_origin *origin,
 				     const struct tchan_channel *chan, const char *format, ...);
 
 #endif /* _TCHAN_FORM_H */

@@ -140,7 +140,7 @@ static noinline void record_slowly(struct tchan_dynamic_site *site,
 				   const struct tchan_channel *chan, struct tchan_message *message,
 				   const struct va_format *text)
 {
-	const struct tchan_origin origin = tchan_dynamic_origin(site);
+	const struct tchan_debug_origin origin = tchan_dynamic_origin(site);
 
 	/* Only a constant is sure to be the same whenever its address is. */
 	if (tchan_owner_has_constant(site->owner, message->body->fmt) &&

@@ -17,7 +17,7 @@ struct suspects {
 	unsigned int count;
 	bool printed;
 	struct tchan_dynamic_site *chosen;
-	struct tchan_origin origin;
+	struct tchan_debug_origin origin;
 };
 
 typedef bool suspect_fn(struct _ddebug *descriptor, const struct tchan_owner *owner,
@@ -26,7 +26,7 @@ typedef bool suspect_fn(struct _ddebug *descriptor, const struct tchan_owner *ow
 static void add_suspect(struct suspects *suspects, const struct _ddebug *descriptor)
 {
 	struct tchan_dynamic_site *site = tchan_dynamic_find(descriptor);
-	struct tchan_origin *origin = &suspects->origin;
+	struct tchan_debug_origin *origin = &suspects->origin;
 
 	suspects->printed |= tchan_dynamic_is_printed(descriptor);
 	if (!suspects->chosen && site && READ_ONCE(site->on))
