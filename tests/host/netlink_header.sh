@@ -10,7 +10,7 @@
 . "${0%/*}/lib/host.sh"
 
 HEADER=include/uapi/linux/tracechan_netlink.h
-# The specification takes some of its enums from this one.
+# The specification takes some of its enums from the parts of this one.
 IMAGE_HEADER=include/uapi/linux/tracechan_image.h
 
 # Prints "KIND NAME" for each name in header $1. The kind is "define", "enum" or an enum's tag.
@@ -50,7 +50,8 @@ names_and_values_are_the_same() {
 
 	declared=$({
 		names_in "$HEADER"
-		names_in "$IMAGE_HEADER" | grep -wFf <(grep -o '^tchan_\w*' <<< "$defined")
+		names_in - < <(cat "${IMAGE_HEADER%.h}"/*.h) |
+			grep -wFf <(grep -o '^tchan_\w*' <<< "$defined")
 	} | with_values) && same_lines "$(grep -v ^type <<< "$defined")" "$declared"
 }
 
