@@ -10,6 +10,7 @@
 #include <linux/sched/isolation.h>
 #include <linux/workqueue.h>
 
+#include "driver/limit.h"
 #include "history/incident.h"
 #include "memory/bank.h"
 #include "memory/pool.h"
@@ -48,6 +49,7 @@ static void beat(struct work_struct *work)
 	/* A CPU on its way up or down cannot raise the interrupt that these wait for. */
 	tchan_incident_poll();
 	tchan_echo_flush();
+	tchan_limits_report(true);
 	if (tchan_live_bank.base)
 		beat_here(__round_jiffies_relative(INTERVAL, 0));
 	else

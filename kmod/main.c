@@ -21,6 +21,9 @@
 #include "builtin/modules.h"
 #include "builtin/sched/sched.h"
 #include "channel/pin.h"
+#include "driver/drivers.h"
+#include "driver/limit.h"
+#include "history/firing.h"
 #include "history/incident.h"
 #include "history/reclaim.h"
 #include "iface/debugfs.h"
@@ -36,6 +39,7 @@
 #include "ring/ring_alarm.h"
 #include "settings/choose.h"
 #include "settings/enable.h"
+#include "settings/trigger_list.h"
 #include "stack/object.h"
 #include "stack/roll_call.h"
 #include "stack/stack.h"
@@ -61,6 +65,7 @@ static int add_settings(void)
 
 	tchan_recorder_setting_add(&tchan_frozen_setting);
 	tchan_recorder_setting_add(&tchan_on_oops_setting);
+	tchan_recorder_setting_add(&tchan_echo_window_setting);
 	for (i = 0; i < ARRAY_SIZE(builtins); i++)
 		tchan_builtin_declare(builtins[i]);
 	return 0;
@@ -115,6 +120,9 @@ static const struct part {
 	PART(channel, .needed = true),
 	PART(reclaim),
 	PART(incident),
+	{ .exit = tchan_firings_exit },
+	PART(limits),
+	PART(drivers),
 	PART(klog),
 	{ .init = start_builtins, .exit = stop_builtins },
 	PART(events),
@@ -123,6 +131,7 @@ static const struct part {
 	PART(hibernation),
 	PART(crash),
 	PART(heartbeat),
+	{ .exit = tchan_triggers_exit },
 	PART(netlink),
 };
 

@@ -58,9 +58,34 @@ definitions:
     value: 1023
     doc: The longest filter, without its NUL.
   -
+    name: max-triggers
+    type: const
+    value: 32
+    doc: The most triggers.
+  -
+    name: max-conditions
+    type: const
+    value: 8
+    doc: The most conditions of one trigger.
+  -
+    name: trigger-text-max
+    type: const
+    value: 255
+    doc: The longest string of a trigger, without its NUL.
+  -
+    name: max-after-seconds
+    type: const
+    value: 60
+    doc: The longest time for which a trigger waits.
+  -
+    name: action
+    type: enum
+    doc: What a trigger does.
+    entries: [keep, freeze, panic]
+  -
     name: choice-kind
     type: enum
-    doc: Whether a choice is about tracepoints or about debug sites.
+    doc: Whether a choice is about tracepoints or about call sites and debug messages.
     entries: [events, sites]
   -
     name: switch
@@ -98,13 +123,13 @@ definitions:
     type: enum
     header: linux/tracechan_image.h
     doc: Why the recorder is frozen.
-    entries: [thawed, user, oops, panic, driver, check]
+    entries: [thawed, user, oops, panic, driver, check, trigger]
   -
     name: ending
     type: enum
     header: linux/tracechan_image.h
     doc: How a run ended.
-    entries: [running, unload, shutdown, reset, oops, panic, unknown, freeze, emergency]
+    entries: [running, unload, shutdown, reset, oops, panic, unknown, freeze, emergency, trigger]
 
 attribute-sets:
   -
@@ -118,6 +143,10 @@ attribute-sets:
       -
         name: name
         type: string
+      -
+        name: levels
+        type: u32
+        doc: The bit 1 << level is set if a call site of that level is in the group.
   -
     name: rule
     name-prefix: tchan-a-rule-
@@ -284,6 +313,105 @@ attribute-sets:
         name: obstacle
         type: string
         doc: Why it cannot be recorded.
+      -
+        name: silenced
+        type: flag
+        doc: The choices want it off.
+      -
+        name: type
+        type: string
+        doc: What a driver's call site records. Only such a site has this and the rest.
+      -
+        name: channel
+        type: string
+      -
+        name: groups
+        type: string
+        doc: Absent if they are not constant.
+      -
+        name: level
+        type: u32
+        doc: Absent if it is not constant.
+      -
+        name: suppressed
+        type: u64
+        doc: The calls that a limit has kept from being recorded.
+      -
+        name: pad
+        type: pad
+  -
+    name: trigger
+    name-prefix: tchan-a-trigger-
+    doc: A record has to match all that a trigger has.
+    attributes:
+      -
+        name: pad
+        type: pad
+      -
+        name: pattern
+        type: string
+        checks:
+          max-len: trigger-text-max
+        doc: A channel's name, or a glob.
+      -
+        name: groups
+        type: string
+        checks:
+          max-len: trigger-text-max
+        doc: A mask, written as mask-text is.
+      -
+        name: level
+        type: u32
+        checks:
+          min: 3
+          max: 8
+        doc: This level, or a graver one.
+      -
+        name: match
+        type: string
+        checks:
+          max-len: trigger-text-max
+        doc: A part of the message, in any letter case.
+      -
+        name: where
+        type: string
+        multi-attr: true
+        checks:
+          max-len: trigger-text-max
+        doc: A condition, such as "duration>50ms".
+      -
+        name: action
+        type: u32
+        enum: action
+      -
+        name: after
+        type: u64
+        doc: The nanoseconds between the record and the action.
+      -
+        name: id
+        type: u32
+        doc: The command apply takes neither this nor the rest.
+        checks:
+          min: 1
+      -
+        name: origin
+        type: string
+        doc: The settings file that it comes from.
+      -
+        name: fired
+        type: u64
+      -
+        name: missed
+        type: u64
+        doc: The firings whose lead-up could not be kept.
+      -
+        name: resting
+        type: u64
+        doc: The nanoseconds for which it will not look at records.
+      -
+        name: waiting
+        type: flag
+        doc: No registered channel is for it.
   -
     name: apply
     name-prefix: tchan-a-apply-
@@ -324,6 +452,20 @@ attribute-sets:
         name: blamed-choice
         type: u32
         doc: The choice that was refused, counted from 1.
+      -
+        name: trigger
+        type: nest
+        nested-attributes: trigger
+        multi-attr: true
+        doc: One trigger of the file that was named last. Before any file, it is the user's own.
+      -
+        name: blamed-trigger
+        type: u32
+        doc: The trigger that was refused, counted from 1.
+      -
+        name: trigger-id
+        type: u32
+        doc: The id of the user's own last trigger.
   -
     name: tracechan
     name-prefix: tchan-a-
@@ -751,7 +893,8 @@ operations:
         Replaces the rules of settings files. A rule holds for the channels
         that match, now and whenever they register. A setting whose rule is
         taken back becomes what it would be without it. A request that is
-        refused changes nothing, and only such a request has a reply.
+        refused changes nothing, and has a reply with the cause. So has one
+        that adds a trigger of the user's own, with its id.
 
         Choices go to the end of one list, in which the last match decides. A
         choice removes the earlier ones that it covers: all of them if it is
@@ -759,9 +902,9 @@ operations:
       attribute-set: apply
       do:
         request:
-          attributes: [file, rule, check, choice]
+          attributes: [file, rule, check, choice, trigger]
         reply:
-          attributes: [blamed, cause, blamed-choice]
+          attributes: [blamed, cause, blamed-choice, blamed-trigger, trigger-id]
     -
       name: choice-get
       doc: Lists the choices that are in force, from the oldest on.
@@ -781,7 +924,23 @@ operations:
           attributes: [choice]
         reply:
           attributes: [system, name, module, function, file, format, line, chosen, "on", filter,
-                       stack, printed, obstacle]
+                       stack, printed, obstacle, silenced, type, channel, groups, level,
+                       suppressed]
+    -
+      name: trigger-get
+      doc: Lists the triggers, by rising id.
+      attribute-set: trigger
+      dump:
+        reply:
+          attributes: [id, pattern, groups, level, match, where, action, after, origin, fired,
+                       missed, resting, waiting]
+    -
+      name: trigger-del
+      doc: Deletes the trigger with this id, or all without one.
+      attribute-set: trigger
+      do:
+        request:
+          attributes: [id]
 
 mcast-groups:
   list:

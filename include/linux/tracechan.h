@@ -20,6 +20,7 @@
 #include <linux/tracechan/channel.h>
 #include <linux/tracechan/check.h>
 #include <linux/tracechan/fields.h>
+#include <linux/tracechan/limit.h>
 #include <linux/tracechan/log.h>
 #include <linux/tracechan/timing.h>
 

@@ -36,9 +36,15 @@
 #ifdef TCHAN_HAVE_MODULE_MEMORY
 #define tchan_compat_rodata(mod)	((mod)->mem[MOD_RODATA].base)
 #define tchan_compat_rodata_size(mod)	((mod)->mem[MOD_RODATA].size)
+#define tchan_compat_data(mod)		((mod)->mem[MOD_DATA].base)
+#define tchan_compat_data_size(mod)	((mod)->mem[MOD_DATA].size)
 #else
 #define tchan_compat_rodata(mod)	((mod)->core_layout.base + (mod)->core_layout.text_size)
 #define tchan_compat_rodata_size(mod)	((mod)->core_layout.ro_size - (mod)->core_layout.text_size)
+#define tchan_compat_data(mod) \
+	((mod)->core_layout.base + (mod)->core_layout.ro_after_init_size)
+#define tchan_compat_data_size(mod) \
+	((mod)->core_layout.size - (mod)->core_layout.ro_after_init_size)
 #endif
 
 /* 6.11 */

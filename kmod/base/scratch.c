@@ -5,10 +5,10 @@
 #include "scratch.h"
 
 /*
- * A task, a softirq, a hardirq and an NMI may each hold a buffer, and three of them may
- * hold a second one, in which they render their text.
+ * A task, a softirq, a hardirq and an NMI may each hold three: one for a record, and two in which a
+ * trigger looks at it. The last two are for the messages of ported drivers.
  */
-#define NR_BUFFERS	7
+#define NR_BUFFERS	14
 
 DEFINE_PER_CPU(unsigned long, tchan_scratch_base);
 DEFINE_PER_CPU(unsigned long, tchan_scratch_top);

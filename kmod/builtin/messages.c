@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "messages.h"
 
-static TCHAN_DEFINE(messages, "messages");
+static TCHAN_DEFINE(messages, "messages", .flags = TCHAN_NO_ERRORS);
 
 bool tchan_messages_mark(const char *text)
 {

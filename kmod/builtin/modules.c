@@ -11,7 +11,8 @@
 static TCHAN_DEFINE(modules, "modules",
 	.groups = { [0] = "load", [1] = "unload" },
 	.mask = LOAD | UNLOAD,
-	.size = SZ_16K);
+	.size = SZ_16K,
+	.flags = TCHAN_NO_ERRORS);
 
 static int module_changed(struct notifier_block *block, unsigned long event, void *data)
 {

@@ -24,8 +24,12 @@
 
 #include "lib/text/setting_table.h"
 #include "memory/pool.h"
+#include "refuge.h"
 
 #define TCHAN_MAX_CHANNELS	1024
+
+/* A flag, beside TCHAN_NO_ECHO, for a channel that has no errors or warnings, and so no refuge. */
+#define TCHAN_NO_ERRORS		BIT(30)
 
 /* The least that a channel is to have. All zero, it asks for nothing. */
 struct tchan_claimed {
@@ -62,6 +66,11 @@ struct tchan_plain {
  * @plain: each setting without any rule
  * @claimed: what sockets have asked for, on top of its own settings
  * @only_echoed: the TCHAN_LEVEL_BIT() of each level that passes the gate only to be echoed
+ * @echoes: for each level, the allowance of lines in the kernel log
+ * @triggers: the TCHAN_TRIGGER_TRAIT() of each trigger that is for it
+ * @trigger_groups: for each of those, the groups that it is about; or 0 for any record
+ * @has_errors: it is to have a refuge
+ * @refuge: for its errors and warnings
  * @builtin: it is one of the recorder's own channels
  * @vital: it has a ring on each CPU, whatever max_mem says
  * @dormant: it has never been on, and has no rings until then. It does have @own_blocks.
@@ -98,6 +107,11 @@ struct tchan_core {
 	struct tchan_plain plain[TCHAN_NR_SETTINGS];
 	struct tchan_claimed claimed;
 	u8 only_echoed;
+	atomic64_t echoes[TCHAN_NR_LEVELS];
+	unsigned long triggers;
+	u64 trigger_groups[TCHAN_MAX_TRIGGERS];
+	bool has_errors;
+	struct tchan_refuge refuge;
 	bool builtin;
 	bool vital;
 

@@ -1,17 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "gate.h"
 
+unsigned long tchan_awake_triggers;
+
 static void set_gates(struct tchan_channel *chan, u64 mask, enum tchan_level most)
 {
 	unsigned int level;
 
-	for (level = TCHAN_ERR; level <= TCHAN_VERBOSE; level++)
-		WRITE_ONCE(chan->gate[level - TCHAN_ERR], level <= most ? mask : 0);
+	for (level = TCHAN_ERR; level <= TCHAN_VERBOSE; level++) {
+		const u64 open = level <= most ? mask : 0;
+
+		WRITE_ONCE(chan->gate[level - TCHAN_ERR], open);
+		WRITE_ONCE(chan->folded[level - TCHAN_ERR], __tchan_fold(open));
+	}
 	WRITE_ONCE(chan->gate_level, most);
 }
 
 void tchan_gates_let_echo(struct tchan_channel *chan)
 {
+	WRITE_ONCE(chan->slow, ~0UL);
+	WRITE_ONCE(chan->special, ~0UL);
 	set_gates(chan, U64_MAX, TCHAN_WARN);
 	WRITE_ONCE(chan->gate_level, TCHAN_INFO);
 }
@@ -22,26 +30,25 @@ static u8 levels_up_to(enum tchan_level most)
 	return most < TCHAN_ERR ? 0 : 2 * TCHAN_LEVEL_BIT(most) - 1;
 }
 
-static u8 levels_above(enum tchan_level echoed)
+/* Only the slow path saves stacks, echoes, fills the refuge and asks the triggers. */
+void tchan_gates_route(struct tchan_core *core)
 {
-	if (echoed < TCHAN_ERR)
-		return TCHAN_SLOW_BIT - 1;
-	return TCHAN_ANY_LEVEL_BIT - 2 * TCHAN_LEVEL_BIT(echoed);
-}
+	const bool has_info = tchan_setting_in_force(core, TCHAN_SETTING_LEVEL) >= TCHAN_INFO;
+	const unsigned long special = TCHAN_SLOW_TRAIT | tchan_triggers_of(core) |
+				      levels_up_to(core->settings[TCHAN_SETTING_ECHO_LEVEL]) |
+				      (core->has_errors ? TCHAN_GRAVE_TRAITS : 0) |
+				      (has_info ? 0 : TCHAN_UNGATED_TRAIT);
+	const u64 stacked = core->settings[TCHAN_SETTING_STACK_MASK];
+	struct tchan_channel *chan = core->driver;
 
-/* Only the slow path saves stacks and echoes. */
-static void set_direct(struct tchan_channel *chan, const u64 *settings, enum tchan_level level)
-{
-	const u8 unechoed = levels_above(settings[TCHAN_SETTING_ECHO_LEVEL]);
-	/* So a record without groups that may take the fast path need not test the gate too. */
-	const u8 levels_off = levels_above(level) & ~TCHAN_ANY_LEVEL_BIT;
-	const u64 stacked = settings[TCHAN_SETTING_STACK_MASK];
-
+	lockdep_assert_held(&tchan_channels_lock);
+	if (!chan)
+		return;
 	WRITE_ONCE(chan->stacked, stacked);
 	/* chan->percpu before its use. Pairs with tchan_record_is_direct(). */
-	smp_store_release(&chan->unechoed, unechoed);
+	smp_store_release(&chan->special, special);
 	/* The same. */
-	smp_store_release(&chan->direct, stacked ? 0 : unechoed & ~levels_off);
+	smp_store_release(&chan->slow, stacked ? ~0UL : special);
 }
 
 void tchan_gates_update(struct tchan_core *core)
@@ -58,7 +65,7 @@ void tchan_gates_update(struct tchan_core *core)
 	/* What the driver wants in the kernel log gets there, also when it is not recorded. */
 	echoed = min_t(u64, chan->echo_level, core->settings[TCHAN_SETTING_ECHO_LEVEL]);
 	WRITE_ONCE(core->only_echoed, levels_up_to(echoed) & ~levels_up_to(recorded));
-	set_direct(chan, core->settings, recorded);
+	tchan_gates_route(core);
 	set_gates(chan, tchan_setting_in_force(core, TCHAN_SETTING_MASK), max(recorded, echoed));
 	if (chan->changed)
 		chan->changed(chan);
@@ -83,8 +90,8 @@ void tchan_gates_detach(struct tchan_core *core)
 	if (chan->changed)
 		chan->changed(chan);
 	/* chan->percpu stays, for a call that has just seen one of these. */
-	WRITE_ONCE(chan->direct, 0);
-	WRITE_ONCE(chan->unechoed, 0);
+	WRITE_ONCE(chan->slow, ~0UL);
+	WRITE_ONCE(chan->special, ~0UL);
 	WRITE_ONCE(chan->core, NULL);
 	tchan_gates_let_echo(chan);
 	core->driver = NULL;

@@ -11,15 +11,38 @@
 #include "core.h"
 
 /*
- * A record may take the fast path if its site's @ready and its channel's @direct share a bit.
- * Failing that, it may if @unechoed has the bit of its level, and none of its groups is @stacked.
- * There is a bit for each level, and one for a site whose level is not a constant.
+ * A record takes the fast path if its site's @traits and its channel's @slow share no bit. Failing
+ * that, it may if they share none with @special, and none of its groups is @stacked.
  */
-#define TCHAN_LEVEL_BIT(level)	BIT((level) - TCHAN_ERR)
-#define TCHAN_ANY_LEVEL_BIT	BIT(TCHAN_NR_LEVELS)
 
-/* No channel has this bit, so a site that has it is ready, but always takes the slow path. */
-#define TCHAN_SLOW_BIT		BIT(TCHAN_NR_LEVELS + 1)
+/* A site has this trait for each level that its records may have. */
+#define TCHAN_LEVEL_BIT(level)		BIT((level) - TCHAN_ERR)
+#define TCHAN_LEVEL_TRAITS		(BIT(TCHAN_NR_LEVELS) - 1)
+#define TCHAN_GRAVE_TRAITS		(TCHAN_LEVEL_BIT(TCHAN_ERR) | TCHAN_LEVEL_BIT(TCHAN_WARN))
+
+/* Its level is not constant, and stands in the payload. This trait is never @special. */
+#define TCHAN_ANY_LEVEL_TRAIT		BIT(TCHAN_NR_LEVELS)
+
+/* It always takes the slow path, as any site does before it is ready. */
+#define TCHAN_SLOW_TRAIT		BIT(TCHAN_NR_LEVELS + 1)
+
+/* Its records are at TCHAN_INFO, and have not been through the gate. */
+#define TCHAN_UNGATED_TRAIT		BIT(TCHAN_NR_LEVELS + 2)
+
+/* The trigger in this slot is not known to be unable to match it. */
+#define TCHAN_FIRST_TRIGGER_BIT		(BITS_PER_LONG - TCHAN_MAX_TRIGGERS)
+#define TCHAN_TRIGGER_TRAIT(slot)	BIT(TCHAN_FIRST_TRIGGER_BIT + (slot))
+#define TCHAN_TRIGGER_TRAITS		(~0UL << TCHAN_FIRST_TRIGGER_BIT)
+
+/* The traits of the triggers that are not resting. It changes under tchan_channels_lock. */
+extern unsigned long tchan_awake_triggers;
+
+/* The traits of the triggers that look at @core's records now. Any context. */
+static inline unsigned long tchan_triggers_of(const struct tchan_core *core)
+{
+	/* Pairs with the release in trigger_list.c, after which a trigger's groups are set. */
+	return smp_load_acquire(&core->triggers) & READ_ONCE(tchan_awake_triggers);
+}
 
 /* Returns NULL unless the channel is registered. Any context, with preemption off. */
 static inline struct tchan_core *tchan_core_of(const struct tchan_channel *chan)
@@ -36,6 +59,9 @@ void tchan_gates_detach(struct tchan_core *core);
 
 /* Brings the gates up to date after a setting has changed, and tells the driver. */
 void tchan_gates_update(struct tchan_core *core);
+
+/* Brings only the choice of path up to date, after its triggers have changed. */
+void tchan_gates_route(struct tchan_core *core);
 
 /* Sets the gates of a channel that is not registered, as TCHAN_DEFINE() does. */
 void tchan_gates_let_echo(struct tchan_channel *chan);

@@ -88,15 +88,20 @@ size_t tchan_storage_blocks(const struct tchan_core *core)
 
 size_t tchan_storage_missing(const struct tchan_core *core, u32 nr_blocks, bool reserved)
 {
-	size_t needed = 0, room;
+	size_t needed = 0, missing;
 	unsigned int cpu;
 
 	down_read(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
 		needed += nr_blocks - min(nr_blocks, ring_blocks(per_cpu_ptr(core->percpu, cpu)));
-	room = tchan_pool_room(reserved);
+	missing = needed - min(needed, tchan_pool_room(reserved));
+	/* A refuge does not count towards max_mem, but has to survive if its rings do. */
+	if (reserved && core->has_errors) {
+		needed += tchan_refuge_missing(&core->refuge);
+		missing = max(missing, needed - min(needed, tchan_pool_spare_pages()));
+	}
 	up_read(&tchan_rings_lock);
-	return needed - min(needed, room);
+	return missing;
 }
 
 static int prepare_changes(struct tchan_core *core, struct change *changes, u32 nr_blocks,
@@ -208,6 +213,13 @@ static void update_bank_definition(struct tchan_core *core)
 	tchan_pool_put_page(old);
 }
 
+static void provide_refuge(struct tchan_core *core)
+{
+	if (core->has_errors && (core->nr_blocks || core->vital))
+		tchan_refuge_provide(&core->refuge, core->id, core->nr_blocks,
+				     core->reserved || core->vital);
+}
+
 int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved)
 {
 	struct change *changes = kvcalloc(nr_cpu_ids, sizeof(*changes), GFP_KERNEL);
@@ -231,6 +243,7 @@ int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved)
 			core->reserved = reserved;
 		WRITE_ONCE(core->nr_blocks, nr_blocks);
 	}
+	provide_refuge(core);
 	update_bank_definition(core);
 	up_write(&tchan_rings_lock);
 	kvfree(changes);
@@ -250,14 +263,44 @@ int tchan_storage_clear(struct tchan_core *core)
 		err = make_change(cpu, &change) ?: err;
 	}
 	tchan_pin_clear(core->id);
+	tchan_refuge_clear(&core->refuge);
 	up_write(&tchan_rings_lock);
 	return err;
 }
 
+static bool is_only_in_refuge(const struct tchan_core *core, const struct tchan_refugee *found)
+{
+	struct tchan_ring *ring;
+
+	if (!tchan_refugee_intact(found) || found->entry.cpu >= nr_cpu_ids)
+		return false;
+	ring = per_cpu_ptr(core->percpu, found->entry.cpu)->ring;
+	return !ring || found->entry.sequence < tchan_ring_oldest(ring);
+}
+
+/* The records that its rings have lost, and its refuge still has. */
+static u64 count_rescued(const struct tchan_core *core)
+{
+	struct tchan_refugee found;
+	unsigned int i;
+	u64 count = 0;
+
+	for (i = 0; i < TCHAN_REFUGE_PAGES; i++) {
+		const void *page = tchan_refuge_page(&core->refuge, i, NULL);
+
+		found.offset = 0;
+		/* Writers go on meanwhile. The check tells. */
+		while (page && data_race(tchan_refugee_next(page, &found)))
+			/* The same. */
+			count += data_race(is_only_in_refuge(core, &found));
+	}
+	return count;
+}
+
 u64 tchan_storage_release(struct tchan_core *core)
 {
+	u64 held = count_rescued(core);
 	unsigned int cpu;
-	u64 held = 0;
 
 	lockdep_assert_held(&tchan_channels_lock);
 	lockdep_assert_held_write(&tchan_rings_lock);
@@ -265,6 +308,7 @@ u64 tchan_storage_release(struct tchan_core *core)
 		held += tchan_ring_held(per_cpu_ptr(core->percpu, cpu));
 		tchan_ring_remove(per_cpu_ptr(core->percpu, cpu));
 	}
+	tchan_refuge_release(&core->refuge);
 	tchan_pool_put_page(core->bank_definition);
 	return held;
 }
@@ -286,6 +330,7 @@ void tchan_storage_totals(const struct tchan_core *core, struct tchan_totals *to
 		totals->overwritten += written - min(written, tchan_ring_held(pcpu));
 		totals->refused += progress.count.refused - pcpu->cleared.refused;
 	}
+	totals->overwritten -= min(totals->overwritten, count_rescued(core));
 }
 
 /* These three take no lock. A task that was stopped with it has left a list that can be walked. */
@@ -318,9 +363,11 @@ void tchan_storage_define_again(void)
 {
 	const struct tchan_core *core;
 
-	tchan_for_each_channel(core)
+	tchan_for_each_channel(core) {
 		if (core->bank_definition)
 			write_definition(core->bank_definition, core, core->bank_flags);
+		tchan_refuge_define_again(&core->refuge);
+	}
 }
 
 /* The smallest ring, in ordinary memory, is enough for a fatal record to be written and pinned. */
@@ -345,6 +392,7 @@ void tchan_storage_make_do(struct tchan_core *core)
 	down_write(&tchan_rings_lock);
 	for_each_cpu(cpu, &tchan_cpus)
 		ensure_ring(core, cpu);
+	provide_refuge(core);
 	update_bank_definition(core);
 	up_write(&tchan_rings_lock);
 }

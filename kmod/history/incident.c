@@ -19,6 +19,7 @@
 #include "lib/image/summary.h"
 #include "memory/archive.h"
 #include "memory/run.h"
+#include "firing.h"
 #include "incident.h"
 #include "lead_up.h"
 
@@ -117,51 +118,20 @@ static void describe(struct tchan_run *run, enum tchan_gravity gravity)
 		memcpy(run->message, run->oops, sizeof(run->message));
 }
 
-/* Returns a bank; NULL for ordinary memory; -ENOBUFS if it is not to be kept; or another error. */
-static void *find_room(enum tchan_gravity gravity)
-{
-	if (tchan_live_bank.base) {
-		void *base = tchan_archive_take_bank(gravity);
-
-		/* The first oops has to survive a reset, and without a bank only the rings do. */
-		if (!IS_ERR(base) ||
-		    (gravity == TCHAN_GRAVITY_CRASH && !tchan_archive_holds_own_oops()))
-			return base;
-	}
-	return tchan_archive_take_memory(gravity) ? NULL : ERR_PTR(-ENOBUFS);
-}
-
 static int keep(enum tchan_gravity gravity, const struct tchan_run *run)
 {
-	void *base = find_room(gravity);
 	struct tchan_saved_run *saved;
 
-	if (IS_ERR(base))
-		return PTR_ERR(base);
-	saved = tchan_lead_up_copy(base, run);
-	if (IS_ERR(saved))
-		return PTR_ERR(saved);
-	if (base)
-		tchan_run_note_kept(run->frozen_ns);
-	if (gravity == TCHAN_GRAVITY_CRASH)
-		note_oops_copy(saved->serial, TCHAN_LEAD_UP_QUEUED);
-	tchan_archive_add(saved);
-	tchan_saved_put(saved);
-	return 0;
-}
-
-static const char *obstacle(int err)
-{
-	switch (err) {
-	case -ENOSPC:
-		return "reserved RAM is full of unsaved crashes (run tracectl save)";
-	case -ENOBUFS:
-		return "earlier incidents are still unsaved (run tracectl save)";
-	case -EBUSY:
-		return "the rings are locked";
-	default:
-		return "memory is short";
+	mutex_lock(&tchan_lead_up_lock);
+	saved = tchan_lead_up_copy(gravity, run, NULL);
+	if (!IS_ERR(saved)) {
+		if (gravity == TCHAN_GRAVITY_CRASH)
+			note_oops_copy(saved->serial, TCHAN_LEAD_UP_QUEUED);
+		tchan_archive_add(saved);
+		tchan_saved_put(saved);
 	}
+	mutex_unlock(&tchan_lead_up_lock);
+	return PTR_ERR_OR_ZERO(saved);
 }
 
 static void log_outcome(enum tchan_gravity gravity, int err)
@@ -170,9 +140,11 @@ static void log_outcome(enum tchan_gravity gravity, int err)
 	struct tchan_text text = TCHAN_TEXT(line);
 
 	if (err)
-		pr_warn("cannot keep a copy of the lead-up, since %s\n", obstacle(err));
+		pr_warn("cannot keep a copy of the lead-up, since %s\n",
+			tchan_lead_up_obstacle(err));
 	if (gravity == TCHAN_GRAVITY_FREEZE) {
-		pr_warn("a driver has frozen the recorder: read the lead-up with tracectl dump, and go on with tracectl thaw\n");
+		pr_warn("a %s has frozen the recorder: read the lead-up with tracectl dump, and go on with tracectl thaw\n",
+			waiting_run.frozen == TCHAN_FROZEN_TRIGGER ? "trigger" : "driver");
 		return;
 	}
 	tchan_lead_up_describe(tchan_incident_lead_up(saved_as), saved_as, &text);
@@ -307,18 +279,23 @@ void tchan_incident_oops_recorded(bool to_keep)
 	tchan_defer(&deferral);
 }
 
-void tchan_incident_freeze(enum tchan_frozen reason)
+void tchan_incident_report_freeze(void)
 {
-	if (!tchan_run_freeze(reason))
-		return;
 	set_bit(REPORTED_FREEZE, &reports);
 	tchan_defer(&deferral);
+}
+
+void tchan_incident_freeze(enum tchan_frozen reason)
+{
+	if (tchan_run_freeze(reason))
+		tchan_incident_report_freeze();
 }
 
 void tchan_incident_poll(void)
 {
 	if (READ_ONCE(reports) & ~BIT(WORKING))
 		tchan_defer_by(&deferral, 0);
+	tchan_firings_poll();
 }
 
 void tchan_incident_settle(void)
@@ -326,6 +303,7 @@ void tchan_incident_settle(void)
 	might_sleep();
 	tchan_incident_poll();
 	wait_event_interruptible_timeout(settled, !READ_ONCE(reports), SETTLE_TIMEOUT);
+	tchan_firings_settle(SETTLE_TIMEOUT);
 }
 
 static u64 get_frozen(void)

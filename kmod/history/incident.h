@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Incidents that the machine outlives: an oops, or a driver's freeze. Their lead-up is kept. */
+/* Incidents that the machine outlives: an oops, or a freeze. Their lead-up is kept. */
 #ifndef _TCHAN_INCIDENT_H
 #define _TCHAN_INCIDENT_H
 
@@ -8,7 +8,7 @@
 
 #include "settings/recorder.h"
 
-/* The next three work in any context. */
+/* The next four work in any context. */
 
 /* The first thing to do at an oops. Unless on_oops says not to, it freezes, and returns true. */
 bool tchan_incident_oops_begins(void);
@@ -16,7 +16,9 @@ bool tchan_incident_oops_begins(void);
 /* The last thing, with that result. The rest is done once the current task has died. */
 void tchan_incident_oops_recorded(bool to_keep);
 
+/* Freezes the recorder and keeps the lead-up. The second is for a caller that has frozen it. */
 void tchan_incident_freeze(enum tchan_frozen reason);
+void tchan_incident_report_freeze(void);
 
 /* Starts on what was reported by a CPU that could not do so itself. */
 void tchan_incident_poll(void);

@@ -22,6 +22,7 @@
 #include "memory/open_waits.h"
 #include "memory/tables.h"
 #include "stack/stack.h"
+#include "excerpt.h"
 #include "reclaim.h"
 
 /* While the records need nearly every entry, the pause between two attempts keeps doubling. */
@@ -133,11 +134,29 @@ static void search_record(struct search *search, const struct tchan_record *reco
 	mark(&search->stacks, search->event.stack_id);
 }
 
-static int search_block(const struct tchan_block *block, bool reserved, void *search)
+static void search_refuge(struct search *search, const void *page)
+{
+	struct tchan_refugee found;
+
+	tchan_for_each_refugee(&found, page)
+		if (tchan_refugee_intact(&found))
+			search_record(search, &(const struct tchan_record){
+				.payload = found.payload,
+				.size = found.entry.size,
+				.id = found.entry.site,
+				.stack = found.entry.stack,
+			});
+}
+
+static int search_page(const void *page, size_t size, bool reserved, void *search)
 {
 	struct tchan_walk walk;
 
-	tchan_for_each_record(walk, block, NULL)
+	if (tchan_is_refuge(page)) {
+		search_refuge(search, page);
+		return 0;
+	}
+	tchan_for_each_record(walk, page, NULL)
 		search_record(search, &walk.record);
 	return 0;
 }
@@ -156,7 +175,7 @@ static void search_channels(struct search *search, struct tchan_block *page)
 			found = core->id > last_id;
 			if (found) {
 				last_id = core->id;
-				tchan_stored_walk(core, page, search_block, search);
+				tchan_stored_walk(core, page, search_page, search);
 				break;
 			}
 		}
@@ -227,6 +246,8 @@ static int reclaim_with(struct search *search, struct tchan_block *page)
 	if (err)
 		return err;
 	search_channels(search, page);
+	/* A record that the rings have lost meanwhile is in its excerpt by now. */
+	tchan_excerpts_walk(search_page, search);
 
 	/* A reader may have copied records that were overwritten before the search. */
 	tchan_tables_wait_for_readers();

@@ -14,6 +14,7 @@
 #include "netlink_recorder.h"
 #include "netlink_setting.h"
 #include "netlink_snapshot.h"
+#include "netlink_trigger.h"
 
 #define PATTERN_MAX	255
 #define PATTERN_POLICY	{ .type = NLA_NUL_STRING, .len = PATTERN_MAX }
@@ -81,11 +82,28 @@ static const struct nla_policy candidate_policy[] = {
 	[TCHAN_A_CANDIDATE_CHOICE] = NLA_POLICY_NESTED(choice_policy),
 };
 
+#define TRIGGER_TEXT_POLICY	{ .type = NLA_NUL_STRING, .len = TCHAN_TRIGGER_TEXT_MAX }
+
+static const struct nla_policy trigger_policy[] = {
+	[TCHAN_A_TRIGGER_PATTERN] = PATTERN_POLICY,
+	[TCHAN_A_TRIGGER_GROUPS] = TRIGGER_TEXT_POLICY,
+	[TCHAN_A_TRIGGER_LEVEL] = NLA_POLICY_RANGE(NLA_U32, TCHAN_ERR, TCHAN_VERBOSE),
+	[TCHAN_A_TRIGGER_MATCH] = TRIGGER_TEXT_POLICY,
+	[TCHAN_A_TRIGGER_WHERE] = TRIGGER_TEXT_POLICY,
+	[TCHAN_A_TRIGGER_ACTION] = NLA_POLICY_MAX(NLA_U32, TCHAN_ACTION_PANIC),
+	[TCHAN_A_TRIGGER_AFTER] = { .type = NLA_U64 },
+};
+
+static const struct nla_policy trigger_del_policy[] = {
+	[TCHAN_A_TRIGGER_ID] = NLA_POLICY_MIN(NLA_U32, 1),
+};
+
 static const struct nla_policy apply_policy[] = {
 	[TCHAN_A_APPLY_FILE] = { .type = NLA_NUL_STRING, .len = PATH_MAX - 1 },
 	[TCHAN_A_APPLY_RULE] = NLA_POLICY_NESTED(rule_policy),
 	[TCHAN_A_APPLY_CHECK] = { .type = NLA_FLAG },
 	[TCHAN_A_APPLY_CHOICE] = NLA_POLICY_NESTED(choice_policy),
+	[TCHAN_A_APPLY_TRIGGER] = NLA_POLICY_NESTED(trigger_policy),
 };
 
 /* What a command does. A dump always reads, and any other command changes unless it @reads. */
@@ -105,6 +123,9 @@ static const struct handler {
 				   .dumpit = tchan_netlink_snapshot_dump },
 	[TCHAN_CMD_CANDIDATE_GET] = { .start = tchan_netlink_candidate_start,
 				      .dumpit = tchan_netlink_snapshot_dump },
+	[TCHAN_CMD_TRIGGER_GET] = { .start = tchan_netlink_trigger_start,
+				    .dumpit = tchan_netlink_snapshot_dump },
+	[TCHAN_CMD_TRIGGER_DEL] = { .doit = tchan_netlink_trigger_del },
 	[TCHAN_CMD_RECORDER_GET] = { .doit = tchan_netlink_recorder_get, .reads = true },
 	[TCHAN_CMD_RECORDER_SET] = { .doit = tchan_netlink_recorder_set },
 	[TCHAN_CMD_FREEZE] = { .doit = tchan_netlink_freeze },
@@ -158,6 +179,8 @@ static const struct genl_ops commands[] = {
 	DUMP(PENDING_GET),
 	DUMP(CHOICE_GET, .done = tchan_netlink_snapshot_done),
 	DUMP(CANDIDATE_GET, .done = tchan_netlink_snapshot_done, POLICY(candidate_policy)),
+	DUMP(TRIGGER_GET, .done = tchan_netlink_snapshot_done),
+	DO(TRIGGER_DEL, POLICY(trigger_del_policy)),
 	DO(RECORDER_GET),
 	DO(RECORDER_SET, POLICY(recorder_policy)),
 	DO(FREEZE),

@@ -7,9 +7,11 @@
 #include "netlink_apply.h"
 #include "netlink_choice.h"
 #include "netlink_message.h"
+#include "netlink_trigger.h"
 
 #define TOO_MANY_RULES		"the files hold more than " __stringify(TCHAN_MAX_RULES) " settings"
 #define TOO_MANY_CHOICES	"there are more than " __stringify(TCHAN_MAX_CHOICES) " choices"
+#define TOO_MANY_TRIGGERS	"there are more than " __stringify(TCHAN_MAX_TRIGGERS) " triggers"
 
 /* The blamed ones are counted from 1, in the order of the request. */
 struct request {
@@ -17,6 +19,7 @@ struct request {
 	struct genl_info *info;
 	u32 blamed_rule;
 	u32 blamed_choice;
+	u32 blamed_trigger;
 	char why[TCHAN_WHY_SIZE + 1];
 };
 
@@ -75,6 +78,16 @@ static int take_choice(struct tchan_apply *apply, const char *file, const struct
 	return 0;
 }
 
+static int take_trigger(struct tchan_apply *apply, const char *file, const struct nlattr *nest)
+{
+	struct tchan_trigger *trigger = tchan_netlink_trigger(nest, file, &apply->why);
+
+	if (IS_ERR(trigger))
+		return PTR_ERR(trigger);
+	list_add_tail(&trigger->link, &apply->triggers);
+	return 0;
+}
+
 static int refuse_excess(struct tchan_apply *apply, const char *cause)
 {
 	tchan_text_string(&apply->why, cause);
@@ -84,7 +97,7 @@ static int refuse_excess(struct tchan_apply *apply, const char *cause)
 static int take_all(struct request *request)
 {
 	struct tchan_apply *apply = &request->apply;
-	u32 rules = 0, choices = 0;
+	u32 rules = 0, choices = 0, triggers = 0;
 	const struct nlattr *attr;
 	const char *file = NULL;
 	int left, err = 0;
@@ -101,6 +114,11 @@ static int take_all(struct request *request)
 			      refuse_excess(apply, TOO_MANY_CHOICES) :
 			      take_choice(apply, file, attr);
 			request->blamed_choice = err ? choices : 0;
+		} else if (nla_type(attr) == TCHAN_A_APPLY_TRIGGER) {
+			err = ++triggers > TCHAN_MAX_TRIGGERS ?
+			      refuse_excess(apply, TOO_MANY_TRIGGERS) :
+			      take_trigger(apply, file, attr);
+			request->blamed_trigger = err ? triggers : 0;
 		}
 		if (err)
 			return err;
@@ -131,25 +149,35 @@ static int carry_out(struct request *request)
 		request->blamed_rule = place_in(&apply->rules, &apply->blame->link);
 	if (apply->blamed_choice)
 		request->blamed_choice = place_in(&apply->choices, &apply->blamed_choice->link);
+	if (apply->blamed_trigger)
+		request->blamed_trigger = place_in(&apply->triggers, &apply->blamed_trigger->link);
 	return err;
 }
 
-static int put_place(struct sk_buff *skb, int type, u32 place)
+static int put_refusal(struct sk_buff *skb, struct request *request)
 {
-	return place ? nla_put_u32(skb, type, place) : 0;
+	request->why[request->apply.why.length] = '\0';
+	return tchan_netlink_put_nonzero(skb, TCHAN_A_APPLY_BLAMED, request->blamed_rule) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_APPLY_BLAMED_CHOICE,
+					 request->blamed_choice) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_APPLY_BLAMED_TRIGGER,
+					 request->blamed_trigger) ?:
+	       nla_put_string(skb, TCHAN_A_APPLY_CAUSE, request->why);
 }
 
-static void explain(struct request *request)
+static int put_trigger_id(struct sk_buff *skb, struct request *request)
+{
+	return nla_put_u32(skb, TCHAN_A_APPLY_TRIGGER_ID, request->apply.trigger_id);
+}
+
+static void reply(struct request *request, int (*put)(struct sk_buff *, struct request *))
 {
 	struct sk_buff *skb = genlmsg_new(sizeof(request->why) + NLA_HDRLEN * 4, GFP_KERNEL);
 	void *header = NULL;
 
 	if (skb)
 		header = genlmsg_put_reply(skb, request->info, &tchan_family, 0, TCHAN_CMD_APPLY);
-	request->why[request->apply.why.length] = '\0';
-	if (!header || put_place(skb, TCHAN_A_APPLY_BLAMED, request->blamed_rule) ||
-	    put_place(skb, TCHAN_A_APPLY_BLAMED_CHOICE, request->blamed_choice) ||
-	    nla_put_string(skb, TCHAN_A_APPLY_CAUSE, request->why)) {
+	if (!header || put(skb, request)) {
 		nlmsg_free(skb);
 		return;
 	}
@@ -169,15 +197,19 @@ int tchan_netlink_apply(struct sk_buff *skb, struct genl_info *info)
 	apply = &request->apply;
 	INIT_LIST_HEAD(&apply->rules);
 	INIT_LIST_HEAD(&apply->choices);
+	INIT_LIST_HEAD(&apply->triggers);
 	apply->replaces = replaces;
 	apply->only_check = info->attrs[TCHAN_A_APPLY_CHECK];
 	apply->why = (struct tchan_text){ .data = request->why, .size = TCHAN_WHY_SIZE };
 
 	err = take_all(request) ?: carry_out(request);
 	if (err && apply->why.length)
-		explain(request);
+		reply(request, put_refusal);
+	else if (apply->trigger_id)
+		reply(request, put_trigger_id);
 	tchan_rules_free(&apply->rules);
 	tchan_choices_free(&apply->choices);
+	tchan_triggers_free(&apply->triggers);
 	kfree(request);
 	return err;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "channel/site_table.h"
 #include "channel/sizing.h"
 #include "channel/storage.h"
 #include "history/incident.h"
@@ -15,8 +16,10 @@
 
 static int put_groups(struct sk_buff *skb, const struct tchan_core *core)
 {
+	u16 levels[TCHAN_MAX_GROUPS];
 	unsigned int bit;
 
+	tchan_site_levels(core, levels);
 	for (bit = 0; bit < TCHAN_MAX_GROUPS; bit++) {
 		struct nlattr *nest;
 
@@ -24,7 +27,8 @@ static int put_groups(struct sk_buff *skb, const struct tchan_core *core)
 			continue;
 		nest = nla_nest_start(skb, TCHAN_A_GROUP);
 		if (!nest || nla_put_u32(skb, TCHAN_A_GROUP_BIT, bit) ||
-		    nla_put_string(skb, TCHAN_A_GROUP_NAME, core->groups[bit]))
+		    nla_put_string(skb, TCHAN_A_GROUP_NAME, core->groups[bit]) ||
+		    nla_put_u32(skb, TCHAN_A_GROUP_LEVELS, levels[bit]))
 			return -EMSGSIZE;
 		nla_nest_end(skb, nest);
 	}

@@ -9,20 +9,13 @@
 
 static_assert(TCHAN_A_CHOICE_FORMAT - TCHAN_A_CHOICE_EITHER == TCHAN_NR_CRITERIA - 1);
 
-static u32 number_in(const struct nlattr *nest, int type)
-{
-	const struct nlattr *attr = nla_find_nested(nest, type);
-
-	return attr ? nla_get_u32(attr) : 0;
-}
-
 struct tchan_choice tchan_netlink_choice(const struct nlattr *nest)
 {
 	struct tchan_choice choice = {
-		.kind = number_in(nest, TCHAN_A_CHOICE_KIND),
-		.to = number_in(nest, TCHAN_A_CHOICE_SWITCH),
-		.selector.first_line = number_in(nest, TCHAN_A_CHOICE_FIRST_LINE),
-		.selector.last_line = number_in(nest, TCHAN_A_CHOICE_LAST_LINE),
+		.kind = tchan_netlink_number_in(nest, TCHAN_A_CHOICE_KIND),
+		.to = tchan_netlink_number_in(nest, TCHAN_A_CHOICE_SWITCH),
+		.selector.first_line = tchan_netlink_number_in(nest, TCHAN_A_CHOICE_FIRST_LINE),
+		.selector.last_line = tchan_netlink_number_in(nest, TCHAN_A_CHOICE_LAST_LINE),
 		.filter = tchan_netlink_string_in(nest, TCHAN_A_CHOICE_FILTER),
 		.stack = nla_find_nested(nest, TCHAN_A_CHOICE_STACK),
 		.optional = nla_find_nested(nest, TCHAN_A_CHOICE_OPTIONAL),
@@ -34,7 +27,7 @@ struct tchan_choice tchan_netlink_choice(const struct nlattr *nest)
 	return choice;
 }
 
-/* These three leave out what is NULL, false or 0. */
+/* These two leave out what is NULL or false. */
 static int put_text(struct sk_buff *skb, int type, const char *text, size_t most)
 {
 	const size_t length = text ? strnlen(text, most) : 0;
@@ -54,11 +47,6 @@ static int put_flag(struct sk_buff *skb, int type, bool is_set)
 	return is_set ? nla_put_flag(skb, type) : 0;
 }
 
-static int put_line(struct sk_buff *skb, int type, u32 line)
-{
-	return line ? nla_put_u32(skb, type, line) : 0;
-}
-
 static int put_choice(struct sk_buff *skb, const void *item)
 {
 	const struct tchan_choice *choice = item;
@@ -70,8 +58,8 @@ static int put_choice(struct sk_buff *skb, const void *item)
 			return -EMSGSIZE;
 	return nla_put_u32(skb, TCHAN_A_CHOICE_KIND, choice->kind) ?:
 	       nla_put_u32(skb, TCHAN_A_CHOICE_SWITCH, choice->to) ?:
-	       put_line(skb, TCHAN_A_CHOICE_FIRST_LINE, selector->first_line) ?:
-	       put_line(skb, TCHAN_A_CHOICE_LAST_LINE, selector->last_line) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_CHOICE_FIRST_LINE, selector->first_line) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_CHOICE_LAST_LINE, selector->last_line) ?:
 	       put_text(skb, TCHAN_A_CHOICE_FILTER, choice->filter, TCHAN_FILTER_MAX) ?:
 	       put_flag(skb, TCHAN_A_CHOICE_STACK, choice->stack) ?:
 	       put_flag(skb, TCHAN_A_CHOICE_OPTIONAL, choice->optional) ?:
@@ -120,6 +108,18 @@ struct listing {
 	struct tchan_selector selectors[TCHAN_MAX_CHOICES];
 };
 
+static int put_drivers_site(struct sk_buff *skb, const struct tchan_candidate *site)
+{
+	if (!site->type)
+		return 0;
+	return nla_put_string(skb, TCHAN_A_CANDIDATE_TYPE, site->type) ?:
+	       put_text(skb, TCHAN_A_CANDIDATE_CHANNEL, site->channel, TCHAN_NAME_SIZE) ?:
+	       put_text(skb, TCHAN_A_CANDIDATE_GROUPS, site->groups, CANDIDATE_TEXT_MAX) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_CANDIDATE_LEVEL, site->level) ?:
+	       nla_put_u64_64bit(skb, TCHAN_A_CANDIDATE_SUPPRESSED, site->suppressed,
+				 TCHAN_A_CANDIDATE_PAD);
+}
+
 static int put_candidate(struct sk_buff *skb, const void *item)
 {
 	const struct listing *listing = item;
@@ -133,13 +133,15 @@ static int put_candidate(struct sk_buff *skb, const void *item)
 	       put_text(skb, TCHAN_A_CANDIDATE_FUNCTION, candidate->function, most) ?:
 	       put_text(skb, TCHAN_A_CANDIDATE_FILE, candidate->file, most) ?:
 	       put_text(skb, TCHAN_A_CANDIDATE_FORMAT, candidate->format, most) ?:
-	       put_line(skb, TCHAN_A_CANDIDATE_LINE, candidate->line) ?:
+	       tchan_netlink_put_nonzero(skb, TCHAN_A_CANDIDATE_LINE, candidate->line) ?:
 	       put_flag(skb, TCHAN_A_CANDIDATE_CHOSEN, verdict.on) ?:
 	       put_flag(skb, TCHAN_A_CANDIDATE_ON, candidate->on) ?:
 	       put_text(skb, TCHAN_A_CANDIDATE_FILTER, verdict.filter, most) ?:
 	       put_flag(skb, TCHAN_A_CANDIDATE_STACK, verdict.stack) ?:
 	       put_flag(skb, TCHAN_A_CANDIDATE_PRINTED, candidate->printed) ?:
-	       put_text(skb, TCHAN_A_CANDIDATE_OBSTACLE, candidate->obstacle, most);
+	       put_text(skb, TCHAN_A_CANDIDATE_OBSTACLE, candidate->obstacle, most) ?:
+	       put_flag(skb, TCHAN_A_CANDIDATE_SILENCED, verdict.off) ?:
+	       put_drivers_site(skb, candidate);
 }
 
 static int add_if_selected(const struct tchan_candidate *candidate, void *data)

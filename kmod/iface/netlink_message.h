@@ -21,6 +21,19 @@ static inline const char *tchan_netlink_string_in(const struct nlattr *nest, int
 	return attr ? nla_data(attr) : NULL;
 }
 
+/* Returns 0 if @nest has no such u32. */
+static inline u32 tchan_netlink_number_in(const struct nlattr *nest, int type)
+{
+	const struct nlattr *attr = nla_find_nested(nest, type);
+
+	return attr ? nla_get_u32(attr) : 0;
+}
+
+static inline int tchan_netlink_put_nonzero(struct sk_buff *skb, int type, u32 number)
+{
+	return number ? nla_put_u32(skb, type, number) : 0;
+}
+
 static inline int tchan_netlink_put_u64(struct sk_buff *skb, int type, u64 value)
 {
 	return nla_put_u64_64bit(skb, type, value, TCHAN_A_PAD);

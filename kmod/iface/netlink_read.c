@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 
 #include "base/compat.h"
+#include "driver/limit.h"
 #include "history/incident.h"
 #include "memory/archive.h"
 #include "memory/region.h"
@@ -101,6 +102,8 @@ static struct tchan_reader *open_reader(struct genl_info *info,
 	struct tchan_reader *reader;
 
 	tchan_incident_settle();
+	if (source == TCHAN_SOURCE_LIVE && info->attrs[TCHAN_A_HISTORY])
+		tchan_limits_report(false);
 	saved = source == TCHAN_SOURCE_LIVE ? NULL : find_saved(info, source);
 	if (IS_ERR(saved))
 		return ERR_CAST(saved);

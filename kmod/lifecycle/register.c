@@ -15,9 +15,12 @@
 #include "settings/pending.h"
 #include "settings/rule.h"
 #include "settings/settings.h"
+#include "settings/trigger_list.h"
 #include "register.h"
 
 #define DEFAULT_SIZE	SZ_64K
+
+BLOCKING_NOTIFIER_HEAD(tchan_leave_notifier);
 
 static u32 last_id;
 static u64 last_departure;
@@ -50,6 +53,7 @@ static struct tchan_core *new_core(const struct tchan_channel *chan)
 	core->id = ++last_id;
 	core->builtin = within_module((unsigned long)chan, THIS_MODULE);
 	core->vital = core->builtin && chan->flags & TCHAN_IGNORE_FREEZE;
+	core->has_errors = !(chan->flags & TCHAN_NO_ERRORS);
 	/* Such a channel writes only from hooks, and wakes before it attaches the first. */
 	core->dormant = core->builtin && chan->changed;
 	core->percpu = alloc_percpu(struct tchan_percpu);
@@ -113,6 +117,7 @@ static int register_locked(struct tchan_channel *chan, const struct tchan_channe
 	tchan_pending_edit_defaults(core, defaults);
 	tchan_settings_reset(core, defaults, base);
 	tchan_rules_switch(core, base, chan);
+	tchan_triggers_welcome(core);
 	tchan_gates_attach(core, chan);
 	if (!known)
 		tchan_pending_choose(core, base);
@@ -170,6 +175,7 @@ EXPORT_SYMBOL_GPL(tchan_register);
 
 static void leave(struct tchan_core *core)
 {
+	blocking_notifier_call_chain(&tchan_leave_notifier, 0, core);
 	tchan_gates_detach(core);
 	core->departure = ++last_departure;
 	core->grace_period = start_poll_synchronize_rcu();

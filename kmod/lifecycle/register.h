@@ -3,7 +3,11 @@
 #ifndef _TCHAN_REGISTER_H
 #define _TCHAN_REGISTER_H
 
+#include <linux/notifier.h>
 #include <linux/tracechan.h>
+
+/* Told of each core whose driver is about to leave, under tchan_channels_lock. */
+extern struct blocking_notifier_head tchan_leave_notifier;
 
 /*
  * Registers an instance of @base or, if that is NULL, any other channel. Unlike

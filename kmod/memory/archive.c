@@ -9,11 +9,14 @@
 #include "lib/image/summary.h"
 #include "lib/recover/inventory.h"
 #include "archive.h"
+#include "pool.h"
 #include "region.h"
 #include "survival.h"
 
 /* Bounds the memory that incidents take where nobody saves them. */
 #define MAX_IN_MEMORY	2
+/* Those that triggers have kept are counted apart. No more are taken once they exceed max_mem. */
+#define MAX_TRIGGERED	8
 
 BLOCKING_NOTIFIER_HEAD(tchan_release_notifier);
 BLOCKING_NOTIFIER_HEAD(tchan_archive_notifier);
@@ -202,14 +205,33 @@ void *tchan_archive_take_bank(enum tchan_gravity gravity)
 	return err ? ERR_PTR(err) : inventory.banks[index].base;
 }
 
+static bool has_memory_for_trigger(void)
+{
+	const struct tchan_saved_run *saved;
+	unsigned int count = 0;
+	u64 bytes = 0;
+
+	mutex_lock(&archive_lock);
+	list_for_each_entry(saved, &unsaved, link) {
+		if (!saved->bank.base && gravity_of(saved) == TCHAN_GRAVITY_TRIGGER) {
+			bytes += saved->contents.nr_blocks * TCHAN_BLOCK_SIZE;
+			count++;
+		}
+	}
+	mutex_unlock(&archive_lock);
+	return count < MAX_TRIGGERED && bytes <= tchan_pool_limit();
+}
+
 bool tchan_archive_take_memory(enum tchan_gravity gravity)
 {
 	struct tchan_saved_run *saved, *least = NULL;
 	unsigned int count = 0;
 
+	if (gravity == TCHAN_GRAVITY_TRIGGER)
+		return has_memory_for_trigger();
 	mutex_lock(&archive_lock);
 	list_for_each_entry(saved, &unsaved, link) {
-		if (!saved->bank.base) {
+		if (!saved->bank.base && gravity_of(saved) > TCHAN_GRAVITY_TRIGGER) {
 			least = saved;
 			count++;
 		}

@@ -36,7 +36,7 @@ int tchan_archive_release(u32 serial, const char *saved_as);
 void tchan_archive_release_all(void);
 
 /*
- * The steps of adding an incident, of which only the work item in incident.c takes the first. It
+ * The steps of adding an incident, which tchan_lead_up_lock keeps from overlapping. The first
  * finds room, in a bank or in ordinary memory. Taking a bank fails with -ENOSPC if both hold
  * incidents that are at least as grave, or with -ENOMEM. Then the copy is added, and announced.
  */

@@ -70,16 +70,18 @@ static bool put_into_bank(struct tchan_block *block)
 	return true;
 }
 
+size_t tchan_pool_spare_pages(void)
+{
+	lockdep_assert_held(&tchan_rings_lock);
+	return bank_pages.nr_free - min_t(size_t, bank_pages.nr_free, PAGES_KEPT_BACK);
+}
+
 size_t tchan_pool_room(bool reserved)
 {
 	const size_t room = max_mem / TCHAN_BLOCK_SIZE + overdraft - blocks_used;
 
 	lockdep_assert_held(&tchan_rings_lock);
-	if (!reserved)
-		return room;
-	if (bank_pages.nr_free <= PAGES_KEPT_BACK)
-		return 0;
-	return min(room, bank_pages.nr_free - PAGES_KEPT_BACK);
+	return reserved ? min(room, tchan_pool_spare_pages()) : room;
 }
 
 void tchan_pool_overdraw(size_t blocks)

@@ -21,6 +21,9 @@ void tchan_pool_put(struct tchan_block *block);
 /* Returns how many more blocks there are to get. */
 size_t tchan_pool_room(bool reserved);
 
+/* Returns how many pages of reserved RAM are left for rings and refuges, whatever max_mem is. */
+size_t tchan_pool_spare_pages(void);
+
 /* Makes room for @blocks in ordinary memory, beyond max_mem if need be. */
 void tchan_pool_overdraw(size_t blocks);
 

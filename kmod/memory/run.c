@@ -17,6 +17,7 @@
 #define FREEZE_TIME_SHIFT	4
 
 static atomic64_t freeze_state;
+static bool panicking;
 static u64 latest_freeze;
 static u64 latest_freeze_wall_ns;
 static u64 kept_freeze_ns;
@@ -30,6 +31,7 @@ static atomic64_t evicted_channels;
 static atomic64_t evicted_records;
 static DEFINE_PER_CPU(u64, dictionary_misses);
 static DEFINE_PER_CPU(u64, frozen_refusals);
+static DEFINE_PER_CPU(u64, held_refusals);
 
 /* The ending that the next boot is to read. It is a reset until a hook says otherwise. */
 static atomic_t ending = ATOMIC_INIT(TCHAN_ENDING_RESET);
@@ -45,6 +47,12 @@ static struct {
 	u64 wall_ns;
 	char reason[sizeof_field(struct tchan_run, oops)];
 } oops;
+
+/* The trigger that has caused the freeze at @frozen_ns. */
+static struct {
+	u64 frozen_ns;
+	struct tchan_trigger_note note;
+} trigger;
 
 /* The members that do not change during the run. */
 static struct tchan_run identity;
@@ -89,6 +97,8 @@ bool tchan_run_freeze(enum tchan_frozen reason)
 {
 	s64 state = atomic64_read(&freeze_state);
 
+	if (reason == TCHAN_FROZEN_PANIC)
+		WRITE_ONCE(panicking, true);
 	for (;;) {
 		if (!(state & FREEZE_REASON)) {
 			if (try_change(&state, reason))
@@ -98,6 +108,25 @@ bool tchan_run_freeze(enum tchan_frozen reason)
 			return false;
 		}
 	}
+}
+
+bool tchan_run_is_panicking(void)
+{
+	return READ_ONCE(panicking);
+}
+
+bool tchan_run_freeze_for(const struct tchan_trigger_note *note)
+{
+	const bool was_paused = atomic64_read(&freeze_state) & FREEZE_IS_PAUSE;
+
+	if (!tchan_run_freeze(TCHAN_FROZEN_TRIGGER) && !was_paused)
+		return false;
+	/* Only a reader that has stalled since an earlier freeze can see it torn. */
+	data_race(trigger.note = *note);
+	/* The note before its time. Pairs with describe_freeze(). */
+	smp_store_release(&trigger.frozen_ns, tchan_run_frozen_since());
+	announce();
+	return true;
 }
 
 void tchan_run_thaw(void)
@@ -141,6 +170,13 @@ void tchan_run_note_waiting(u64 frozen_ns)
 void tchan_run_count_refusal(void)
 {
 	this_cpu_inc(frozen_refusals);
+}
+
+void tchan_run_count_held_refusal(bool at_once)
+{
+	this_cpu_inc(held_refusals);
+	if (at_once)
+		announce();
 }
 
 void tchan_run_count_dictionary_miss(void)
@@ -199,6 +235,10 @@ static void describe_freeze(struct tchan_run *run, u64 state)
 	run->frozen = state & FREEZE_REASON;
 	run->frozen_ns = state >> FREEZE_TIME_SHIFT;
 	run->frozen_wall_ns = READ_ONCE(latest_freeze_wall_ns);
+	/* Pairs with tchan_run_freeze_for(). */
+	if (run->frozen && smp_load_acquire(&trigger.frozen_ns) == run->frozen_ns)
+		/* As there. */
+		data_race(run->trigger = trigger.note);
 }
 
 void tchan_run_describe_freeze(struct tchan_run *run)
@@ -239,6 +279,7 @@ void tchan_run_describe(struct tchan_run *run)
 	for_each_possible_cpu(cpu) {
 		run->dictionary_misses += READ_ONCE(per_cpu(dictionary_misses, cpu));
 		run->frozen_refusals += READ_ONCE(per_cpu(frozen_refusals, cpu));
+		run->held_refusals += READ_ONCE(per_cpu(held_refusals, cpu));
 	}
 }
 

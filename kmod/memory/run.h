@@ -8,6 +8,12 @@
 
 /* Returns false if the recorder was frozen already. It then keeps its first reason. */
 bool tchan_run_freeze(enum tchan_frozen reason);
+
+/* As that, but it also returns true if it has made the pause of an oops last. */
+bool tchan_run_freeze_for(const struct tchan_trigger_note *note);
+
+/* Whether a panic has asked for a freeze, even if the recorder was frozen already. */
+bool tchan_run_is_panicking(void);
 void tchan_run_thaw(void);
 enum tchan_frozen tchan_run_frozen(void);
 
@@ -44,6 +50,8 @@ void tchan_run_note_snapshot(bool taken);
 void tchan_run_heartbeat(void);
 
 void tchan_run_count_refusal(void);
+/* With @at_once, the count does not wait for the heartbeat to be saved. */
+void tchan_run_count_held_refusal(bool at_once);
 void tchan_run_count_dictionary_miss(void);
 void tchan_run_count_eviction(u64 records);
 void tchan_run_count_untraced(void);

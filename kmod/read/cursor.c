@@ -14,9 +14,9 @@
 #define HURRIED_BLOCKS	16
 
 void tchan_cursor_init(struct tchan_cursor *cursor, const struct tchan_percpu *pcpu,
-		       unsigned int cpu)
+		       const struct tchan_refuge *refuge, unsigned int cpu)
 {
-	*cursor = (struct tchan_cursor){ .pcpu = pcpu, .cpu = cpu };
+	*cursor = (struct tchan_cursor){ .pcpu = pcpu, .refuge = refuge, .cpu = cpu };
 }
 
 void tchan_cursor_skip(struct tchan_cursor *cursor, bool history)
@@ -55,8 +55,15 @@ static const struct tchan_block *find_pinned(const struct tchan_cursor *cursor)
 	return tchan_pin_find(cursor->pcpu->channel, cursor->cpu, cursor->wanted);
 }
 
-/* Whether the ring has the wanted block. Its start is then the earliest time to come. */
-static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
+/* Where a block starts. Its time is 0 if that is not known. */
+struct beginning {
+	u64 first;
+	u64 time_ns;
+};
+
+/* Whether the ring has the wanted block. */
+static bool find_in_ring(const struct tchan_cursor *cursor, struct tchan_ring *ring,
+			 struct beginning *found)
 {
 	struct {
 		struct tchan_block header;
@@ -69,12 +76,12 @@ static bool find_in_ring(struct tchan_cursor *cursor, struct tchan_ring *ring)
 	    !tchan_ring_copy(ring, cursor->wanted, sizeof(start.anchor), 0, &start.header,
 			     start.anchor))
 		return false;
-	cursor->time_ns = max(cursor->time_ns, tchan_block_time((const void *)&start));
+	*found = (struct beginning){ start.header.first, tchan_block_time((const void *)&start) };
 	return true;
 }
 
 /* Moves to the next block of the pass that is still there. */
-static bool find_block(struct tchan_cursor *cursor)
+static bool find_block(struct tchan_cursor *cursor, struct beginning *found)
 {
 	struct tchan_ring *ring = cursor->pcpu->ring;
 
@@ -85,8 +92,12 @@ static bool find_block(struct tchan_cursor *cursor)
 		cursor->wanted = max(cursor->wanted, min(tchan_ring_oldest(ring), pin));
 		if (cursor->wanted > cursor->goal.head)
 			return false;
-		if (find_in_ring(cursor, ring) || cursor->wanted == pin)
+		if (find_in_ring(cursor, ring, found))
 			return true;
+		if (cursor->wanted == pin) {
+			*found = (struct beginning){ .first = READ_ONCE(pinned->first) };
+			return true;
+		}
 	}
 	cursor->wanted = U64_MAX;
 	return false;
@@ -106,21 +117,40 @@ static bool was_overtaken(const struct tchan_cursor *cursor)
 	       tchan_ring_oldest(pcpu->ring) > cursor->goal.head;
 }
 
-/* Finds what is to be given next: a block, or else a loss that no block will show. */
+/* Whether the refuge has one of the records that the ring has lost, up to the number @end. */
+static bool find_refugee(struct tchan_cursor *cursor, u64 end)
+{
+	struct tchan_refugee found;
+
+	if (!tchan_refuge_find(cursor->refuge, cursor->cpu, cursor->next, end, &found))
+		return false;
+	cursor->gap_end = end;
+	cursor->time_ns = max(cursor->time_ns, found.entry.time_ns);
+	return true;
+}
+
+/* Finds what is to be given next: a rescued record, a block, or a loss that no block will show. */
 static bool seek(struct tchan_cursor *cursor)
 {
-	while (!find_block(cursor)) {
+	struct beginning block;
+
+	cursor->gap_end = 0;
+	while (!find_block(cursor, &block)) {
 		const bool overtaken = was_overtaken(cursor);
 
-		if (!overtaken || ++cursor->attempts == MAX_ATTEMPTS) {
+		if (overtaken && find_refugee(cursor, goal_number(cursor)))
+			return true;
+		if (!overtaken || ++cursor->attempts >= MAX_ATTEMPTS) {
 			if (goal_number(cursor) <= cursor->next ||
 			    !(overtaken || cursor->goal.settled))
 				return false;
 			cursor->time_ns = max(cursor->time_ns, cursor->goal_ns);
-			break;
+			return true;
 		}
 		take_goal(cursor);
 	}
+	if (!find_refugee(cursor, block.first))
+		cursor->time_ns = max(cursor->time_ns, block.time_ns);
 	return true;
 }
 
@@ -131,6 +161,7 @@ bool tchan_cursor_begin_pass(struct tchan_cursor *cursor)
 	lockdep_assert_held(&tchan_rings_lock);
 	cursor->after_clear = false;
 	cursor->attempts = 0;
+	cursor->gap_end = 0;
 	take_goal(cursor);
 	/* With no block to say where the ring starts, a total does, for a stream that resumes. */
 	if (after_clear && goal_number(cursor) == cursor->next && cursor->goal.settled) {
@@ -161,6 +192,28 @@ static void commit_block(struct tchan_cursor *cursor, struct tchan_batch *batch)
 	if (accept(cursor, &start->block))
 		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->pcpu->channel,
 				   sizeof(*start) + cursor->offset);
+}
+
+static void give_refugee(struct tchan_cursor *cursor, struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	struct tchan_refugee found;
+	const void *page = tchan_refuge_find(cursor->refuge, cursor->cpu, cursor->next,
+					     cursor->gap_end, &found);
+	size_t size;
+
+	if (!page)
+		return;
+	/* It may be being overwritten. The check tells. */
+	size = data_race(tchan_refugee_to_block(page, &found, (void *)start + sizeof(start->from)));
+	if (!size)
+		return;
+	start->from = cursor->from;
+	tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, cursor->pcpu->channel,
+			   sizeof(start->from) + size);
+	cursor->next = found.entry.number + 1;
+	/* The decoder can no longer add to the block before this one. */
+	cursor->offset = 0;
 }
 
 /* The next three return false if the block has gone. */
@@ -229,6 +282,10 @@ bool tchan_cursor_give(struct tchan_cursor *cursor, struct tchan_batch *batch)
 	bool hurried = false;
 
 	lockdep_assert_held(&tchan_rings_lock);
+	if (cursor->gap_end) {
+		give_refugee(cursor, batch);
+		return seek(cursor);
+	}
 	if (cursor->wanted > cursor->goal.head) {
 		give_total(cursor, batch);
 		return false;
@@ -243,6 +300,7 @@ bool tchan_cursor_give(struct tchan_cursor *cursor, struct tchan_batch *batch)
 		cursor->wanted++;
 		if (!seek(cursor))
 			return false;
-	} while (blocks && cursor->wanted <= cursor->goal.head && tchan_batch_has_room(batch));
+	} while (blocks && !cursor->gap_end && cursor->wanted <= cursor->goal.head &&
+		 tchan_batch_has_room(batch));
 	return true;
 }

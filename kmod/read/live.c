@@ -69,7 +69,8 @@ static int follow(struct tchan_live *live, struct tchan_core *core)
 	kref_get(&core->kref);
 	followed->core = core;
 	for_each_possible_cpu(cpu)
-		tchan_cursor_init(&followed->cursors[cpu], per_cpu_ptr(core->percpu, cpu), cpu);
+		tchan_cursor_init(&followed->cursors[cpu], per_cpu_ptr(core->percpu, cpu),
+				  &core->refuge, cpu);
 	list_add_tail(&followed->link, &live->followed);
 	return 0;
 }

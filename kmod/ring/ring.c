@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "head.h"
 #include "ring.h"
+#include "ring_hold.h"
 
 struct tchan_slot tchan_closed_slot = { .state = LOCAL64_INIT(TCHAN_SLOT_CLOSED) };
 
@@ -135,7 +136,8 @@ overtaken:
 }
 
 /* Steps 1 and 2, for a record of at most @bytes. Returns as open_block() does. */
-static __always_inline int take_slot(struct tchan_percpu *pcpu, u32 bytes, struct tchan_slot **slot)
+static __always_inline int take_slot(struct tchan_percpu *pcpu, u32 bytes,
+				     const struct tchan_receipt *receipt, struct tchan_slot **slot)
 {
 	struct tchan_ring *ring;
 	u64 head, state;
@@ -145,11 +147,27 @@ static __always_inline int take_slot(struct tchan_percpu *pcpu, u32 bytes, struc
 		return -EBUSY;
 	if ((u16)state + bytes <= TCHAN_SLOT_ROOM)
 		return tchan_slot_swap(*slot, state, tchan_slot_taken(state, 0)) ? 0 : -EAGAIN;
-	return tchan_slot_close(*slot, state) ? open_block(pcpu, ring, head, state, slot) : -EAGAIN;
+	if (!tchan_slot_close(*slot, state))
+		return -EAGAIN;
+	if (tchan_ring_is_held(pcpu, ring, head, receipt ? receipt->urgency : TCHAN_URGENCY_NONE))
+		return -EBUSY;
+	return open_block(pcpu, ring, head, state, slot);
+}
+
+/* For the owner of @slot, before it writes a record whose time it has read as @ns. */
+static void fill_receipt(struct tchan_receipt *receipt, const struct tchan_slot *slot, u64 ns)
+{
+	const u64 state = local64_read(&slot->state);
+
+	receipt->stored = true;
+	receipt->number = slot->first + TCHAN_COMMIT_RECORDS(state) - 1;
+	receipt->sequence = slot->block->sequence;
+	/* As in the head, no record is earlier than the one before it in its block. */
+	receipt->ns = state % TCHAN_SLOT_BUSY ? max(ns, slot->ns) : ns;
 }
 
 void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, size_t size,
-		      u32 stack)
+		      u32 stack, struct tchan_receipt *receipt)
 {
 	const u32 bytes = TCHAN_LONG_HEAD_SIZE + size + sizeof(stack);
 	struct tchan_slot *slot;
@@ -159,7 +177,7 @@ void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, s
 	do {
 		/* Before step 2, as on the fast path. */
 		ns = tchan_clock_read(&ticks);
-		err = take_slot(pcpu, bytes, &slot);
+		err = take_slot(pcpu, bytes, receipt, &slot);
 	} while (err == -EAGAIN);
 	if (err) {
 		tchan_ring_refuse(pcpu);
@@ -168,23 +186,28 @@ void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, s
 
 	slot->ticks = ticks;
 	WRITE_ONCE(pcpu->slot, slot);
+	if (unlikely(receipt))
+		fill_receipt(receipt, slot, ns);
 	tchan_slot_write(slot, ns, stem, payload, size, stack);
 }
 
-void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record)
+void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record,
+			   struct tchan_receipt *receipt)
 {
 	const u32 bytes = TCHAN_LONG_HEAD_SIZE + record->size + sizeof(record->stack);
 	struct tchan_slot *slot;
 	int err;
 
 	do {
-		err = take_slot(pcpu, bytes, &slot);
+		err = take_slot(pcpu, bytes, receipt, &slot);
 	} while (err == -EAGAIN);
 	if (err) {
 		tchan_ring_refuse(pcpu);
 		return;
 	}
 	WRITE_ONCE(pcpu->slot, slot);
+	if (unlikely(receipt))
+		fill_receipt(receipt, slot, record->origin.ns);
 	tchan_slot_write_late(slot, record);
 }
 

@@ -115,6 +115,9 @@ struct tchan_count {
  * @parked: the ring, while writers are kept from it
  * @draft: the place of the latest draft, as a sequence number
  * @draft_ns: the time of a record that is still to be written, or 0
+ * @held_since_ns: the latest hold that the ring has met; see ring_hold.h
+ * @held_head: its head at that moment
+ * @held_refused: that hold has refused a record here
  */
 struct tchan_percpu {
 	struct tchan_slot *slot;
@@ -128,6 +131,28 @@ struct tchan_percpu {
 	struct tchan_ring *parked;
 	u64 draft;
 	u64 draft_ns;
+	u64 held_since_ns;
+	u64 held_head;
+	bool held_refused;
+};
+
+/* How many quarters of a ring that is held a record may use, less one. */
+enum tchan_urgency { TCHAN_URGENCY_NONE, TCHAN_URGENCY_WARNING, TCHAN_URGENCY_ERROR };
+
+/**
+ * struct tchan_receipt - where a record has gone, for a caller that needs to know
+ * @urgency: the caller sets this, for tchan_ring_is_held()
+ * @stored: it was not refused. Otherwise the ring leaves the other members alone.
+ * @number: the record's
+ * @sequence: its block's
+ * @ns: its time
+ */
+struct tchan_receipt {
+	enum tchan_urgency urgency;
+	bool stored;
+	u64 number;
+	u64 sequence;
+	u64 ns;
 };
 
 /* For a writer that has no slot to point at. */
@@ -142,14 +167,15 @@ static inline struct tchan_slot *tchan_ring_slot(struct tchan_ring *ring, u64 se
 
 /*
  * Stores the record or counts it as refused. @stem is from tchan_head_stem(), with any size.
- * @stack may be TCHAN_STACK_NONE.
+ * @stack may be TCHAN_STACK_NONE, and @receipt NULL.
  */
 void tchan_ring_write(struct tchan_percpu *pcpu, u32 stem, const u64 *payload, size_t size,
-		      u32 stack);
+		      u32 stack, struct tchan_receipt *receipt);
 void tchan_ring_refuse(struct tchan_percpu *pcpu);
 
 /* As tchan_ring_write(), for a record that has a time and an actor of its own. */
-void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record);
+void tchan_ring_write_late(struct tchan_percpu *pcpu, const struct tchan_late_record *record,
+			   struct tchan_receipt *receipt);
 
 /* Counts records that were overwritten before they came here. No other writer may nest. */
 void tchan_ring_skip(struct tchan_percpu *pcpu, u64 count);

@@ -24,6 +24,16 @@ static TCHAN_DEFINE(nic_trace, "nic",
 	.mask = NIC_POWER | NIC_CHECKS,
 	.echo_level = TCHAN_ERR);
 
+enum nic_link { LINK_DOWN, LINK_UP };
+
+#define OFFLOAD_CSUM	BIT(0)
+#define OFFLOAD_TSO	BIT(1)
+
+static const struct tchan_name link_names[] = { TCHAN_NAME(LINK_DOWN), TCHAN_NAME(LINK_UP) };
+static const struct tchan_name offload_names[] = {
+	{ OFFLOAD_CSUM, "CSUM" }, { OFFLOAD_TSO, "TSO" },
+};
+
 static bool crash;
 
 /* The file's mode would let in the root of a container. */
@@ -89,6 +99,10 @@ static noinline void nic_receive(struct nic *nic)
 	tchan_info(nic->trace, NIC_RX, "q=%u: %u bytes from %pI4", queue, length, &peer);
 	tchan_hexdump(nic->trace, NIC_RX, TCHAN_VERBOSE, "header", ring->frame, ETH_HLEN);
 	tchan_info(nic->trace, NIC_TX, "q=%u: reply to %pI4", queue, &peer);
+	if (length < 2 * ETH_ZLEN)
+		tchan_warn_ratelimited(nic->trace, NIC_RX, "q=%u: a short frame", queue);
+	if (is_multicast_ether_addr(ring->frame))
+		tchan_debug_once(nic->trace, NIC_RX, "multicast is not filtered");
 	if (length > ETH_FRAME_LEN)
 		tchan_freeze(nic->trace, NIC_CHECKS, "a frame of %u bytes has overrun", length);
 }
@@ -143,6 +157,8 @@ static int nic_probe(struct platform_device *device)
 
 	eth_random_addr(address);
 	nic_firmware_log(nic, "link up, address %pM", address);
+	tchan_event(nic->trace, NIC_TX, TCHAN_INFO, "ready", TCHAN_ENUM("link", LINK_UP, link_names),
+		    TCHAN_FLAGS("offload", OFFLOAD_CSUM | OFFLOAD_TSO, offload_names));
 	INIT_DELAYED_WORK(&nic->poll, nic_poll);
 	platform_set_drvdata(device, nic);
 	schedule_delayed_work(&nic->poll, POLL_INTERVAL);

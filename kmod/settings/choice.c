@@ -35,6 +35,7 @@ struct tchan_verdict tchan_verdict_on(enum tchan_choice_kind kind,
 		if (choice->kind == kind && tchan_selector_matches(&choice->selector, candidate))
 			return (struct tchan_verdict){
 				.on = choice->to == TCHAN_SWITCH_ON,
+				.off = choice->to == TCHAN_SWITCH_OFF,
 				.stack = choice->stack,
 				.filter = choice->filter,
 			};
@@ -142,4 +143,14 @@ void tchan_choosers_follow(unsigned int kinds)
 	list_for_each_entry(chooser, &choosers, link)
 		if (kinds & BIT(chooser->kind))
 			chooser->follow();
+}
+
+void tchan_choosers_visit_sites(tchan_site_fn visit, void *data)
+{
+	const struct tchan_chooser *chooser;
+
+	lockdep_assert_held(&tchan_choices_lock);
+	list_for_each_entry(chooser, &choosers, link)
+		if (chooser->visit_sites)
+			chooser->visit_sites(visit, data);
 }

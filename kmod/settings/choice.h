@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A choice switches the tracepoints or the debug sites that match it, also those of modules that
+ * A choice switches the tracepoints or the sites that match it, also those of modules that
  * load later. The choices form a list, and for each candidate the last one that matches decides.
  */
 #ifndef _TCHAN_CHOICE_H
@@ -9,17 +9,20 @@
 #include <linux/list.h>
 #include <linux/mutex.h>
 
+#include "channel/site_table.h"
 #include "lib/match/selector.h"
 #include "lib/text/text.h"
 
 /**
  * struct tchan_verdict - what the choices ask of a candidate
  * @on: it is to be recorded
+ * @off: it is not to be, whatever its channel's settings are
  * @stack: with a stack
  * @filter: only when this expression holds, unless it is NULL. It is valid under the lock.
  */
 struct tchan_verdict {
 	bool on;
+	bool off;
 	bool stack;
 	const char *filter;
 };
@@ -35,6 +38,7 @@ typedef int (*tchan_candidate_fn)(const struct tchan_candidate *candidate, void 
  *	Returns an error, with its cause in @why, if @filter does not fit that candidate.
  * @follow: called after the choices have changed, to act on each candidate's verdict. What it
  *	cannot switch on gets an obstacle.
+ * @visit_sites: if set, calls @visit for each struct tchan_site that it has made and still uses
  * @link: private
  */
 struct tchan_chooser {
@@ -43,6 +47,7 @@ struct tchan_chooser {
 	int (*check)(const struct tchan_candidate *candidate, const char *filter,
 		     struct tchan_text *why);
 	void (*follow)(void);
+	void (*visit_sites)(tchan_site_fn visit, void *data);
 
 	struct list_head link;
 };
@@ -100,5 +105,7 @@ int tchan_choice_check_filter(const struct tchan_choice *choice, struct tchan_te
 
 /* Has the choosers act on the list. @kinds has a bit for each kind whose choices have changed. */
 void tchan_choosers_follow(unsigned int kinds);
+
+void tchan_choosers_visit_sites(tchan_site_fn visit, void *data);
 
 #endif /* _TCHAN_CHOICE_H */

@@ -8,6 +8,7 @@
 #include <linux/stringify.h>
 
 #include "choose.h"
+#include "trigger_list.h"
 
 #define TOO_MANY	"with those made before, this is more than " \
 			__stringify(TCHAN_MAX_CHOICES) " choices; use globs, or take some back " \
@@ -185,7 +186,7 @@ static int choose_and_apply(struct tchan_apply *apply)
 	const struct tchan_choice *choice;
 	struct list_head *last_old;
 	unsigned int kinds = 0;
-	int err = check_filters(apply);
+	int err = check_filters(apply) ?: tchan_triggers_check(apply);
 
 	if (err)
 		return err;
@@ -193,11 +194,14 @@ static int choose_and_apply(struct tchan_apply *apply)
 		kinds |= BIT(choice->kind);
 	last_old = begin_trial(apply);
 	err = check_count(apply) ?: tchan_apply(apply);
-	if (err || apply->only_check)
+	if (err || apply->only_check) {
 		abandon_trial(apply, last_old);
-	else
-		commit(apply, kinds);
-	return err;
+		return err;
+	}
+	/* The triggers before the choices, so that they see the first records. */
+	tchan_triggers_commit(apply);
+	commit(apply, kinds);
+	return 0;
 }
 
 int tchan_choose_and_apply(struct tchan_apply *apply)

@@ -13,7 +13,7 @@
 struct tchan_choice *tchan_choice_new(const struct tchan_choice *draft, struct tchan_text *why);
 void tchan_choices_free(struct list_head *choices);
 
-/* Makes the request's choices and applies its rules. All of it is done, or none. */
+/* Makes the request's choices and triggers, and applies its rules. All of it is done, or none. */
 int tchan_choose_and_apply(struct tchan_apply *apply);
 
 void tchan_choices_clear_waiting(void);

@@ -12,6 +12,7 @@
 #include "copy.h"
 #include "record.h"
 #include "site.h"
+#include "subject.h"
 
 /* Each argument takes at most a word besides. Overshooting copies and a stack id take two more. */
 static_assert(TCHAN_BLOB_ROOM + (__TCHAN_MAX_COUNT + 2) * sizeof(u64) <= TCHAN_SCRATCH_SIZE);
@@ -42,6 +43,14 @@ static noinline u16 capture_span(u8 *to, size_t room, const u64 *arg)
 	return length == arg[-1] ? length : length | TCHAN_BLOB_CUT;
 }
 
+static noinline u16 capture_subject(u8 *to, size_t room, unsigned int type, u64 subject)
+{
+	struct tchan_text text = { .data = (char *)to, .size = room };
+
+	tchan_text_subject(&text, type, (const void *)subject);
+	return text.length | (text.cut ? TCHAN_BLOB_CUT : 0);
+}
+
 /* Stores the blob for @arg at @to, and returns its word of TCHAN_BLOB_*. */
 static __always_inline u16 capture_blob(u8 *to, size_t room, const struct tchan_site *site,
 					const u16 *step, const u64 *arg)
@@ -51,6 +60,8 @@ static __always_inline u16 capture_blob(u8 *to, size_t room, const struct tchan_
 
 	if (how == TCHAN_STEP_SPAN)
 		return capture_span(to, room, arg);
+	if (how == TCHAN_STEP_FORMAT && length)
+		return capture_subject(to, room, plan, *arg);
 	if (tchan_is_bad_pointer(*arg))
 		goto format;
 

@@ -13,6 +13,7 @@
 #include "base/klog.h"
 #include "base/privilege.h"
 #include "base/scratch.h"
+#include "channel/allowance.h"
 #include "echo.h"
 
 /* printk() takes no more than 1024 bytes. */
@@ -22,6 +23,15 @@
 /* The most lines in one period that are printed although they may come from a console's driver. */
 #define CONSOLE_BUDGET	64
 #define BUDGET_PERIOD	(5 * HZ)
+
+/* The most lines of one channel and level in one window of time. */
+#define CHANNEL_BUDGET	100
+
+struct tchan_recorder_setting tchan_echo_window_setting = {
+	.row.name = "echo_window_ns",
+	.row.kind = TCHAN_KIND_DURATION,
+	.value = 5 * NSEC_PER_SEC,
+};
 
 struct line {
 	struct llist_node link;
@@ -136,7 +146,16 @@ static void echo(struct line *line, const char *channel, enum tchan_level level,
 	print_or_defer(line);
 }
 
-void tchan_echo(const char *channel, enum tchan_level most, enum tchan_level of_driver,
+/* Each level has its own, so that chatter cannot keep an error from being printed. */
+static bool is_allowed(struct tchan_core *core, enum tchan_level level)
+{
+	const u64 window_ns = READ_ONCE(tchan_echo_window_setting.value);
+
+	return !window_ns ||
+	       tchan_allowance_take(&core->echoes[level - TCHAN_ERR], window_ns, CHANNEL_BUDGET);
+}
+
+void tchan_echo(const struct tchan_channel *chan, struct tchan_core *core,
 		const struct tchan_call *call)
 {
 	const enum tchan_level level = tchan_call_level(call);
@@ -144,9 +163,10 @@ void tchan_echo(const char *channel, enum tchan_level most, enum tchan_level of_
 	struct scratch *scratch;
 
 	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_SCRATCH_SIZE);
-	if (level > most)
+	if (chan->flags & TCHAN_NO_ECHO || call->site->flags & __TCHAN_SITE_PRINTED ||
+	    level > (core ? tchan_own_setting(core, TCHAN_SETTING_ECHO_LEVEL) : chan->echo_level))
 		return;
-	scratch = tchan_scratch_get();
+	scratch = !core || is_allowed(core, level) ? tchan_scratch_get() : NULL;
 	if (!scratch) {
 		atomic_inc(&skipped);
 		return;
@@ -154,8 +174,8 @@ void tchan_echo(const char *channel, enum tchan_level most, enum tchan_level of_
 	message = TCHAN_TEXT(scratch->message);
 	tchan_call_unpack(call, &scratch->call);
 	tchan_event_message(&scratch->call.event, &message);
-	scratch->line.on_request = level > of_driver;
-	echo(&scratch->line, channel, level, &message);
+	scratch->line.on_request = level > chan->echo_level;
+	echo(&scratch->line, core ? core->name : chan->name ?: KBUILD_MODNAME, level, &message);
 	tchan_scratch_put();
 }
 

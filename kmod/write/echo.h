@@ -3,14 +3,17 @@
 #ifndef _TCHAN_ECHO_H
 #define _TCHAN_ECHO_H
 
+#include "settings/recorder.h"
 #include "site.h"
 
 /*
- * Does nothing if the call's level is above @most, or under a lockdown above @of_driver, which is
- * the level that the driver itself prints up to. Any context, with preemption off.
+ * Prints the call if the channel's echo_level asks for that. @core is NULL if @chan is not
+ * registered. Any context, with preemption off.
  */
-void tchan_echo(const char *channel, enum tchan_level most, enum tchan_level of_driver,
+void tchan_echo(const struct tchan_channel *chan, struct tchan_core *core,
 		const struct tchan_call *call);
+
+extern struct tchan_recorder_setting tchan_echo_window_setting;
 
 /* Prints the lines that are waiting. For a panic, and for those that raised no interrupt. */
 void tchan_echo_flush(void);

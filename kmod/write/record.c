@@ -9,12 +9,12 @@
 
 #include "base/arch/arguments.h"
 #include "channel/core.h"
-#include "memory/run.h"
+#include "channel/site_table.h"
 #include "ring/append.h"
 #include "echo.h"
 #include "record.h"
 #include "site.h"
-#include "stand_in.h"
+#include "store.h"
 
 void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed)
 {
@@ -26,54 +26,25 @@ void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *s
 		tchan_site_intern(site, packed);
 }
 
-static void store(const struct tchan_channel *chan, const struct tchan_core *core,
-		  const struct tchan_call *call)
-{
-	const u64 stack_mask = tchan_own_setting(core, TCHAN_SETTING_STACK_MASK);
-	struct tchan_percpu *pcpu = raw_cpu_ptr(core->percpu);
-	u32 stack = TCHAN_STACK_NONE;
-
-	if (tchan_run_frozen() && !(chan->flags & TCHAN_IGNORE_FREEZE)) {
-		tchan_run_count_refusal();
-		tchan_ring_refuse(pcpu);
-		return;
-	}
-	/* Here, since no reclaim can come between the stack and its record with preemption off. */
-	if (call->site->flags & __TCHAN_SITE_UNWIND ||
-	    (stack_mask && !(call->site->flags & TCHAN_SITE_STACK) &&
-	     stack_mask & tchan_call_mask(call)))
-		stack = tchan_stack_save(chan, 0);
-	/* Pairs with tchan_site_intern(). */
-	if (unlikely(!smp_load_acquire(&call->site->ready))) {
-		tchan_stand_in_write(pcpu, call, stack);
-		return;
-	}
-
-	tchan_ring_write(pcpu, READ_ONCE(call->site->stem), call->payload, call->size, stack);
-}
-
-void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
+void tchan_record_slowly(const struct tchan_channel *chan, struct tchan_site *site,
 			 bool packed, void *payload, size_t size)
 {
-	const struct tchan_core *core = tchan_core_of(chan);
+	struct tchan_core *core = tchan_core_of(chan);
 	const struct tchan_call call = { site, packed, payload, size };
-	enum tchan_level echo_level;
 	u8 only_echoed;
 
 	if (unlikely(!core)) {
-		if (!(chan->flags & TCHAN_NO_ECHO))
-			tchan_echo(chan->name ?: KBUILD_MODNAME, chan->echo_level, chan->echo_level,
-				   &call);
+		tchan_echo(chan, NULL, &call);
 		return;
 	}
 	only_echoed = READ_ONCE(core->only_echoed);
-	if (likely(!only_echoed) || !(only_echoed & TCHAN_LEVEL_BIT(tchan_call_level(&call))))
-		store(chan, core, &call);
+	if (likely(!only_echoed) || !(only_echoed & TCHAN_LEVEL_BIT(tchan_call_level(&call))) ||
+	    tchan_site_is_forced(site))
+		tchan_call_store(chan, core, &call);
 
 	/* After the record, since a console may hang; and while the recorder is frozen too. */
-	echo_level = tchan_own_setting(core, TCHAN_SETTING_ECHO_LEVEL);
-	if (unlikely(echo_level >= TCHAN_ERR))
-		tchan_echo(core->name, echo_level, chan->echo_level, &call);
+	if (unlikely(tchan_own_setting(core, TCHAN_SETTING_ECHO_LEVEL) >= TCHAN_ERR))
+		tchan_echo(chan, core, &call);
 }
 
 void tchan_record_refuse(const struct tchan_channel *chan)
@@ -89,7 +60,7 @@ void tchan_record_refuse(const struct tchan_channel *chan)
  * nothing for after.
  */
 static noinline void write_slowly(const struct tchan_channel *chan, struct tchan_site *site,
-				  u64 a, u64 b, u64 c, u64 d)
+				  u64 d, u64 a, u64 b, u64 c)
 {
 	u64 payload[] = { a, b, c, d, 0 };
 	size_t size;
@@ -166,9 +137,9 @@ void __tchan_write_words(const struct tchan_channel *chan, struct tchan_site *si
 }
 EXPORT_SYMBOL_GPL(__tchan_write_words);
 
-/* In this order, the arguments that most calls have stay where they are. */
-static noinline void introduce(u64 d, const struct tchan_site *site, u64 a, u64 b, u64 c,
-			       struct tchan_slot *slot)
+/* Up to three words come after an unused argument, and these have them in the same places. */
+static noinline void introduce(struct tchan_slot *slot, const struct tchan_site *site, u64 d,
+			       u64 a, u64 b, u64 c)
 {
 	const u64 payload[] = { a, b, c, d };
 
@@ -176,8 +147,8 @@ static noinline void introduce(u64 d, const struct tchan_site *site, u64 a, u64 
 	preempt_enable_notrace();
 }
 
-static noinline void finish(u64 d, const struct tchan_site *site, u64 a, u64 b, u64 c,
-			    struct tchan_slot *slot)
+static noinline void finish(struct tchan_slot *slot, const struct tchan_site *site, u64 d,
+			    u64 a, u64 b, u64 c)
 {
 	const u64 payload[] = { a, b, c, d };
 	const u32 stem = READ_ONCE(site->stem);
@@ -195,19 +166,19 @@ static __always_inline void write_packed(const struct tchan_channel *chan, struc
 	struct tchan_slot *slot;
 
 	tchan_arch_keep_first_two(chan, site);
-	if (size > sizeof(a))
-		tchan_arch_keep_fourth(b);
+	if (size)
+		tchan_arch_keep_fourth(size > 3 * sizeof(a) ? b : a);
 	preempt_disable_notrace();
 	if (tchan_record_is_direct(chan, site, payload, size))
 		outcome = tchan_ring_try(READ_ONCE(chan->percpu), site, &body, 0, false, &slot);
 	if (likely(outcome == TCHAN_APPENDED))
 		preempt_enable_notrace();
 	else if (outcome == TCHAN_UNNAMED)
-		introduce(d, site, a, b, c, slot);
+		introduce(slot, site, d, a, b, c);
 	else if (outcome == TCHAN_UNTIMED)
-		finish(d, site, a, b, c, slot);
+		finish(slot, site, d, a, b, c);
 	else
-		write_slowly(chan, site, a, b, c, d);
+		write_slowly(chan, site, d, a, b, c);
 }
 
 void __tchan_write0(const struct tchan_channel *chan, struct tchan_site *site)
@@ -216,38 +187,40 @@ void __tchan_write0(const struct tchan_channel *chan, struct tchan_site *site)
 }
 EXPORT_SYMBOL_GPL(__tchan_write0);
 
-void __tchan_write4(const struct tchan_channel *chan, struct tchan_site *site, u64 a)
+void __tchan_write4(const struct tchan_channel *chan, struct tchan_site *site, u64 unused, u64 a)
 {
 	write_packed(chan, site, 4, a, 0, 0, 0);
 }
 EXPORT_SYMBOL_GPL(__tchan_write4);
 
-void __tchan_write8(const struct tchan_channel *chan, struct tchan_site *site, u64 a)
+void __tchan_write8(const struct tchan_channel *chan, struct tchan_site *site, u64 unused, u64 a)
 {
 	write_packed(chan, site, 8, a, 0, 0, 0);
 }
 EXPORT_SYMBOL_GPL(__tchan_write8);
 
-void __tchan_write12(const struct tchan_channel *chan, struct tchan_site *site, u64 a, u64 b)
+void __tchan_write12(const struct tchan_channel *chan, struct tchan_site *site, u64 unused,
+		     u64 a, u64 b)
 {
 	write_packed(chan, site, 12, a, b, 0, 0);
 }
 EXPORT_SYMBOL_GPL(__tchan_write12);
 
-void __tchan_write16(const struct tchan_channel *chan, struct tchan_site *site, u64 a, u64 b)
+void __tchan_write16(const struct tchan_channel *chan, struct tchan_site *site, u64 unused,
+		     u64 a, u64 b)
 {
 	write_packed(chan, site, 16, a, b, 0, 0);
 }
 EXPORT_SYMBOL_GPL(__tchan_write16);
 
-void __tchan_write20(const struct tchan_channel *chan, struct tchan_site *site,
+void __tchan_write20(const struct tchan_channel *chan, struct tchan_site *site, u64 unused,
 		     u64 a, u64 b, u64 c)
 {
 	write_packed(chan, site, 20, a, b, c, 0);
 }
 EXPORT_SYMBOL_GPL(__tchan_write20);
 
-void __tchan_write24(const struct tchan_channel *chan, struct tchan_site *site,
+void __tchan_write24(const struct tchan_channel *chan, struct tchan_site *site, u64 unused,
 		     u64 a, u64 b, u64 c)
 {
 	write_packed(chan, site, 24, a, b, c, 0);

@@ -28,27 +28,28 @@ static __always_inline u64 tchan_payload_word(const u64 *payload, size_t size, u
 	return found;
 }
 
-/* The second look, for a channel on which some records get a stack or an echo. */
+/* The second look, for a channel on which some records need the slow path. */
 static __always_inline bool tchan_record_is_plain(const struct tchan_channel *chan,
 						  const struct tchan_site *site, const u64 *payload,
 						  size_t size)
 {
 	/* Pairs with tchan_site_intern(). */
-	const u8 ready = smp_load_acquire(&site->ready);
+	const unsigned long traits = smp_load_acquire(&site->traits);
 	/* A setting that is changing may be seen half done, like any two of them. */
-	const u8 unechoed = data_race(chan->unechoed);
+	const unsigned long special = data_race(chan->special) & traits;
 	u32 level;
 
 	/* As above. */
 	if (data_race(chan->stacked) & (site->first ? site->mask : payload[0]))
 		return false;
-	if (ready & unechoed)
+	if (!special)
 		return true;
-	if (size < sizeof(u64) + sizeof(level) || ready != TCHAN_ANY_LEVEL_BIT)
+	if (size < sizeof(u64) + sizeof(level) || special > TCHAN_LEVEL_TRAITS ||
+	    !(traits & TCHAN_ANY_LEVEL_TRAIT))
 		return false;
 	/* Set before the site became ready, and only ever to this value. */
 	level = tchan_payload_word(payload, size, data_race(site->level_word));
-	return level - TCHAN_ERR < TCHAN_NR_LEVELS && unechoed >> (level - TCHAN_ERR) & 1;
+	return level - TCHAN_ERR < TCHAN_NR_LEVELS && !(special >> (level - TCHAN_ERR) & 1);
 }
 
 /*
@@ -59,8 +60,8 @@ static __always_inline bool tchan_record_is_direct(const struct tchan_channel *c
 						   const struct tchan_site *site,
 						   const u64 *payload, size_t size)
 {
-	/* Single bytes, and as plain loads one instruction fewer. */
-	if (unlikely(!data_race(site->ready & chan->direct)) &&
+	/* As plain loads these take one instruction fewer. Each bit stands for itself. */
+	if (unlikely(data_race(site->traits & chan->slow)) &&
 	    !tchan_record_is_plain(chan, site, payload, size))
 		return false;
 	/* The bits before what they vouch for. Pairs with tchan_site_intern() and gate.c. */
@@ -72,7 +73,7 @@ static __always_inline bool tchan_record_is_direct(const struct tchan_channel *c
 void tchan_record_prepare(const struct tchan_channel *chan, struct tchan_site *site, bool packed);
 
 /* The slow path, for a site that has been prepared. @payload has room for a stack id after it. */
-void tchan_record_slowly(const struct tchan_channel *chan, const struct tchan_site *site,
+void tchan_record_slowly(const struct tchan_channel *chan, struct tchan_site *site,
 			 bool packed, void *payload, size_t size);
 
 /* Counts a record that could not be captured. */

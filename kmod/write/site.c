@@ -105,7 +105,7 @@ static void describe(const struct tchan_site *site, bool packed, struct tchan_si
 	def->line = site->line;
 	def->type = site->type;
 	def->level = clamp_t(u8, site->level, TCHAN_ERR, TCHAN_VERBOSE);
-	def->flags = (site->flags & ~__TCHAN_SITE_UNWIND) | (site->first ? 0 : TCHAN_SITE_DYNAMIC) |
+	def->flags = (u8)site->flags | (site->first ? 0 : TCHAN_SITE_DYNAMIC) |
 		     (packed ? TCHAN_SITE_PACKED : 0);
 	def->nr_args = site->count - site->first;
 	for (i = 0; i < def->nr_args; i++)
@@ -152,6 +152,27 @@ static size_t level_offset(const struct tchan_site *site, bool packed)
 	return packed ? wide_size(site) : sizeof(u64);
 }
 
+static bool has_fixed_level(const struct tchan_site *site)
+{
+	return site->first || site->level;
+}
+
+unsigned long tchan_site_level_traits(const struct tchan_site *site)
+{
+	if (has_fixed_level(site))
+		return TCHAN_LEVEL_BIT(clamp_t(u8, site->level, TCHAN_ERR, TCHAN_VERBOSE));
+	if (site->flags & __TCHAN_SITE_GRAVE)
+		return TCHAN_GRAVE_TRAITS;
+	return TCHAN_LEVEL_TRAITS & ~(site->flags & __TCHAN_SITE_LESSER ? TCHAN_GRAVE_TRAITS : 0);
+}
+
+static unsigned long traits_of(const struct tchan_site *site)
+{
+	return tchan_site_level_traits(site) | TCHAN_TRIGGER_TRAITS |
+	       (has_fixed_level(site) ? 0 : TCHAN_ANY_LEVEL_TRAIT) |
+	       (site->flags & __TCHAN_SITE_UNWIND ? TCHAN_SLOW_TRAIT : 0);
+}
+
 void tchan_site_intern(struct tchan_site *site, bool packed)
 {
 	u64 words[TCHAN_SITE_DEF_WORDS];
@@ -166,17 +187,18 @@ void tchan_site_intern(struct tchan_site *site, bool packed)
 		   tchan_head_stem(chunk->id, packed ? tchan_site_packed_size(site) : 0));
 	WRITE_ONCE(site->short_span, chunk->id < TCHAN_SHORT_IDS ? tchan_clock_short_span : 0);
 	WRITE_ONCE(site->level_word, level_offset(site, packed) / sizeof(u64));
-	/* The plan, stem and entry before their use. Pairs with tchan_record_is_direct(). */
-	smp_store_release(&site->ready, site->flags & __TCHAN_SITE_UNWIND ? TCHAN_SLOW_BIT :
-			  site->first || site->level ? TCHAN_LEVEL_BIT(def->level) :
-			  TCHAN_ANY_LEVEL_BIT);
+	/* The plan, stem and entry before their use. Pairs with the slow paths. */
+	smp_store_release(&site->ready, true);
+	/* The same, for tchan_record_is_direct(). */
+	smp_store_release(&site->traits, traits_of(site));
 }
 
 enum tchan_level tchan_call_level(const struct tchan_call *call)
 {
-	const size_t offset = level_offset(call->site, call->packed);
-	const u32 level = call->site->first ? call->site->level : *(u32 *)(call->payload + offset);
+	u32 level = call->site->level;
 
+	if (!call->site->first)
+		level = *(const u32 *)(call->payload + level_offset(call->site, call->packed));
 	return clamp_t(u32, level, TCHAN_ERR, TCHAN_VERBOSE);
 }
 
@@ -188,6 +210,9 @@ void tchan_call_unpack(const struct tchan_call *call, struct tchan_unpacked *unp
 	unpacked->site = (struct tchan_site_info){
 		.def = def,
 		.text = call->site->text,
+		.file = call->site->file,
+		.function = call->site->function,
+		.module = call->site->module,
 		.nr_wide = wide_size(call->site) / sizeof(u64),
 	};
 	unpacked->event.type = TCHAN_EVENT_RECORD;

@@ -12,7 +12,7 @@
 enum tchan_step {
 	TCHAN_STEP_32 = __TCHAN_INT32,
 	TCHAN_STEP_64 = __TCHAN_INT64,
-	TCHAN_STEP_FORMAT = __TCHAN_OTHER,	/* as text, by snprintf() */
+	TCHAN_STEP_FORMAT = __TCHAN_OTHER,	/* as text: by snprintf(), or as a subject */
 	TCHAN_STEP_STRING,			/* at most the length */
 	TCHAN_STEP_STRING_STAR,			/* at most the argument before */
 	TCHAN_STEP_BYTES,			/* exactly the length */
@@ -41,6 +41,9 @@ static inline bool tchan_site_has_format(const struct tchan_site *site)
 	return site->type == TCHAN_SITE_LOG || site->type == TCHAN_SITE_CHECK;
 }
 
+/* The TCHAN_LEVEL_BIT() of each level that its records may have. */
+unsigned long tchan_site_level_traits(const struct tchan_site *site);
+
 /* Works out how to capture @site's arguments. Any context. */
 void tchan_site_plan(struct tchan_site *site);
 
@@ -61,9 +64,9 @@ size_t tchan_site_packed_size(const struct tchan_site *site);
  * @size: their bytes, a multiple of 4
  */
 struct tchan_call {
-	const struct tchan_site *site;
+	struct tchan_site *site;
 	bool packed;
-	void *payload;
+	const void *payload;
 	size_t size;
 };
 

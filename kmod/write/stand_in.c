@@ -24,19 +24,16 @@ static struct tchan_site stand_in = {
 	.plan = { TCHAN_STEP_64, TCHAN_STEP_32, TCHAN_STEP_WHOLE_STRING },
 };
 
-void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *call, u32 stack)
+void tchan_stand_in_make(const struct tchan_call *call, void *room,
+			 struct tchan_late_record *record)
 {
-	struct scratch *scratch = tchan_scratch_get();
+	struct scratch *scratch = room;
 	struct tchan_text text = { .size = TEXT_ROOM };
 	const struct tchan_event *event;
 	u8 *payload;
 	size_t size;
 
 	BUILD_BUG_ON(sizeof(*scratch) > TCHAN_SCRATCH_SIZE);
-	if (!scratch) {
-		tchan_ring_refuse(pcpu);
-		return;
-	}
 	event = &scratch->call.event;
 	tchan_call_unpack(call, &scratch->call);
 	payload = scratch->payload;
@@ -52,8 +49,10 @@ void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *ca
 	/* While the bank is away the dictionary is not full, and the ring counts a refusal. */
 	if (!tchan_bank_is_away())
 		tchan_run_count_dictionary_miss();
-	tchan_ring_write(pcpu, stand_in.stem, (u64 *)payload, size, event->stack_id ?: stack);
-	tchan_scratch_put();
+	record->stem = stand_in.stem;
+	record->stack = event->stack_id ?: record->stack;
+	record->payload = (u64 *)payload;
+	record->size = size;
 }
 
 int tchan_stand_in_init(void)

@@ -6,11 +6,15 @@
 #ifndef _TCHAN_STAND_IN_H
 #define _TCHAN_STAND_IN_H
 
-#include "ring/ring.h"
+#include "ring/slot.h"
 #include "site.h"
 
-/* @stack is for a site that has none of its own. Any context, with preemption off. */
-void tchan_stand_in_write(struct tchan_percpu *pcpu, const struct tchan_call *call, u32 stack);
+/*
+ * Changes @record, which is that of @call, to one that stands in for it. Its payload then lies in
+ * the scratch buffer @room. Any context, with preemption off.
+ */
+void tchan_stand_in_make(const struct tchan_call *call, void *room,
+			 struct tchan_late_record *record);
 
 /* Before any other site is interned. */
 int tchan_stand_in_init(void);

@@ -40,7 +40,7 @@ static __printf(1, 2) void say_nested(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	pr_debug("tcd nested %pV\n", &(struct va_format){ format, &args });
+	pr_debug("tcd nested %pV\n", (&(struct va_format){ format, &args }));
 	va_end(args);
 }
 

@@ -29,7 +29,7 @@ static int run_hit(char *args)
 		return -EINVAL;
 	while (times--)
 		for (i = 0; i < NR_SITES; i++)
-			__tchan_write4(&edited, (struct tchan_site *)sites[i].site, i);
+			__tchan_write4(&edited, (struct tchan_site *)sites[i].site, 0, i);
 	return 0;
 }
 
@@ -44,6 +44,7 @@ static int __init sites_init(void)
 		struct tchan_site *site = (struct tchan_site *)sites[i].site;
 
 		snprintf(sites[i].text, TEXT_SIZE, "build %u site %%u %0120u", build, i);
+		site->traits = ~0UL;
 		site->level = TCHAN_INFO;
 		site->first = __TCHAN_LEADING;
 		site->count = __TCHAN_LEADING + 1;

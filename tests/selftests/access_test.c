@@ -189,7 +189,8 @@ CASE(a_reader_reads_and_changes_nothing)
 				   command == TCHAN_CMD_RECORDER_GET || command == TCHAN_CMD_READ ||
 				   command == TCHAN_CMD_PENDING_GET ||
 				   command == TCHAN_CMD_CHOICE_GET ||
-				   command == TCHAN_CMD_CANDIDATE_GET;
+				   command == TCHAN_CMD_CANDIDATE_GET ||
+				   command == TCHAN_CMD_TRIGGER_GET;
 
 		if (command != TCHAN_CMD_ALARM && command != TCHAN_CMD_INCIDENT &&
 		    reads == (netlink_request(command, NULL, 0) == NLE_PERM))

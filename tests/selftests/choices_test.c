@@ -119,11 +119,13 @@ CASE(sites_are_chosen_by_each_criterion_and_reset)
 	struct json_object *site = json_line(take_line(&lines));
 	const char *place = text("DD.c:%" PRIu64, json_number(site, "line"));
 
+	/* Some of its own sites are on. */
+	module_unload("tc_driver");
 	EXPECT_FALSE(json_flag(site, "on") || json_flag(site, "dmesg"));
-	EXPECT_STREQ("1 debug site on\n", tracectl("sites", "--file", place, "--on"));
+	EXPECT_STREQ("1 site on\n", tracectl("sites", "--file", place, "--on"));
 	EXPECT_STREQ(json_text(site, "format"),
 		     column(tracectl("sites", "--enabled", "--json"), "format", "on"));
-	EXPECT_STREQ("1 debug site switched off\n",
+	EXPECT_STREQ("1 site switched off\n",
 		     tracectl("sites", "--module", json_text(site, "module"), "--function",
 			      json_text(site, "function"), "--format", json_text(site, "format"),
 			      "--off"));

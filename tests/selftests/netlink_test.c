@@ -454,6 +454,38 @@ static void show_choices(void)
 	expected_error = 0;
 }
 
+static void submit_trigger(const char *groups)
+{
+	struct nl_msg *request = new_request(TCHAN_CMD_APPLY);
+	struct nlattr *trigger = nla_nest_start(request, TCHAN_A_APPLY_TRIGGER | NLA_F_NESTED);
+
+	nla_put_string(request, TCHAN_A_TRIGGER_PATTERN, "usb");
+	nla_put_string(request, TCHAN_A_TRIGGER_GROUPS, groups);
+	nla_nest_end(request, trigger);
+	submit(request);
+}
+
+static void show_triggers_and_call_sites(void)
+{
+	static const char lines[] =
+		"trigger add absent --level err --match x --where x=1 --do keep\n"
+		"trigger add nic --do keep\n"
+		"sites --module tc_driver --function run_site --off\n";
+
+	file_save("/tmp/triggers.conf", (struct buffer){ (char *)lines, strlen(lines) });
+	tracectl("apply", "/tmp/triggers.conf");
+	submit_choice(TCHAN_CMD_CANDIDATE_GET, TCHAN_A_CANDIDATE_CHOICE, TCHAN_CHOOSE_SITES,
+		      TCHAN_A_CHOICE_MODULE, "tc_driver");
+	submit_trigger("hub");
+	driver("fill nic 0 10");
+	WAIT_UNTIL(contains(tracectl("trigger"), "resting"));
+	submit_bare(TCHAN_CMD_TRIGGER_GET);
+	submit_bare(TCHAN_CMD_TRIGGER_DEL);
+	expected_error = -EINVAL;
+	submit_trigger("nonsense");
+	expected_error = 0;
+}
+
 static bool has_had_alarm(void)
 {
 	submit_bare(TCHAN_CMD_RECORDER_GET);
@@ -518,6 +550,7 @@ CASE(replies_and_events_have_the_specified_attributes)
 	show_troubles_and_pending_settings();
 	show_a_refused_rule();
 	show_choices();
+	show_triggers_and_call_sites();
 	show_reading();
 	show_channels_and_incidents();
 	submit_string(TCHAN_CMD_MARK, TCHAN_A_TEXT, "a mark");

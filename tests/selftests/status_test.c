@@ -39,7 +39,7 @@ CASE(status_is_silent_about_the_fast_writer_in_use)
 
 CASE(set_warns_of_what_stays_hidden)
 {
-	EXPECT_CONTAINS(warnings("nic", "rx"), "'nic' is at level notice, which hides any debug");
+	EXPECT_CONTAINS(warnings("nic", "rx"), "'nic' is at level notice, which hides its debug");
 	EXPECT_STREQ("0x1", setting("nic", "mask"));
 	EXPECT_STREQ("", warnings("nic", "-rx"));
 	EXPECT_STREQ("", warnings("nic", "tx", "--level", "info"));

@@ -54,6 +54,14 @@ _tracectl_events() {
 	fi
 }
 
+# shellcheck disable=SC2016
+_tracectl_trigger_operand() {
+	case ${operands[0]}:${#operands[@]} in
+	add:1)	_tracectl_channels ;;
+	del:*)	_tracectl_offer all; _tracectl_listed 'print $1' trigger list ;;
+	esac
+}
+
 # Fails unless $prev is an option that takes a value. $1 is the command's help.
 _tracectl_value() {
 	case ${words[1]} in
@@ -63,6 +71,7 @@ _tracectl_value() {
 	case $prev in
 	--level | --echo)	_tracectl_offer 'off err warn notice info debug verbose' ;;
 	--on-check)		_tracectl_offer 'record freeze warn panic' ;;
+	--do)			_tracectl_offer 'keep freeze panic' ;;
 	--time)			_tracectl_offer 'monotonic wall dmesg relative delta' ;;
 	--format)		_tracectl_offer chrome ;;
 	--by)			_tracectl_offer 'lock waiter waiter-stack holder holder-stack' \
@@ -100,6 +109,8 @@ _tracectl() {
 	case ${words[1]}:${#operands[@]} in
 	set:[1-9]*)		_tracectl_groups "${operands[0]}" ;;
 	events:*)		_tracectl_events ;;
+	trigger:0)		_tracectl_offer 'add list del' ;;
+	trigger:*)		_tracectl_trigger_operand ;;
 	apply:*)		_filedir conf; _tracectl_listed "print \$1" apply --list ;;
 	save:0)			_filedir -d ;;
 	report:0 | locks:0 | threads:0)

@@ -8,6 +8,7 @@
 #include <linux/err.h>
 #include <linux/percpu.h>
 #include <linux/sizes.h>
+#include <linux/tracechan/shared.h>
 #include <linux/types.h>
 #include <uapi/linux/tracechan_image.h>
 #include <uapi/linux/tracechan_netlink.h>
@@ -45,11 +46,17 @@ struct tchan_percpu;
  */
 struct tchan_channel {
 	/* private: zero, or as TCHAN_DEFINE() sets them */
+	union {
+		unsigned long mark;	/* see shared.h */
+		struct tchan_channel *next;
+	};
+	const char *variable;
 	u64 gate[TCHAN_NR_LEVELS];	/* for each level, the groups that record */
+	u32 folded[TCHAN_NR_LEVELS];	/* the two halves of each gate, ORed together */
 	u8 gate_level;
-	u8 direct;			/* the levels at which any group may take the fast path */
-	u8 unechoed;			/* those at which any but @stacked may */
-	u64 stacked;
+	unsigned long slow;		/* the traits of sites that need a second look */
+	unsigned long special;		/* those that then need the slow path */
+	u64 stacked;			/* the groups that need it too */
 	struct tchan_percpu __percpu *percpu;
 	struct tchan_core *core;
 
@@ -72,14 +79,19 @@ struct tchan_channel {
  * @channel_name: what users call it
  * @...: designated initializers for its other members
  */
-#define TCHAN_DEFINE(variable, channel_name, ...) \
-	struct tchan_channel variable = { __TCHAN_ECHO_GATES, .name = channel_name, __VA_ARGS__ }
+#define TCHAN_DEFINE(variable, channel_name, ...)					\
+	struct tchan_channel variable = {						\
+		__TCHAN_ECHO_GATES, __TCHAN_FINDABLE(variable) .name = channel_name,	\
+		__VA_ARGS__								\
+	}
 
 /*
  * An initializer cannot look at .echo_level. So until a channel is registered, its
  * gates pass whatever it might echo, and tchan_enabled() takes a second look.
  */
-#define __TCHAN_ECHO_GATES	.gate = { ~0ULL, ~0ULL }, .gate_level = TCHAN_INFO
+#define __TCHAN_ECHO_GATES								\
+	.gate = { ~0ULL, ~0ULL }, .folded = { ~0U, ~0U }, .gate_level = TCHAN_INFO,	\
+	.slow = ~0UL, .special = ~0UL
 
 static __always_inline bool __tchan_passes_echo_gates(u64 mask, unsigned int level)
 {
@@ -95,20 +107,37 @@ static __always_inline bool __tchan_echoes_alone(const struct tchan_channel *cha
 	       !(chan->flags & TCHAN_NO_ECHO);
 }
 
-/* Whether @chan is neither NULL nor an error. For the address of a variable, this folds. */
+/* This folds to a constant. */
+static __always_inline bool __tchan_is_variable(const struct tchan_channel *chan)
+{
+	return __builtin_object_size(chan, 2) >= sizeof(*chan);
+}
+
+/*
+ * One comparison tells that a pointer is neither NULL nor an error, if its bound is __TCHAN_BOUND.
+ * No pointer is within __TCHAN_NO_BOUND.
+ */
+#if defined(CONFIG_X86) && !defined(CONFIG_UML)
+/* Here the kernel's addresses are negative. */
+#define __TCHAN_BOUND			(-MAX_ERRNO)
+#define __TCHAN_NO_BOUND		(-__LONG_MAX__ - 1)
+#define __tchan_is_within(chan, bound)	((long)(chan) < (bound))
+#else
+#define __TCHAN_BOUND			(-MAX_ERRNO - 1)
+#define __TCHAN_NO_BOUND		0
+#define __tchan_is_within(chan, bound)	((unsigned long)(chan) - 1 < (unsigned long)(long)(bound))
+#endif
+
 static __always_inline bool __tchan_is_channel(const struct tchan_channel *chan)
 {
-	if (__builtin_object_size(chan, 2) >= sizeof(*chan))
-		return true;
-	/* One comparison, where the kernel's addresses are negative. */
-	if (IS_ENABLED(CONFIG_X86) && !IS_ENABLED(CONFIG_UML))
-		return likely((long)chan < -MAX_ERRNO);
-	return !IS_ERR_OR_NULL(chan);
+	return __tchan_is_variable(chan) || likely(__tchan_is_within(chan, __TCHAN_BOUND));
 }
 
 #ifndef TCHAN_COMPILE_OUT
 
 #define __TCHAN_COMPILED_IN	true
+#define __TCHAN_FINDABLE(chan) \
+	.mark = __TCHAN_MARK(chan, __TCHAN_CHANNEL_MARK), .variable = #chan,
 
 /**
  * tchan_register() - start recording a channel
@@ -169,6 +198,7 @@ struct tchan_channel *devm_tchan_instance_create(struct device *dev,
 #else /* TCHAN_COMPILE_OUT: every gate is shut, so the compiler drops what is behind it. */
 
 #define __TCHAN_COMPILED_IN	false
+#define __TCHAN_FINDABLE(chan)
 
 static inline int tchan_register(struct tchan_channel *chan)
 {
@@ -197,15 +227,24 @@ static inline struct tchan_channel *devm_tchan_instance_create(struct device *de
 
 #endif /* TCHAN_COMPILE_OUT */
 
-/*
- * A load that is not hoisted out of a loop. Unlike READ_ONCE(), it can be the
- * operand of a test, which saves an instruction at each site. Tearing is harmless.
- */
-#define __tchan_load(member) ({			\
-	asm volatile("" : "+m"(member));	\
-	/* Races with a change of the mask. */	\
-	data_race(member);			\
-})
+static __always_inline u32 __tchan_fold(u64 mask)
+{
+	return (u32)mask | (u32)(mask >> 32);
+}
+
+/* A constant of 64 bits takes an instruction of its own, and one of 32 bits does not. */
+static __always_inline bool __tchan_has_group(struct tchan_channel *chan, unsigned int index,
+					      u64 mask)
+{
+	u32 *const halves = (u32 *)&chan->gate[index];
+
+	if (!__builtin_constant_p(mask) || mask < BIT_ULL(31))
+		return __tchan_load(chan->gate[index]) & mask;
+	if (!(u32)mask || mask == (u32)mask)
+		return __tchan_load(halves[!(u32)mask]) & __tchan_fold(mask);
+	return unlikely(__tchan_load(chan->folded[index]) & __tchan_fold(mask)) &&
+	       __tchan_load(chan->gate[index]) & mask;
+}
 
 static __always_inline bool __tchan_gate_is_open(struct tchan_channel *chan, u64 mask,
 						 unsigned int level)
@@ -220,26 +259,16 @@ static __always_inline bool __tchan_gate_is_open(struct tchan_channel *chan, u64
 	}
 	if (!mask)
 		return index + TCHAN_ERR <= __tchan_load(chan->gate_level);
-	return __tchan_load(chan->gate[index]) & mask;
+	return __tchan_has_group(chan, index, mask);
 }
 
-/**
- * tchan_enabled() - whether a record would be kept or echoed
- * @chan: the channel
- * @mask: the record's groups, or 0
- * @level: the record's level
- *
- * Return: true if @level is at most the channel's, and @mask is 0 or shares a
- * bit with the channel's. Always false under TCHAN_COMPILE_OUT.
- */
-static __always_inline bool tchan_enabled(const struct tchan_channel *chan, u64 mask,
-					  unsigned int level)
+/* @chan is known to be a channel. */
+static __always_inline bool __tchan_passes_gates(const struct tchan_channel *chan, u64 mask,
+						 unsigned int level)
 {
 	struct tchan_channel *gates = (struct tchan_channel *)chan;
 	bool may_echo;
 
-	if (!__TCHAN_COMPILED_IN || !__tchan_is_channel(chan))
-		return false;
 	if (likely(!__tchan_gate_is_open(gates, mask, level)))
 		return false;
 	/* The usual call, with a constant group and level, needs no second look. */
@@ -249,14 +278,21 @@ static __always_inline bool tchan_enabled(const struct tchan_channel *chan, u64 
 	return likely(__tchan_load(gates->core)) || __tchan_echoes_alone(chan, mask, level);
 }
 
-/* Whether a call does anything: when it is compiled out, it may still echo. */
-static __always_inline bool __tchan_wanted(const struct tchan_channel *chan, u64 mask,
-					   unsigned int level)
+/**
+ * tchan_enabled() - whether a record would be kept or echoed
+ * @chan: the channel
+ * @mask: the record's groups, or 0
+ * @level: the record's level
+ *
+ * Return: true if @level is at most the channel's, and @mask is 0 or shares a
+ * bit with the channel's. Always false under TCHAN_COMPILE_OUT. This is no call
+ * site, so switching a site does not change it.
+ */
+static __always_inline bool tchan_enabled(const struct tchan_channel *chan, u64 mask,
+					  unsigned int level)
 {
-	if (__TCHAN_COMPILED_IN)
-		return tchan_enabled(chan, mask, level);
-	return __tchan_passes_echo_gates(mask, level) && __tchan_is_channel(chan) &&
-	       __tchan_echoes_alone(chan, mask, level);
+	return __TCHAN_COMPILED_IN && __tchan_is_channel(chan) &&
+	       __tchan_passes_gates(chan, mask, level);
 }
 
 /**

@@ -5,8 +5,13 @@
 
 #include <linux/tracechan/site.h>
 
-/* A field is its descriptor and its arguments, in parentheses. Names and units are literals. */
-#define __TCHAN_FIELD(kind, name, ...)	(TCHAN_FIELD_START kind name, ##__VA_ARGS__)
+/*
+ * A field is its descriptor, its tables and its arguments, in parentheses. Names and units are
+ * literals.
+ */
+#define __TCHAN_FIELD(kind, name, ...)	(TCHAN_FIELD_START kind name, (), ##__VA_ARGS__)
+#define __TCHAN_NAMED_FIELD(kind, name, table, value) \
+	(TCHAN_FIELD_START kind name, ({ table, ARRAY_SIZE(table) },), value)
 
 /* A bare cast would take a pointer too, and put a raw address in the image. */
 #define __TCHAN_S64(value)		((__force s64)((value) | 0))
@@ -95,29 +100,80 @@
  */
 #define TCHAN_ERRNO(name, err)		__TCHAN_FIELD(TCHAN_FIELD_ERRNO, name, __TCHAN_S64(err))
 
+/**
+ * struct tchan_name - a row of the table for TCHAN_ENUM() or TCHAN_FLAGS()
+ * @value: a value of the enum, or one or more bits
+ * @name: what readers show for it
+ *
+ * A table is an array of these in static storage. It is copied into the image with each site that
+ * uses it, so records keep their names after the driver has gone.
+ */
+struct tchan_name {
+	s64 value;
+	const char *name;
+};
+
+/**
+ * TCHAN_NAME() - a row that names a constant as the source does
+ * @constant: an enumerator or a macro
+ */
+#define TCHAN_NAME(constant)		{ (__force s64)(constant), #constant }
+
+/**
+ * TCHAN_ENUM() - one of several named values: "state: LINK_UP"
+ * @name: the field's name
+ * @value: an integer. One that @table lacks is shown as a number.
+ * @table: an array of struct tchan_name
+ */
+#define TCHAN_ENUM(name, value, table) \
+	__TCHAN_NAMED_FIELD(TCHAN_FIELD_ENUM, name, table, __TCHAN_S64(value))
+
+/**
+ * TCHAN_FLAGS() - a set of named bits: "features: CSUM|TSO"
+ * @name: the field's name
+ * @value: an integer, which is not sign-extended. Bits that @table lacks are shown in hex.
+ * @table: an array of struct tchan_name. A row counts if all its bits are set, and no earlier row
+ *	has taken any of them.
+ */
+#define TCHAN_FLAGS(name, value, table)					\
+	__TCHAN_NAMED_FIELD(TCHAN_FIELD_FLAGS, name, table,		\
+			    (__TCHAN_U64(value) & __TCHAN_WIDTH_MASK(value)))
+
 static __always_inline const char *__tchan_string(const char *string)
 {
 	return string;
 }
 
-/* f a f b ..., for up to 13 fields. The padding has no descriptor and no argument. */
+/* f a f b ..., for up to 13 fields. The padding has no descriptor, table or argument. */
 #define __TCHAN_FIELDS(f, ...)								\
-	__TCHAN_13(f, ##__VA_ARGS__, (""), (""), (""), (""), (""), (""), (""), (""),	\
-		   (""), (""), (""), (""), (""), (""), ())
+	__TCHAN_13(f, ##__VA_ARGS__, ("", ()), ("", ()), ("", ()), ("", ()), ("", ()),	\
+		   ("", ()), ("", ()), ("", ()), ("", ()), ("", ()), ("", ()), ("", ()), \
+		   ("", ()), ("", ()), ())
 #define __TCHAN_13(x, a, b, c, d, e, f, g, h, i, j, k, l, m, excess, ...) \
 	x a x b x c x d x e x f x g x h x i x j x k x l x m x##_EXCESS excess
 
+#define __TCHAN_UNWRAP(...)				__VA_ARGS__
 #define __TCHAN_DESCRIPTOR(descriptor, ...)		descriptor
-#define __TCHAN_ARGUMENTS(descriptor, ...)		, ##__VA_ARGS__
+#define __TCHAN_TABLE(descriptor, table, ...)		__TCHAN_UNWRAP table
+#define __TCHAN_ARGUMENTS(descriptor, table, ...)	, ##__VA_ARGS__
 #define __TCHAN_DESCRIPTOR_EXCESS(descriptor, ...)
+#define __TCHAN_TABLE_EXCESS(descriptor, ...)
 #define __TCHAN_ARGUMENTS_EXCESS(descriptor, ...) \
 	+ BUILD_BUG_ON_ZERO(sizeof(descriptor) > 1)	/* more than 12 values and a reason */
 
-#define __tchan_put_fields(type, mask, level, name, ...)				\
-	__tchan_record(__tchan_chan, type, 0, mask, level,				\
+/* @hidden is in parentheses: a comma before each argument that comes ahead of the fields. */
+#define __tchan_put_fields(type, flags, mask, level, hidden, name, ...)			\
+do {											\
+	static const struct __tchan_table __tchan_tables[] = {				\
+		__TCHAN_FIELDS(__TCHAN_TABLE, ##__VA_ARGS__) {}				\
+	};										\
+											\
+	__tchan_record(type, flags, mask, level,					\
+		       ARRAY_SIZE(__tchan_tables) > 1 ? __tchan_tables : NULL,		\
 		       "" name __TCHAN_FIELDS(__TCHAN_DESCRIPTOR, ##__VA_ARGS__),	\
-		       __tchan_mask,							\
-		       __tchan_level __TCHAN_FIELDS(__TCHAN_ARGUMENTS, ##__VA_ARGS__))
+		       __tchan_mask, __tchan_level __TCHAN_UNWRAP hidden		\
+		       __TCHAN_FIELDS(__TCHAN_ARGUMENTS, ##__VA_ARGS__));		\
+} while (0)
 
 /**
  * tchan_decision() - record why a heuristic acted
@@ -129,7 +185,8 @@ static __always_inline const char *__tchan_string(const char *string)
  */
 #define tchan_decision(chan, mask, level, action, ...)					\
 	__tchan_gated(chan, mask, level,						\
-		      __tchan_put_fields(TCHAN_SITE_DECISION, mask, level, action, ##__VA_ARGS__))
+		      __tchan_put_fields(TCHAN_SITE_DECISION, 0, mask, level, (), action, \
+					 ##__VA_ARGS__))
 
 /**
  * tchan_event() - record something that happened, with values that readers can filter on
@@ -141,7 +198,8 @@ static __always_inline const char *__tchan_string(const char *string)
  */
 #define tchan_event(chan, mask, level, name, ...)					\
 	__tchan_gated(chan, mask, level,						\
-		      __tchan_put_fields(TCHAN_SITE_EVENT, mask, level, name, ##__VA_ARGS__))
+		      __tchan_put_fields(TCHAN_SITE_EVENT, 0, mask, level, (), name,	\
+					 ##__VA_ARGS__))
 
 /**
  * tchan_event_saved_stack() - tchan_event() with a stack
@@ -154,11 +212,8 @@ static __always_inline const char *__tchan_string(const char *string)
  */
 #define tchan_event_saved_stack(chan, mask, level, stack, name, ...)			\
 	__tchan_gated(chan, mask, level,						\
-		      __tchan_record(__tchan_chan, TCHAN_SITE_EVENT, TCHAN_SITE_STACK,	\
-				     mask, level,					\
-				     "" name __TCHAN_FIELDS(__TCHAN_DESCRIPTOR, ##__VA_ARGS__), \
-				     __tchan_mask, __tchan_level,			\
-				     (u32)(stack) __TCHAN_FIELDS(__TCHAN_ARGUMENTS, ##__VA_ARGS__)))
+		      __tchan_put_fields(TCHAN_SITE_EVENT, TCHAN_SITE_STACK, mask, level, \
+					 (, (u32)(stack)), name, ##__VA_ARGS__))
 
 /**
  * tchan_counter() - record a value that changes over time

@@ -168,8 +168,10 @@ static __always_inline u64 __tchan_length(s64 length)
 /* See TCHAN_LINE(). */
 struct tchan_line {
 	const struct tchan_channel *chan;	/* NULL if it is not to be recorded */
+	struct tchan_site *site;
 	u64 mask;
 	unsigned int level;
+	bool dynamic;				/* @mask and @level are stored */
 	unsigned int length;			/* TCHAN_LINE_SIZE once it is cut */
 	char *buffer;
 };
@@ -191,14 +193,6 @@ static inline __printf(3, 4) unsigned int __tchan_line_add(char *buffer, unsigne
 }
 #endif
 
-static __always_inline struct tchan_line
-__tchan_line_start(char *buffer, const struct tchan_channel *chan, u64 mask, unsigned int level)
-{
-	return (struct tchan_line){
-		__tchan_wanted(chan, mask, level) ? chan : NULL, mask, level, 0, buffer
-	};
-}
-
 /**
  * TCHAN_LINE() - declare a message that is built in parts
  * @line: the name of the variable
@@ -206,14 +200,29 @@ __tchan_line_start(char *buffer, const struct tchan_channel *chan, u64 mask, uns
  * @mask: the record's groups, or 0
  * @level: the record's level
  *
- * The gate is tested here, once. The line is on the stack, so parts from other
- * contexts never mix with it. Beyond 255 bytes it is marked as truncated.
+ * This is the call site, and its gate is tested here, once. The line is on the
+ * stack, so parts from other contexts never mix with it. Beyond 255 bytes it is
+ * marked as truncated.
  * A goto or case label that jumps past this declaration does not compile.
  */
 #define TCHAN_LINE(line, chan, mask, level)						\
 	__TCHAN_NO_JUMP_PAST								\
 	char __tchan_buffer_##line[TCHAN_LINE_SIZE] __tchan_uninitialized;		\
-	struct tchan_line line = __tchan_line_start(__tchan_buffer_##line, chan, mask, level)
+	struct tchan_line line = ({							\
+		static struct __tchan_gate __tchan_switch =				\
+			__TCHAN_GATE(__TCHAN_GATED, chan);				\
+		__TCHAN_EVALUATE(chan, mask, level);					\
+		__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_LOG, 0, mask,	\
+			     level, NULL, "%.*s", __tchan_mask, __tchan_level, 0U,	\
+			     __tchan_bytes(NULL));					\
+											\
+		(struct tchan_line){							\
+			__tchan_passes(&__tchan_switch) ? __tchan_chan : NULL,		\
+			__TCHAN_COMPILED_IN ? &__tchan_site : NULL, __tchan_mask,	\
+			__tchan_level, !__TCHAN_FIRST(mask, level), 0,			\
+			__tchan_buffer_##line						\
+		};									\
+	})
 
 /**
  * tchan_line_add() - append to a line
@@ -234,24 +243,23 @@ do {											\
  * tchan_line_end() - record a line, and empty it for further use
  * @line: a pointer to it
  */
-#define tchan_line_end(line)								\
-do {											\
-	struct tchan_line *const __tchan_line = (line);					\
-											\
-	if (likely(!__tchan_line->chan))						\
-		break;									\
-	if (__TCHAN_COMPILED_IN)							\
-		__tchan_store(__tchan_line->chan, TCHAN_SITE_LOG, 0,			\
-			      __tchan_line->mask, __tchan_line->level, "%.*s",		\
-			      __tchan_line->mask, __tchan_line->level,			\
-			      __tchan_line->length < TCHAN_LINE_SIZE ?			\
-			      __tchan_line->length :					\
-			      (TCHAN_LINE_SIZE - 1) | __TCHAN_BYTES_CUT,		\
-			      __tchan_bytes(__tchan_line->buffer));			\
-	else										\
-		__tchan_printk(__tchan_line->chan, __tchan_line->level, "%.*s",		\
-			       (int)__tchan_line->length, __tchan_line->buffer);	\
-	__tchan_line->length = 0;							\
-} while (0)
+static __always_inline void tchan_line_end(struct tchan_line *line)
+{
+	const u32 length = line->length < TCHAN_LINE_SIZE ? line->length :
+			   (TCHAN_LINE_SIZE - 1) | __TCHAN_BYTES_CUT;
+	const u64 bytes = (uintptr_t)line->buffer;
+
+	if (likely(!line->chan))
+		return;
+	if (!__TCHAN_COMPILED_IN)
+		__tchan_printk(line->chan, line->level, "%.*s", (int)line->length, line->buffer);
+	else if (line->dynamic)
+		__tchan_capture4(line->chan, line->site, line->mask, line->level, length, bytes);
+	else
+		__tchan_capture2(line->chan, line->site, length, bytes);
+	/* This is no tail call, which a stack would miss. */
+	asm volatile("");
+	line->length = 0;
+}
 
 #endif /* _LINUX_TRACECHAN_LOG_H */

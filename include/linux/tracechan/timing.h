@@ -38,7 +38,8 @@ static __always_inline void __tchan_scope_end(const struct __tchan_scope *scope)
 		__tchan_write28(scope->chan, scope->end, scope->mask, scope->start_ns, duration,
 				scope->level);
 	else
-		__tchan_write16(scope->chan, scope->end, scope->start_ns, duration);
+		__tchan_write16(scope->chan, scope->end, __tchan_unused(), scope->start_ns,
+				duration);
 	asm volatile("");
 }
 
@@ -59,21 +60,18 @@ static __always_inline void __tchan_scope_end(const struct __tchan_scope *scope)
 	__TCHAN_NO_JUMP_PAST								\
 	const struct __tchan_scope __UNIQUE_ID(tchan_scope) __maybe_unused		\
 	__attribute__((__cleanup__(__tchan_scope_end))) = ({				\
-		const struct tchan_channel *const __tchan_chan = (chan);		\
-		const u64 __tchan_mask = (mask);					\
-		const unsigned int __tchan_level = (level);				\
+		static struct __tchan_gate __tchan_switch =				\
+			__TCHAN_GATE(__TCHAN_GATED, chan);				\
+		__TCHAN_EVALUATE(chan, mask, level);					\
 		u64 __tchan_start = 0;							\
-		__TCHAN_SITE(__tchan_end, TCHAN_SITE_END, 0, mask, level, "" name,	\
+		__TCHAN_SITE(__tchan_end, &__tchan_switch, TCHAN_SITE_END,		\
+			     __TCHAN_SITE_UNLISTED, mask, level, NULL, "" name,		\
 			     __tchan_mask, __tchan_level, __tchan_start, __tchan_start); \
 											\
-		if (tchan_enabled(__tchan_chan, __tchan_mask, __tchan_level)) {		\
+		if (__TCHAN_COMPILED_IN && __tchan_passes(&__tchan_switch)) {		\
 			__tchan_start = __tchan_now();					\
-			__tchan_record(__tchan_chan, TCHAN_SITE_BEGIN, 0, mask, level,	\
-				       "" name __TCHAN_FIELDS(__TCHAN_DESCRIPTOR,	\
-							      ##__VA_ARGS__),		\
-				       __tchan_mask, __tchan_level,			\
-				       __tchan_start __TCHAN_FIELDS(__TCHAN_ARGUMENTS,	\
-								    ##__VA_ARGS__));	\
+			__tchan_put_fields(TCHAN_SITE_BEGIN, 0, mask, level,		\
+					   (, __tchan_start), name, ##__VA_ARGS__);	\
 		}									\
 		(struct __tchan_scope){							\
 			__tchan_chan, &__tchan_end, __tchan_mask, __tchan_level,	\
@@ -102,14 +100,27 @@ struct tchan_timer {
  * @chan: the channel
  * @mask: the groups that tchan_timer_log() will be given
  * @level: the level that it will be given
- * @timer: the timer
+ * @timer: a pointer to the timer
+ *
+ * It also begins one while a user has switched on a tchan_timer_log() of the same
+ * module that has this @mask and @level.
  */
-static __always_inline void tchan_timer_start(const struct tchan_channel *chan, u64 mask,
-					      unsigned int level, struct tchan_timer *timer)
-{
-	if (tchan_enabled(chan, mask, level))
-		timer->start_ns = __tchan_now();
-}
+#define tchan_timer_start(chan, mask, level, timer)					\
+do {											\
+	static struct __tchan_gate __tchan_switch =					\
+		__TCHAN_GATE(__TCHAN_TIMER_START, chan);				\
+	__TCHAN_EVALUATE(chan, mask, level);						\
+	struct tchan_timer *const __tchan_timer = (timer);				\
+	__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_TIMER,			\
+		     __TCHAN_SITE_UNLISTED, mask, level, NULL, "", __tchan_mask,	\
+		     __tchan_level);							\
+											\
+	if (__TCHAN_COMPILED_IN && __tchan_passes(&__tchan_switch)) {			\
+		/* The site writes nothing, but the recorder has to find it. */		\
+		asm volatile("" : : "m"(__tchan_site.mark));				\
+		__tchan_timer->start_ns = __tchan_now();				\
+	}										\
+} while (0)
 
 /**
  * tchan_timer_stop() - end the interval, if one is running

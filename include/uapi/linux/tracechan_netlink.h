@@ -17,6 +17,11 @@
 /* The longest criterion of a choice, and the longest filter, without the NUL. */
 #define TCHAN_CRITERION_MAX	255
 #define TCHAN_FILTER_MAX	1023
+#define TCHAN_MAX_TRIGGERS	32
+#define TCHAN_MAX_CONDITIONS	8
+/* The longest string of a trigger, without the NUL. */
+#define TCHAN_TRIGGER_TEXT_MAX	255
+#define TCHAN_MAX_AFTER_SECONDS	60
 
 enum tchan_source {
 	TCHAN_SOURCE_LIVE,
@@ -56,7 +61,7 @@ enum tchan_writer {
 
 enum tchan_choice_kind {
 	TCHAN_CHOOSE_EVENTS,	/* tracepoints */
-	TCHAN_CHOOSE_SITES,	/* debug messages */
+	TCHAN_CHOOSE_SITES,	/* call sites of drivers, and debug messages */
 };
 
 enum tchan_switch {
@@ -65,9 +70,17 @@ enum tchan_switch {
 	TCHAN_SWITCH_RESET,	/* as if no earlier choice had matched */
 };
 
+/* What a trigger does. */
+enum tchan_action {
+	TCHAN_ACTION_KEEP,
+	TCHAN_ACTION_FREEZE,
+	TCHAN_ACTION_PANIC,
+};
+
 enum {
 	TCHAN_A_GROUP_BIT = 1,		/* u32 */
 	TCHAN_A_GROUP_NAME,		/* string */
+	TCHAN_A_GROUP_LEVELS,		/* u32: 1 << level, for the level of each of its sites */
 
 	__TCHAN_A_GROUP_MAX,
 	TCHAN_A_GROUP_MAX = (__TCHAN_A_GROUP_MAX - 1)
@@ -122,9 +135,37 @@ enum {
 	TCHAN_A_CANDIDATE_STACK,	/* flag */
 	TCHAN_A_CANDIDATE_PRINTED,	/* flag: it is on for the kernel log */
 	TCHAN_A_CANDIDATE_OBSTACLE,	/* string: why it cannot be recorded */
+	TCHAN_A_CANDIDATE_SILENCED,	/* flag: the choices want it off */
+	TCHAN_A_CANDIDATE_TYPE,		/* string: only for a driver's site, as are the rest */
+	TCHAN_A_CANDIDATE_CHANNEL,	/* string */
+	TCHAN_A_CANDIDATE_GROUPS,	/* string */
+	TCHAN_A_CANDIDATE_LEVEL,	/* u32 */
+	TCHAN_A_CANDIDATE_SUPPRESSED,	/* u64: calls */
+	TCHAN_A_CANDIDATE_PAD,
 
 	__TCHAN_A_CANDIDATE_MAX,
 	TCHAN_A_CANDIDATE_MAX = (__TCHAN_A_CANDIDATE_MAX - 1)
+};
+
+/* A nest in TCHAN_CMD_APPLY, and the attributes of TCHAN_CMD_TRIGGER_GET and _DEL. */
+enum {
+	TCHAN_A_TRIGGER_PAD = 1,
+	TCHAN_A_TRIGGER_PATTERN,	/* string: a channel's name, or a glob */
+	TCHAN_A_TRIGGER_GROUPS,		/* string: a mask */
+	TCHAN_A_TRIGGER_LEVEL,		/* u32: this level, or a graver one */
+	TCHAN_A_TRIGGER_MATCH,		/* string: a part of the message */
+	TCHAN_A_TRIGGER_WHERE,		/* string, repeatable: a condition */
+	TCHAN_A_TRIGGER_ACTION,		/* u32: enum tchan_action */
+	TCHAN_A_TRIGGER_AFTER,		/* u64: ns */
+	TCHAN_A_TRIGGER_ID,		/* u32: not in TCHAN_CMD_APPLY, and neither are the rest */
+	TCHAN_A_TRIGGER_ORIGIN,		/* string: its settings file */
+	TCHAN_A_TRIGGER_FIRED,		/* u64 */
+	TCHAN_A_TRIGGER_MISSED,		/* u64: firings whose lead-up could not be kept */
+	TCHAN_A_TRIGGER_RESTING,	/* u64: ns for which it does not look at records */
+	TCHAN_A_TRIGGER_WAITING,	/* flag: no registered channel is for it */
+
+	__TCHAN_A_TRIGGER_MAX,
+	TCHAN_A_TRIGGER_MAX = (__TCHAN_A_TRIGGER_MAX - 1)
 };
 
 /* TCHAN_CMD_APPLY has these attributes, and every other command those that follow. */
@@ -136,6 +177,9 @@ enum {
 	TCHAN_A_APPLY_CAUSE,		/* string */
 	TCHAN_A_APPLY_CHOICE,		/* nest, repeatable: of the FILE before it, if any */
 	TCHAN_A_APPLY_BLAMED_CHOICE,	/* u32: which CHOICE, from 1 */
+	TCHAN_A_APPLY_TRIGGER,		/* nest, repeatable: of the FILE before it, if any */
+	TCHAN_A_APPLY_BLAMED_TRIGGER,	/* u32: which TRIGGER, from 1 */
+	TCHAN_A_APPLY_TRIGGER_ID,	/* u32: that of the user's last TRIGGER */
 
 	__TCHAN_A_APPLY_MAX,
 	TCHAN_A_APPLY_MAX = (__TCHAN_A_APPLY_MAX - 1)
@@ -250,15 +294,19 @@ enum {
 	/* Only from the kernel, to TCHAN_MCGRP_INCIDENTS: what is kept has changed. */
 	TCHAN_CMD_INCIDENT,
 	/*
-	 * The user's own CHOICEs. Then each FILE, followed by the RULEs and CHOICEs
-	 * that replace its earlier ones. A refusal changes nothing, and comes after a
-	 * reply with its CAUSE and what is BLAMED.
+	 * The user's own CHOICEs and TRIGGERs. Then each FILE, followed by the RULEs,
+	 * CHOICEs and TRIGGERs that replace its earlier ones. A refusal changes nothing, and
+	 * comes after a reply with its CAUSE and what is BLAMED. A TRIGGER_ID is a reply too.
 	 */
 	TCHAN_CMD_APPLY,
 	/* Dump, a message for each choice in force, from the oldest on. */
 	TCHAN_CMD_CHOICE_GET,
 	/* Dump, a message for each tracepoint or site that any CHOICE matches. */
 	TCHAN_CMD_CANDIDATE_GET,
+	/* Dump, a message for each trigger. */
+	TCHAN_CMD_TRIGGER_GET,
+	/* The trigger with this ID, or all without one. */
+	TCHAN_CMD_TRIGGER_DEL,
 
 	__TCHAN_CMD_MAX,
 	TCHAN_CMD_MAX = (__TCHAN_CMD_MAX - 1)

@@ -7,8 +7,8 @@
 #include <linux/types.h>
 
 /*
- * The counter overwrites a function's third argument, which therefore has to move. Without
- * these hints, which generate no code, gcc moves the first, the second and the fourth too.
+ * The counter overwrites a function's third argument, which has to move unless it is unused.
+ * Without these hints, which generate no code, gcc moves the first, the second and the fourth too.
  */
 static __always_inline void tchan_arch_keep_first_two(const void *first, const void *second)
 {

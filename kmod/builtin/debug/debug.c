@@ -6,6 +6,7 @@
 #include "base/trouble.h"
 #include "debug.h"
 #include "drm.h"
+#include "drm_sites.h"
 #include "dynamic.h"
 #include "intercept.h"
 
@@ -33,7 +34,6 @@ static void wake(void)
 	if (err)
 		tchan_trouble("dynamic debug is not recorded: cannot list its sites (%pe)",
 			      ERR_PTR(err));
-	tchan_outlets_start();
 	awake = true;
 }
 
@@ -57,6 +57,9 @@ static void switch_sites(struct tchan_owner *owner)
 	const bool dynamic_wanted = tchan_dynamic_prepare(owner);
 	const bool drm_wanted = with_drm && tchan_drm_prepare();
 
+	/* The choices may all be about the sites of drivers, which have their own channels. */
+	if (dynamic_wanted || drm_wanted)
+		tchan_outlets_start();
 	tchan_outlets_open_few();
 	if (dynamic_wanted && !obstacle && !tchan_intercept_start(&review))
 		obstacle = "ftrace cannot hook printk()";
@@ -85,10 +88,17 @@ static int walk(tchan_candidate_fn visit, void *data)
 	return tchan_dynamic_walk(visit, data, obstacle) ?: tchan_drm_walk(visit, data);
 }
 
+static void visit_sites(tchan_site_fn visit, void *data)
+{
+	tchan_dynamic_visit_sites(visit, data);
+	tchan_drm_sites_visit(visit, data);
+}
+
 static struct tchan_chooser chooser = {
 	.kind = TCHAN_CHOOSE_SITES,
 	.walk = walk,
 	.follow = follow,
+	.visit_sites = visit_sites,
 };
 
 static void add_module(struct module *module)

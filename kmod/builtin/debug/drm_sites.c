@@ -265,6 +265,15 @@ int tchan_drm_sites_walk(tchan_candidate_fn visit, void *data, unsigned long pri
 	return 0;
 }
 
+void tchan_drm_sites_visit(tchan_site_fn visit, void *data)
+{
+	const struct drm_site *site;
+
+	for (site = table; table && site < table + BIT(TABLE_BITS); site++)
+		if (is_ready(site))
+			visit(site->form.site, data);
+}
+
 int tchan_drm_sites_follow(void)
 {
 	struct drm_site *site;

@@ -25,6 +25,9 @@ void tchan_drm_sites_record(const struct tchan_drm_call *call);
 /* Visits the sites that have been called. The categories in @printed go to the kernel log too. */
 int tchan_drm_sites_walk(tchan_candidate_fn visit, void *data, unsigned long printed);
 
+/* Visits their forms. */
+void tchan_drm_sites_visit(tchan_site_fn visit, void *data);
+
 /* Starts if need be, and acts on the choices. Returns 0 or -ENOMEM. */
 int tchan_drm_sites_follow(void);
 

@@ -50,6 +50,20 @@ static const char *own_obstacle(const struct _ddebug *descriptor)
 	return NULL;
 }
 
+/* A ported driver keeps its descriptors for the kernel log, but has sites of its own with us. */
+static bool is_ported(const struct _ddebug *descriptor)
+{
+	const struct tchan_site_table *table = tchan_site_table_at(descriptor);
+	const struct tchan_site *site;
+
+	if (!table || !table->port)
+		return false;
+	tchan_for_each_site(site, table)
+		if (tchan_port_of(site) && tchan_port_of(site)->descriptor == descriptor)
+			return true;
+	return false;
+}
+
 static struct tchan_candidate candidate_of(const struct _ddebug *descriptor)
 {
 	return (struct tchan_candidate){
@@ -98,6 +112,8 @@ static int list_site(void *descriptor, void *data)
 	struct tchan_candidate candidate = candidate_of(descriptor);
 	const struct listing *listing = data;
 
+	if (is_ported(descriptor))
+		return 0;
 	candidate.on = site && site->on;
 	if (!candidate.on && is_wanted(&candidate))
 		candidate.obstacle = listing->obstacle ?: "it is loading, or memory is short";
@@ -214,7 +230,7 @@ static void prepare_site(struct pass *pass, struct _ddebug *descriptor)
 	struct tchan_dynamic_site *site = tchan_dynamic_find(descriptor);
 
 	note_descriptor(pass->owner, descriptor);
-	if (!is_wanted(&candidate))
+	if (!is_wanted(&candidate) || is_ported(descriptor))
 		return;
 	site = site ?: add_site(pass->owner, descriptor);
 	if (site && !site->on)
@@ -286,6 +302,18 @@ void tchan_dynamic_free(struct tchan_owner *owner)
 		kfree(site);
 	}
 	INIT_LIST_HEAD(&owner->sites);
+}
+
+void tchan_dynamic_visit_sites(tchan_site_fn visit, void *data)
+{
+	const struct tchan_dynamic_site *site;
+	const struct tchan_owner *owner;
+
+	list_for_each_entry(owner, &tchan_owners, link)
+		list_for_each_entry(site, &owner->sites, link)
+			/* Pairs with tchan_form_make(). */
+			if (smp_load_acquire(&site->form.lead))
+				visit(site->form.site, data);
 }
 
 int tchan_dynamic_start(void)

@@ -92,6 +92,9 @@ struct tchan_debug_origin tchan_dynamic_origin(const struct tchan_dynamic_site *
 /* @obstacle is why no site can be recorded, or NULL. */
 int tchan_dynamic_walk(tchan_candidate_fn visit, void *data, const char *obstacle);
 
+/* Visits the forms that have been made. */
+void tchan_dynamic_visit_sites(tchan_site_fn visit, void *data);
+
 /* Needed for all that follows. */
 int tchan_dynamic_start(void);
 

@@ -49,6 +49,7 @@ static void fill_site(struct tchan_site *site, const struct tchan_debug_origin *
 		      const char *text)
 {
 	memset(site, 0, SITE_SIZE(__TCHAN_LEADING));
+	site->traits = ~0UL;
 	site->type = TCHAN_SITE_LOG;
 	site->level = TCHAN_DEBUG;
 	site->first = __TCHAN_LEADING;

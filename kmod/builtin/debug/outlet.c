@@ -31,7 +31,7 @@ static TCHAN_DEFINE(shared, "debug",
 	.mask = BIT_ULL(TCHAN_GROUP_DRM + TCHAN_NR_DRM_GROUPS) - 1,
 	.level = TCHAN_DEBUG,
 	.size = USUAL_SIZE,
-	.flags = TCHAN_NO_ECHO);
+	.flags = TCHAN_NO_ECHO | TCHAN_NO_ERRORS);
 
 static LIST_HEAD(outlets);
 static unsigned int nr_open;
@@ -172,7 +172,8 @@ void tchan_outlets_open_few(void)
 
 void tchan_outlets_start(void)
 {
-	tchan_register(&shared);
+	if (!shared.core)
+		tchan_register(&shared);
 }
 
 void tchan_outlets_stop(void)

@@ -55,7 +55,7 @@ static inline const struct tchan_channel *tchan_outlet_channel(struct tchan_outl
 /* Gives the chosen outlets their channels now, unless they are many. */
 void tchan_outlets_open_few(void);
 
-/* Registers the shared channel, before the first message. */
+/* Registers the shared channel unless it is there, before the first message. */
 void tchan_outlets_start(void);
 
 /* Unregisters all channels, after the last message. They keep their records. */

@@ -226,11 +226,26 @@ static struct notifier_block coming_notifier = { .notifier_call = module_coming,
  */
 static struct notifier_block going_notifier = { .notifier_call = module_going, .priority = 1 };
 
+static void visit_sites(tchan_site_fn visit, void *data)
+{
+	const struct chosen *chosen;
+
+	list_for_each_entry(chosen, &all_chosen, link) {
+		const struct tchan_event_source *source = &chosen->recording.source;
+
+		if (source->site)
+			visit(source->site, data);
+		if (source->stacked_site)
+			visit(source->stacked_site, data);
+	}
+}
+
 static struct tchan_chooser chooser = {
 	.kind = TCHAN_CHOOSE_EVENTS,
 	.walk = walk,
 	.check = check,
 	.follow = follow,
+	.visit_sites = visit_sites,
 };
 
 int tchan_events_init(void)

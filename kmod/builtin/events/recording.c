@@ -49,13 +49,14 @@ static int set_filter(struct tchan_recording *recording, const char *filter, str
 }
 
 /* The site gets its definition at its first record, since most tracepoints never fire. */
-static struct tchan_site *new_site(const struct tchan_recording *recording, u8 flags)
+static struct tchan_site *new_site(const struct tchan_recording *recording, u16 flags)
 {
 	const struct module *module = tchan_event_module(recording->call);
 	struct tchan_site *site = kzalloc(struct_size(site, plan, __TCHAN_LEADING + 1), GFP_KERNEL);
 
 	if (!site)
 		return NULL;
+	site->traits = ~0UL;
 	site->type = TCHAN_SITE_TRACEPOINT;
 	site->flags = flags;
 	site->level = TCHAN_INFO;
@@ -115,7 +116,8 @@ static int start_or_change(struct tchan_recording *recording, const struct tchan
 	if (err)
 		return err;
 	WRITE_ONCE(source->stack, verdict->stack);
-	WRITE_ONCE(source->plain, verdict->stack || verdict->filter ? 0 : U8_MAX);
+	WRITE_ONCE(source->traits, TCHAN_UNGATED_TRAIT |
+				   (verdict->stack || verdict->filter ? TCHAN_SLOW_TRAIT : 0));
 	if (recording->attached)
 		return 0;
 	err = add_channel_and_sites(recording, why) ?: attach(recording);

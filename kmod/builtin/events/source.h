@@ -13,19 +13,19 @@
  * struct tchan_event_source - the data of a probe
  * @chan: the channel of its system
  * @site: for records without a stack
- * @plain: all ones if there is neither a @predicate nor a @stack, and otherwise 0
+ * @traits: those that it adds to the site's. It is slow if it has a @predicate or a @stack.
  * @stack: its records get one
  * @predicate: its filter, or NULL
  * @stacked_site: like @site, with the same definition
  * @fill: the function that the kernel has made to fill in its entry for perf
  * @layout: of that entry
  *
- * Only @plain, @stack and @predicate change while a probe is attached.
+ * Only @traits, @stack and @predicate change while a probe is attached.
  */
 struct tchan_event_source {
 	const struct tchan_channel *chan;
 	struct tchan_site *site;
-	u8 plain;
+	unsigned long traits;
 	bool stack;
 	struct tchan_predicate __rcu *predicate;
 	struct tchan_site *stacked_site;
@@ -50,8 +50,8 @@ static __always_inline void tchan_source_store(const struct tchan_event_source *
 	const struct tchan_channel *chan = source->chan;
 	const struct tchan_site *site = source->site;
 
-	/* Single bytes, which may be seen half changed like any two settings. */
-	if (likely(data_race(site->ready & chan->direct & source->plain))) {
+	/* These may be seen half changed, like any two settings. */
+	if (likely(!data_race((site->traits | source->traits) & chan->slow))) {
 		/* As in tchan_record_is_direct(). */
 		smp_rmb();
 		if (likely(tchan_ring_append_inline(READ_ONCE(chan->percpu), site, payload, size)))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "channel/core.h"
 #include "lifecycle/register.h"
 #include "stack/object.h"
 #include "system.h"
@@ -18,7 +19,7 @@ static struct tchan_event_system *add_system(const char *name)
 		return ERR_PTR(-ENOMEM);
 	system->chan.name = system->name;
 	/* Tracepoints fire under the locks that printing takes, and within printk itself. */
-	system->chan.flags = TCHAN_NO_ECHO;
+	system->chan.flags = TCHAN_NO_ECHO | TCHAN_NO_ERRORS;
 	if (snprintf(system->name, sizeof(system->name), PREFIX "%s", name) < sizeof(system->name))
 		err = tchan_channel_register(&system->chan, NULL);
 	if (err) {

@@ -21,13 +21,12 @@ do {											\
 		break;									\
 	}										\
 	__tchan_gated(&tchan_exceptions, group, TCHAN_ERR,				\
-		      __tchan_put(TCHAN_SITE_EVENT, TCHAN_SITE_STACK | TCHAN_SITE_TASK,	\
-				  group, TCHAN_ERR,					\
-				  name __TCHAN_FIELDS(__TCHAN_DESCRIPTOR, __VA_ARGS__),	\
-				  tchan_hang_stack(group, stuck), (stuck)->task.pid,	\
-				  get_unaligned((u64 *)(stuck)->task.comm),		\
-				  get_unaligned((u64 *)(stuck)->task.comm + 1)		\
-				  __TCHAN_FIELDS(__TCHAN_ARGUMENTS, __VA_ARGS__)));	\
+		      __tchan_put_fields(TCHAN_SITE_EVENT,				\
+					 TCHAN_SITE_STACK | TCHAN_SITE_TASK, group, TCHAN_ERR, \
+					 (, tchan_hang_stack(group, stuck), (stuck)->task.pid, \
+					  get_unaligned((u64 *)(stuck)->task.comm),	\
+					  get_unaligned((u64 *)(stuck)->task.comm + 1)), \
+					 name, __VA_ARGS__));				\
 } while (0)
 
 /* Called after the record of a hang. If that is the first of its group, it is kept for good. */

@@ -21,6 +21,11 @@ static DEFINE_PER_CPU(struct allowance, allowances);
 static bool panicking;
 static pid_t oopsed = -1;
 
+bool tchan_kmsg_is_panicking(void)
+{
+	return READ_ONCE(panicking);
+}
+
 static bool is_about_crash(enum tchan_words words)
 {
 	/* The start of a BUG() and the end of any oops come while oops_in_progress is 0. */

@@ -12,6 +12,9 @@
 /* Whether a line that begins now may go to @pcpu, which is this CPU's. Interrupts are off. */
 bool tchan_kmsg_may_write(const struct tchan_percpu *pcpu, enum tchan_words words);
 
+/* Whether the first line of a panic has come. Any context. */
+bool tchan_kmsg_is_panicking(void);
+
 void tchan_kmsg_last_words_start(void);
 void tchan_kmsg_last_words_stop(void);
 

@@ -2,6 +2,7 @@
 #include "channel/core.h"
 #include "memory/run.h"
 #include "write/record.h"
+#include "write/store.h"
 #include "last_words.h"
 #include "line.h"
 
@@ -32,18 +33,21 @@ struct tchan_percpu *tchan_kmsg_percpu(unsigned int cpu)
 	return per_cpu_ptr(tchan_kmsg.percpu, cpu);
 }
 
-/*
- * The one call site, which readers show by this name. Returns its stem, or 0 if the dictionary has
- * no room for it.
- */
-static u32 kernel_log(const struct tchan_kmsg_line *line)
+/* The one call site, which readers show by this name. */
+static struct tchan_site *kernel_log(const struct tchan_kmsg_line *line)
 {
-	__TCHAN_SITE(site, TCHAN_SITE_LOG, 0, line->groups, line->level, "%s", line->groups,
-		     line->level, line->text);
+	__TCHAN_SITE(site, NULL, TCHAN_SITE_LOG, 0, line->groups, line->level, NULL, "%s",
+		     line->groups, line->level, line->text);
 
-	tchan_record_prepare(&tchan_kmsg, &site, false);
+	return &site;
+}
+
+/* Returns 0 if the dictionary has no room for the site. */
+static u32 stem_of(struct tchan_site *site)
+{
+	tchan_record_prepare(&tchan_kmsg, site, false);
 	/* Pairs with tchan_site_intern(). */
-	return smp_load_acquire(&site.ready) ? READ_ONCE(site.stem) : 0;
+	return smp_load_acquire(&site->ready) ? READ_ONCE(site->stem) : 0;
 }
 
 static enum tchan_kmsg_fate fate_of(const struct tchan_kmsg_line *line, enum tchan_words words)
@@ -65,7 +69,7 @@ void tchan_kmsg_line_go_on(struct tchan_kmsg_line *line, const struct tchan_kmsg
 	line->length = 0;
 	line->cut = false;
 	record->origin = message->origin;
-	record->stem = kernel_log(line);
+	record->stem = stem_of(kernel_log(line));
 	record->stack = TCHAN_STACK_NONE;
 	line->fate = fate_of(line, message->words);
 	/* A message from before the load has no stack to show. */
@@ -128,16 +132,17 @@ static bool has_come_back(const struct tchan_kmsg_line *line)
 
 void tchan_kmsg_line_write(struct tchan_kmsg_line *line)
 {
-	struct tchan_percpu *pcpu = raw_cpu_ptr(tchan_kmsg.percpu);
+	/* A panic has no use for a trigger, which could only get in its way. */
+	struct tchan_site *watched = tchan_kmsg_is_panicking() ? NULL : kernel_log(line);
 
 	/* This also ends the text with a NUL. */
 	tchan_kmsg_line_seal(line);
 	if (line->fate == TCHAN_KMSG_UNWANTED || has_come_back(line))
 		return;
 	if (line->fate == TCHAN_KMSG_RECORDED)
-		tchan_ring_write_late(pcpu, &line->record);
+		tchan_late_store(tchan_core_of(&tchan_kmsg), watched, line->level, &line->record);
 	else
-		tchan_ring_refuse(pcpu);
+		tchan_ring_refuse(raw_cpu_ptr(tchan_kmsg.percpu));
 }
 
 void tchan_kmsg_write_whole(const struct tchan_kmsg_message *message, struct tchan_kmsg_line *spare)

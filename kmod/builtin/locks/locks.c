@@ -36,7 +36,8 @@ static struct tchan_recorder_setting min_wait = {
 	.unclaimed_attr = TCHAN_A_UNCLAIMED_LOCK_MIN_WAIT,
 };
 
-static TCHAN_DEFINE(locks, "locks", .groups = TCHAN_LOCK_KIND_NAMES, .flags = TCHAN_NO_ECHO);
+static TCHAN_DEFINE(locks, "locks", .groups = TCHAN_LOCK_KIND_NAMES,
+		    .flags = TCHAN_NO_ECHO | TCHAN_NO_ERRORS);
 
 #define record(lock, stack, event, ...)							\
 	tchan_event_saved_stack(&locks, BIT_ULL((lock)->kind), TCHAN_INFO, stack, event,	\

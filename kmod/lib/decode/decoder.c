@@ -160,6 +160,9 @@ static int take_run(struct tchan_decoder *decoder, const struct tchan_chunk *chu
 	next->machine[sizeof(next->machine) - 1] = '\0';
 	next->message[sizeof(next->message) - 1] = '\0';
 	next->oops[sizeof(next->oops) - 1] = '\0';
+	next->trigger.channel[sizeof(next->trigger.channel) - 1] = '\0';
+	next->trigger.rule[sizeof(next->trigger.rule) - 1] = '\0';
+	next->trigger.message[sizeof(next->trigger.message) - 1] = '\0';
 
 	decoder->changing_run = decoder->has_run && !tchan_same_run(next, &decoder->run);
 	return decoder->changing_run ? 0 : adopt_run(decoder);

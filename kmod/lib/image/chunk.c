@@ -61,3 +61,23 @@ bool tchan_block_verify(const struct tchan_block *block, size_t room, struct tch
 		*end = walk.state;
 	return true;
 }
+
+bool tchan_block_cut(struct tchan_block *block, u64 until_ns)
+{
+	size_t bytes = 0, records = 0, seen = 0;
+	struct tchan_walk walk;
+
+	/* A record may be a little earlier than one that has interrupted it, and so come after it. */
+	tchan_for_each_record(walk, block, NULL) {
+		seen++;
+		if (walk.record.time_ns <= until_ns) {
+			bytes = walk.at - (const u8 *)(block + 1);
+			records = seen;
+		}
+	}
+	if (records == seen)
+		return true;
+	block->commit = tchan_block_commit(bytes, records,
+					   tchan_crc(tchan_block_seed(block), block + 1, bytes));
+	return records;
+}

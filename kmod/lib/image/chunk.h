@@ -26,6 +26,11 @@ void tchan_chunk_seal(struct tchan_chunk *chunk, enum tchan_chunk_type type, u32
 /* Whether an undamaged chunk lies within the @room bytes at @chunk. */
 bool tchan_chunk_intact(const struct tchan_chunk *chunk, size_t room);
 
+static inline u64 tchan_block_commit(size_t bytes, size_t records, u32 check)
+{
+	return (u64)check << 32 | records << 16 | bytes;
+}
+
 /* The check of a block that holds no record yet. */
 u32 tchan_block_seed(const struct tchan_block *block);
 
@@ -39,5 +44,8 @@ static inline bool tchan_block_intact(const struct tchan_block *block, size_t ro
 {
 	return tchan_block_verify(block, room, NULL);
 }
+
+/* Ends a copy of a block before its first record that is later than @until_ns. False if empty. */
+bool tchan_block_cut(struct tchan_block *block, u64 until_ns);
 
 #endif /* _TCHAN_LIB_CHUNK_H */

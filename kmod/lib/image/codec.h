@@ -7,7 +7,7 @@
  * then padding to 4 bytes, and then perhaps the id of a stack.
  *
  * For speed, two steps are taken elsewhere. Where all arguments are integers, the compiler packs
- * them at the call site: see __tchan_call() in <linux/tracechan/site.h>. And the writer stores
+ * them at the call site: see __tchan_call() in <linux/tracechan/store.h>. And the writer stores
  * the heads from here and their payloads with a pen, which adds each word to the block's check.
  *
  * This is inline because the writer's cost is counted in instructions. Any context.

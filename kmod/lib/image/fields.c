@@ -2,6 +2,7 @@
 #include "lib/text/errname.h"
 #include "lib/text/quantity.h"
 #include "fields.h"
+#include "names.h"
 
 static const char reason_name[] = "reason";
 
@@ -19,6 +20,8 @@ static const struct {
 	[TCHAN_VALUE_STRING]	= { TCHAN_FIELD_STRING, .is_signed = false },
 	[TCHAN_VALUE_HEX]	= { TCHAN_FIELD_HEX, .is_signed = false },
 	[TCHAN_VALUE_ERRNO]	= { TCHAN_FIELD_ERRNO, .is_signed = true },
+	[TCHAN_VALUE_ENUM]	= { TCHAN_FIELD_ENUM, .is_signed = true },
+	[TCHAN_VALUE_FLAGS]	= { TCHAN_FIELD_FLAGS, .is_signed = false },
 };
 
 const char *tchan_site_type_name(unsigned int type)
@@ -207,7 +210,8 @@ bool tchan_fields_next(struct tchan_fields *fields, struct tchan_field *field)
 		field->string = rest;
 		return true;
 	}
-	if (letter == *TCHAN_FIELD_COUNT) {
+	if (letter == *TCHAN_FIELD_COUNT || letter == *TCHAN_FIELD_ENUM ||
+	    letter == *TCHAN_FIELD_FLAGS) {
 		field->name = word_until(rest.start, TCHAN_FIELD_START TCHAN_FIELD_UNIT);
 		if (field->name.end < rest.end)
 			field->unit.start = field->name.end + 1;
@@ -265,11 +269,23 @@ static void add_array(const struct tchan_field *array, struct tchan_text *text)
 	text->cut |= array->cut;
 }
 
+static void add_enum(const struct tchan_field *field, struct tchan_text *text)
+{
+	const struct tchan_word name = tchan_enum_name(field->unit, tchan_field_bits(field));
+
+	if (!tchan_word_empty(name)) {
+		tchan_text_word(text, name);
+		return;
+	}
+	tchan_text_string(text, field->negative ? "-" : "");
+	add_number(field, "", text);
+}
+
 void tchan_field_text(const struct tchan_field *field, struct tchan_text *text)
 {
 	const char *name;
 
-	if (field->negative)
+	if (field->negative && field->kind != TCHAN_VALUE_ENUM)
 		tchan_text_char(text, '-');
 	switch (field->kind) {
 	case TCHAN_VALUE_UNKNOWN:
@@ -310,6 +326,12 @@ void tchan_field_text(const struct tchan_field *field, struct tchan_text *text)
 			tchan_text_string(text, name);
 		else
 			add_number(field, "", text);
+		break;
+	case TCHAN_VALUE_ENUM:
+		add_enum(field, text);
+		break;
+	case TCHAN_VALUE_FLAGS:
+		tchan_text_flags(text, field->unit, field->magnitude);
 		break;
 	case TCHAN_VALUE_ARRAY:
 		add_array(field, text);

@@ -17,6 +17,8 @@ enum tchan_value_kind {
 	TCHAN_VALUE_STRING,
 	TCHAN_VALUE_HEX,
 	TCHAN_VALUE_ERRNO,
+	TCHAN_VALUE_ENUM,
+	TCHAN_VALUE_FLAGS,
 	TCHAN_VALUE_ARRAY,	/* of integers; only a tracepoint has one */
 };
 
@@ -28,7 +30,8 @@ enum tchan_value_kind {
  * @is_signed: the elements of an array are signed
  * @element_size: their size
  * @name: valid as long as the site
- * @unit: the unit of a count, which may be empty; valid as long as the site
+ * @unit: the unit of a count, or the table of an enum or of flags, as for names.h. It may be
+ *	empty, and is valid as long as the site.
  * @string: a string, or the bytes of an array; valid as long as the event
  * @magnitude: the number without its sign
  * @total: of a TCHAN_VALUE_BYTES_OF, or what stands for 1 in a ratio; may be 0
@@ -45,6 +48,12 @@ struct tchan_field {
 	u64 magnitude;
 	u64 total;
 };
+
+/* A number with its sign, in 64 bits. */
+static inline u64 tchan_field_bits(const struct tchan_field *field)
+{
+	return field->negative ? -field->magnitude : field->magnitude;
+}
 
 /* A walk over an event's fields. Its members are private. */
 struct tchan_fields {

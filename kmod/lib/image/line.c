@@ -29,6 +29,7 @@ const char *tchan_frozen_name(enum tchan_frozen frozen)
 		[TCHAN_FROZEN_PANIC] = "panic",
 		[TCHAN_FROZEN_DRIVER] = "driver",
 		[TCHAN_FROZEN_CHECK] = "check",
+		[TCHAN_FROZEN_TRIGGER] = "trigger",
 	};
 
 	return (size_t)frozen < ARRAY_SIZE(names) ? names[frozen] : "unknown";

@@ -16,6 +16,7 @@ const char *tchan_ending_name(enum tchan_ending ending)
 		[TCHAN_ENDING_UNKNOWN] = "unknown",
 		[TCHAN_ENDING_FREEZE] = "freeze",
 		[TCHAN_ENDING_EMERGENCY] = "emergency",
+		[TCHAN_ENDING_TRIGGER] = "trigger",
 	};
 
 	return (size_t)ending < ARRAY_SIZE(names) ? names[ending] : "unknown";
@@ -33,6 +34,16 @@ static void add_cause(const struct tchan_run *run, struct tchan_text *text)
 		return;
 	tchan_text_string(text, ", after an oops: ");
 	add_field(text, run->oops, sizeof(run->oops));
+}
+
+void tchan_trigger_describe(const struct tchan_trigger_note *note, struct tchan_text *text)
+{
+	tchan_text_string(text, "trigger ");
+	tchan_text_number(text, note->id, 0, ' ');
+	tchan_text_string(text, " on ");
+	add_field(text, note->channel, sizeof(note->channel));
+	tchan_text_string(text, ": ");
+	add_field(text, note->message, sizeof(note->message));
 }
 
 void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text)
@@ -69,8 +80,15 @@ void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text)
 		add_cause(run, text);
 		break;
 	case TCHAN_ENDING_FREEZE:
-		tchan_text_string(text, run->frozen == TCHAN_FROZEN_CHECK ?
-				  "frozen by a failed check" : "frozen by a driver");
+		tchan_text_string(text, "frozen by ");
+		if (run->frozen == TCHAN_FROZEN_TRIGGER)
+			tchan_trigger_describe(&run->trigger, text);
+		else
+			tchan_text_string(text, run->frozen == TCHAN_FROZEN_CHECK ?
+					  "a failed check" : "a driver");
+		break;
+	case TCHAN_ENDING_TRIGGER:
+		tchan_trigger_describe(&run->trigger, text);
 		break;
 	default:
 		tchan_text_string(text, "unknown: the record of it is damaged");
@@ -117,6 +135,22 @@ static void add_freeze(struct tchan_text *text, const struct tchan_run *run)
 	tchan_text_char(text, '\n');
 }
 
+void tchan_trigger_summary(const struct tchan_trigger_note *note, struct tchan_text *text)
+{
+	tchan_text_string(text, "trigger: ");
+	tchan_text_number(text, note->id, 0, ' ');
+	tchan_text_string(text, ", which is ");
+	add_field(text, note->rule, sizeof(note->rule));
+	tchan_text_string(text, "\ntrigger's record: ");
+	tchan_text_time(text, note->time_ns);
+	tchan_text_number(text, note->cpu, 3, '0');
+	tchan_text_char(text, ' ');
+	add_field(text, note->channel, sizeof(note->channel));
+	tchan_text_string(text, ": ");
+	add_field(text, note->message, sizeof(note->message));
+	tchan_text_char(text, '\n');
+}
+
 static void add_count(struct tchan_text *text, const char *key, u64 count)
 {
 	if (!count)
@@ -159,12 +193,15 @@ void tchan_run_summary(const struct tchan_run *run, struct tchan_text *text)
 	add_count(text, "oopses: ", run->oopses > 1 ? run->oopses : 0);
 	if (run->frozen)
 		add_freeze(text, run);
+	if (run->trigger.id)
+		tchan_trigger_summary(&run->trigger, text);
 	if (run->end_ns)
 		add_moment(text, run->ending == TCHAN_ENDING_RESET ? "last seen: " : "ended: ", run,
 			   run->end_ns, 0);
 	if (run->flags & TCHAN_RUN_HIBERNATING && !tchan_ending_is_clean(run->ending))
 		tchan_text_string(text, "hibernating: this came after the snapshot\n");
 	add_count(text, "refused while frozen: ", run->frozen_refusals);
+	add_count(text, "refused while a lead-up was copied: ", run->held_refusals);
 	add_count(text, "channels that reserved RAM had no room to name: ", run->unnamed_channels);
 	add_count(text, "channels that stayed untraced: ", run->untraced_channels);
 }

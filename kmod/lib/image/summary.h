@@ -13,8 +13,14 @@
  */
 void tchan_run_summary(const struct tchan_run *run, struct tchan_text *text);
 
+/* Those of the lines that say which trigger has fired, and on which record. */
+void tchan_trigger_summary(const struct tchan_trigger_note *note, struct tchan_text *text);
+
 /* The ending as a phrase, with its message, escaped. */
 void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text);
+
+/* "trigger 3 on kmsg: " and the record's message, escaped. */
+void tchan_trigger_describe(const struct tchan_trigger_note *note, struct tchan_text *text);
 
 /* A sentence, without its full stop. @saved_as is the file of TCHAN_LEAD_UP_SAVED. */
 void tchan_lead_up_describe(enum tchan_lead_up where, const char *saved_as,

@@ -17,6 +17,11 @@
  * @on: it is being recorded
  * @printed: the administrator has the site on for the kernel log
  * @obstacle: why it cannot be recorded, or NULL
+ * @type: for a driver's own call site, what it records, such as "log"; otherwise NULL
+ * @channel: of such a site, or NULL if that is not known
+ * @groups: its groups, or NULL if they are not constant
+ * @level: its level, or 0 if that is not constant
+ * @suppressed: its calls that a limit has kept from being recorded
  */
 struct tchan_candidate {
 	const char *module;
@@ -29,6 +34,11 @@ struct tchan_candidate {
 	bool on;
 	bool printed;
 	const char *obstacle;
+	const char *type;
+	const char *channel;
+	const char *groups;
+	unsigned int level;
+	u64 suppressed;
 };
 
 /* All but the last are globs. They are in the order of their TCHAN_A_CHOICE_* attributes. */

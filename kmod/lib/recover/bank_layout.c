@@ -68,6 +68,8 @@ enum tchan_gravity tchan_gravity_of(const struct tchan_bank_header *header)
 
 	if (header->flags & (TCHAN_BANK_DISMISSED | TCHAN_BANK_KDUMP))
 		return TCHAN_GRAVITY_NONE;
+	if (run->ending == TCHAN_ENDING_TRIGGER)
+		return TCHAN_GRAVITY_TRIGGER;
 	if (run->ending == TCHAN_ENDING_FREEZE)
 		return TCHAN_GRAVITY_FREEZE;
 	if (!tchan_ending_is_clean(run->ending))

@@ -5,8 +5,8 @@
  *	header | sites, clock offsets | stacks, system, snapshot | open waits | page | ... | page
  *	       `---------------------------- tables --------------------------'
  *
- * The header takes TCHAN_BLOCK_SIZE bytes, as does each page. A page holds a block, or a
- * channel's definition, or nothing. These functions only read. Any context.
+ * The header takes TCHAN_BLOCK_SIZE bytes, as does each page. A page holds a block, a
+ * channel's definition, a part of a refuge, or nothing. These functions only read. Any context.
  */
 #ifndef _TCHAN_LIB_BANK_LAYOUT_H
 #define _TCHAN_LIB_BANK_LAYOUT_H
@@ -49,6 +49,7 @@ struct tchan_bank {
 /* How much a run that nobody has saved yet deserves to be kept. */
 enum tchan_gravity {
 	TCHAN_GRAVITY_NONE,
+	TCHAN_GRAVITY_TRIGGER,	/* one that has only kept the lead-up */
 	TCHAN_GRAVITY_FREEZE,
 	TCHAN_GRAVITY_CRASH,	/* also an oops */
 };

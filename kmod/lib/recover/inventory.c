@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "lib/image/refuge.h"
 #include "lib/image/walk.h"
 #include "inventory.h"
 
@@ -35,11 +36,11 @@ static struct remains search(struct tchan_inventory *inventory, void *base, u64 
 	void *page;
 
 	for (page = base; page < base + size; page += TCHAN_BLOCK_SIZE, tchan_yield()) {
-		/* First, since traced bytes in a block could look like a header. */
+		/* First, since traced bytes in a block or a refuge could look like a header. */
 		if (tchan_block_intact(page, TCHAN_BLOCK_SIZE)) {
 			remains.number = tchan_max(remains.number,
 						   ((struct tchan_block *)page)->run);
-		} else if (tchan_bank_read_header(&found, page)) {
+		} else if (!tchan_is_refuge(page) && tchan_bank_read_header(&found, page)) {
 			remains.stray_header = remains.stray_header ?: page;
 			if (tchan_gravity_of(&found.header) &&
 			    inventory->nr_strays < TCHAN_MAX_STRAYS)

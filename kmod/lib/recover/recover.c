@@ -5,24 +5,28 @@
  * scanning, and stands or falls by its own check.
  */
 #include "lib/decode/store.h"
-#include "lib/image/chunk.h"
+#include "lib/image/refuge.h"
 #include "lib/image/walk.h"
 #include "recover.h"
 
 /**
- * struct page_ref - an intact page of the run. The run may move, so this has no pointer.
+ * struct page_ref - an intact page, or an entry of a refuge. The run may move, so it has no pointer.
  * @index: in the run's blocks
+ * @entry: the offset of the entry, or else 0
  * @ring: its channel and CPU in one number; 0 for a channel's definition
  * @sequence: a block's sequence number
  * @commit_bytes: the bytes of a block's records
+ * @end: the number after that of its last record
  * @time_ns: when a block starts, but never earlier than the one before it in its ring
  * @from: as in struct tchan_block_start
  */
 struct page_ref {
 	u32 index;
-	u32 commit_bytes;
+	u16 entry;
+	u16 commit_bytes;
 	u64 ring;
 	u64 sequence;
+	u64 end;
 	u64 time_ns;
 	u64 from;
 };
@@ -118,6 +122,20 @@ static void add_watermark(struct tchan_batch *batch, u64 time_ns)
 	tchan_batch_add(batch, TCHAN_CHUNK_WATERMARK, 0, &time_ns, sizeof(time_ns));
 }
 
+static void read_refugee(const struct tchan_chunk *refuge, const struct page_ref *page,
+			 struct tchan_batch *batch)
+{
+	struct tchan_block_start *start = tchan_batch_body(batch);
+	struct tchan_refugee found;
+	size_t size = 0;
+
+	if (tchan_refugee_at(refuge, page->entry, &found))
+		size = tchan_refugee_to_block(refuge, &found, (void *)start + sizeof(start->from));
+	start->from = page->from;
+	if (size)
+		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, refuge->id, sizeof(start->from) + size);
+}
+
 static void read_page(const struct tchan_contents *contents, const struct page_ref *page,
 		      struct tchan_batch *batch)
 {
@@ -137,6 +155,10 @@ static void read_page(const struct tchan_contents *contents, const struct page_r
 		return;
 	}
 	add_watermark(batch, page->time_ns);
+	if (page->entry) {
+		read_refugee((const void *)block, page, batch);
+		return;
+	}
 	start = tchan_batch_body(batch);
 	start->from = page->from;
 	memcpy((void *)start + sizeof(start->from), (const void *)block, size);
@@ -228,7 +250,7 @@ static int list_channels(struct tchan_recovery *recovery, const struct tchan_sel
 		const struct tchan_chunk *chunk = (const void *)contents->blocks[i];
 		const char *name;
 
-		if (chunk->sync != TCHAN_CHUNK_SYNC)
+		if (chunk->sync != TCHAN_CHUNK_SYNC || tchan_is_refuge(chunk))
 			continue;
 		name = name_in(chunk);
 		if (!name)
@@ -242,6 +264,35 @@ static int list_channels(struct tchan_recovery *recovery, const struct tchan_sel
 	return err;
 }
 
+static u64 ring_of(u32 channel, u32 cpu)
+{
+	return (u64)channel << 32 | cpu;
+}
+
+static void list_refuge(struct tchan_recovery *recovery, u32 index, struct id_set *unwanted)
+{
+	const struct tchan_chunk *refuge = (const void *)recovery->contents->blocks[index];
+	struct tchan_refugee found;
+	size_t count = 0;
+
+	if (!refuge->id || tchan_refuge_def_of(refuge)->run != recovery->bank->number) {
+		recovery->bad_pages.blocks++;
+		return;
+	}
+	if (*tchan_node_link(&unwanted->root, refuge->id))
+		return;
+	tchan_for_each_refugee(&found, refuge)
+		if (tchan_refugee_intact(&found) && count++ < TCHAN_REFUGE_ENTRIES)
+			recovery->pages[recovery->nr_pages++] = (struct page_ref){
+				.index = index,
+				.entry = found.offset,
+				.ring = ring_of(refuge->id, found.entry.cpu),
+				.sequence = found.entry.sequence,
+				.end = found.entry.number + 1,
+				.time_ns = found.entry.time_ns,
+			};
+}
+
 /* A ring whose channel has lost its name is in every selection: it may be the one wanted. */
 static void list_blocks(struct tchan_recovery *recovery, struct id_set *unwanted)
 {
@@ -251,6 +302,8 @@ static void list_blocks(struct tchan_recovery *recovery, struct id_set *unwanted
 	for (i = 0; i < contents->nr_blocks; i++, tchan_yield()) {
 		const struct tchan_block *block = contents->blocks[i];
 
+		if (tchan_is_refuge(block))
+			list_refuge(recovery, i, unwanted);
 		if ((u32)block->commit == TCHAN_CHUNK_SYNC)
 			continue;
 		if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE) || !block->channel ||
@@ -260,8 +313,9 @@ static void list_blocks(struct tchan_recovery *recovery, struct id_set *unwanted
 			recovery->pages[recovery->nr_pages++] = (struct page_ref){
 				.index = i,
 				.commit_bytes = TCHAN_COMMIT_BYTES(block->commit),
-				.ring = (u64)block->channel << 32 | block->cpu,
+				.ring = ring_of(block->channel, block->cpu),
 				.sequence = block->sequence,
+				.end = block->first + TCHAN_COMMIT_RECORDS(block->commit),
 				.time_ns = tchan_block_time(block),
 				.from = block->cleared,
 			};
@@ -273,13 +327,16 @@ static int compare(u64 a, u64 b)
 	return (a > b) - (a < b);
 }
 
-/* A block may be there twice, once pinned. The decoder takes only what the longer one adds. */
+/*
+ * A block may be there twice, once pinned. The decoder takes only what the longer one adds. The
+ * entries of a refuge come after the block that they are from.
+ */
 static int compare_places(const void *left, const void *right)
 {
 	const struct page_ref *a = left, *b = right;
 
 	return compare(a->ring, b->ring) ?: compare(a->sequence, b->sequence) ?:
-	       compare(a->commit_bytes, b->commit_bytes);
+	       compare(!!a->entry, !!b->entry) ?: compare(a->end, b->end);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -289,19 +346,64 @@ static int compare_times(const void *left, const void *right)
 	return compare(a->time_ns, b->time_ns) ?: compare_places(a, b);
 }
 
-static void order_pages(struct page_ref *pages, size_t count)
+/* Drops the entries whose records are in a block too. Returns how many @pages are left. */
+static size_t drop_repeats(struct page_ref *pages, size_t count)
+{
+	size_t left = 0, i;
+	u64 end = 0;
+
+	for (i = 0; i < count; i++) {
+		if (left && pages[i].ring != pages[left - 1].ring)
+			end = 0;
+		if (pages[i].entry && pages[i].end <= end)
+			continue;
+		end = tchan_max(end, pages[i].end);
+		pages[left++] = pages[i];
+	}
+	return left;
+}
+
+/* Only a block knows of a clear. Without any, it is unknown what came before a ring's entries. */
+static void start_blockless_rings(struct page_ref *pages, size_t count)
+{
+	size_t first, i;
+
+	for (first = 0; first < count; first = i) {
+		bool has_block = false;
+
+		for (i = first; i < count && pages[i].ring == pages[first].ring; i++)
+			has_block |= !pages[i].entry;
+		if (!has_block)
+			pages[first].from = pages[first].end - 1;
+	}
+}
+
+static size_t order_pages(struct page_ref *pages, size_t count)
 {
 	size_t i;
 
 	tchan_sort(pages, count, compare_places);
+	count = drop_repeats(pages, count);
 	for (i = 1; i < count; i++)
 		if (pages[i].ring == pages[i - 1].ring)
 			pages[i].time_ns = tchan_max(pages[i].time_ns, pages[i - 1].time_ns);
 	/* A ring's newest block knows of its last clear. */
 	for (i = count; i > 1; i--)
 		if (pages[i - 2].ring == pages[i - 1].ring)
-			pages[i - 2].from = pages[i - 1].from;
+			pages[i - 2].from = tchan_max(pages[i - 2].from, pages[i - 1].from);
+	start_blockless_rings(pages, count);
 	tchan_sort(pages, count, compare_times);
+	return count;
+}
+
+static size_t most_pages(const struct tchan_contents *contents)
+{
+	/* One more, since an allocation of 0 bytes fails. */
+	size_t count = 1, i;
+
+	for (i = 0; i < contents->nr_blocks; i++)
+		count += tchan_is_refuge(contents->blocks[i]) ? TCHAN_REFUGE_ENTRIES : 1;
+	return count;
 }
 
 void tchan_contents_of_bank(struct tchan_contents *contents, const struct tchan_bank *bank)
@@ -329,8 +431,7 @@ struct tchan_recovery *tchan_recovery_new(const struct tchan_bank *bank,
 		return NULL;
 	recovery->bank = bank;
 	recovery->contents = contents;
-	/* One more, since an allocation of 0 bytes fails. */
-	recovery->pages = tchan_try_alloc((contents->nr_blocks + 1) * sizeof(*recovery->pages));
+	recovery->pages = tchan_try_alloc(most_pages(contents) * sizeof(*recovery->pages));
 	err = recovery->pages ? list_channels(recovery, selection, &unwanted) : -ENOMEM;
 	if (!err)
 		list_blocks(recovery, &unwanted);
@@ -340,7 +441,7 @@ struct tchan_recovery *tchan_recovery_new(const struct tchan_bank *bank,
 		tchan_recovery_free(recovery);
 		return NULL;
 	}
-	order_pages(recovery->pages, recovery->nr_pages);
+	recovery->nr_pages = order_pages(recovery->pages, recovery->nr_pages);
 	return recovery;
 }
 

@@ -13,7 +13,7 @@
 /**
  * struct tchan_contents - where the parts of such a run are. They need not be in a bank.
  * @tables: its definitions
- * @blocks: the pages that hold something: a block, a channel's definition, or damage
+ * @blocks: the pages that hold something: a block, a channel's definition, a refuge, or damage
  * @nr_blocks: how many there are
  * @whole: the run also has the channels that were in ordinary memory
  */

@@ -160,3 +160,10 @@ bool tchan_channel_matches(const char *pattern, const char *name)
 		return true;
 	return tchan_glob(pattern, name);
 }
+
+const char *const tchan_action_names[] = {
+	[TCHAN_ACTION_KEEP] = "keep",
+	[TCHAN_ACTION_FREEZE] = "freeze",
+	[TCHAN_ACTION_PANIC] = "panic",
+	NULL
+};

@@ -37,6 +37,9 @@ int tchan_parse_level(const char *input, enum tchan_level *level, struct tchan_t
 int tchan_parse_on_check(const char *input, enum tchan_on_check *action, struct tchan_text *why);
 const char *tchan_on_check_name(enum tchan_on_check action);
 
+/* "keep", "freeze" and "panic" by enum tchan_action, and then NULL. */
+extern const char *const tchan_action_names[];
+
 /* A size in the grammar of amount.h, such as 64K or 1.5 MiB. Without a unit, it is in bytes. */
 int tchan_parse_size(const char *input, u64 *bytes, struct tchan_text *why);
 

@@ -25,6 +25,11 @@ static inline bool tchan_is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
+static inline char tchan_lower(char c)
+{
+	return c >= 'A' && c <= 'Z' ? (char)(c | 0x20) : c;
+}
+
 static inline bool tchan_word_empty(struct tchan_word word)
 {
 	return word.start == word.end;

@@ -8,7 +8,7 @@ int netlink_request(int command, const void *attrs, size_t size)
 {
 	const bool is_dump = command == TCHAN_CMD_CHANNEL_GET || command == TCHAN_CMD_READ ||
 			     command == TCHAN_CMD_PENDING_GET || command == TCHAN_CMD_CHOICE_GET ||
-			     command == TCHAN_CMD_CANDIDATE_GET;
+			     command == TCHAN_CMD_CANDIDATE_GET || command == TCHAN_CMD_TRIGGER_GET;
 	struct nl_msg *request = nlmsg_alloc_size(size + 4096);
 	struct nl_sock *sock = nl_socket_alloc();
 	int family, err;

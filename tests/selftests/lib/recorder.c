@@ -24,6 +24,13 @@ void recorder_restart(const char *parameters)
 	module_load("tc_driver", "");
 }
 
+void rare_command(const char *command)
+{
+	if (!module_is_loaded("tc_rare"))
+		module_load("tc_rare", "");
+	module_command("tc_rare", command);
+}
+
 void say(const char *channel, const char *message)
 {
 	driver("log %s 0 3 %s", channel, message);

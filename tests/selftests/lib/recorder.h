@@ -21,6 +21,10 @@ void recorder_restart(const char *parameters);
 
 /* A command to tc_driver. */
 #define driver(...)	module_command("tc_driver", text(__VA_ARGS__))
+/* A command to tc_rare, which is loaded if it is not yet. */
+#define rare(...)	rare_command(text(__VA_ARGS__))
+void rare_command(const char *command);
+
 /* A record that only the level "off" keeps out. */
 void say(const char *channel, const char *message);
 

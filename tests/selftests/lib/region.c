@@ -42,12 +42,12 @@ void region_start(void)
 	recorder_restart(IN_REGION);
 }
 
-void provoke(const char *command, const char *report)
+void provoke_by(const char *module, const char *command, const char *report)
 {
-	if (!module_is_loaded("tc_fault"))
-		module_load("tc_fault", "");
+	if (!module_is_loaded(module))
+		module_load(module, "");
 	file_write("/dev/kmsg", text("<2>tc-expect: %s\n", report));
-	module_command("tc_fault", command);
+	module_command(module, command);
 }
 
 /* A console that has a thread of its own applies the level only when it gets to a line. */

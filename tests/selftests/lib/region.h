@@ -20,8 +20,9 @@ void region_wipe(void);
 /* Loads the recorder, with tc_driver, into a region that holds nothing. */
 void region_start(void);
 
-/* Has tc_fault run @command, which the kernel is to report as @report. */
-void provoke(const char *command, const char *report);
+/* Has @module run @command, which the kernel is to report as @report. */
+void provoke_by(const char *module, const char *command, const char *report);
+#define provoke(command, report)	provoke_by("tc_fault", command, report)
 /* A NULL dereference, which the machine outlives. */
 #define NULL_REPORT	"BUG: kernel NULL pointer dereference"
 #define provoke_oops()	provoke("null", NULL_REPORT)

@@ -1,17 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tables of tracepoints, of debug sites, and of the choices among them. */
+/* Tables of tracepoints, of sites, and of the choices among them. */
+#include "lib/text/setting.h"
 #include "util/output.h"
 #include "util/table.h"
 #include "hint.h"
 #include "listing.h"
-
-static void set_string_or_null(struct table *table, size_t column, const char *string)
-{
-	if (string)
-		table_set_string(table, column, string);
-	else
-		table_set_json(table, column, NULL);
-}
 
 static void set_flag(struct table *table, size_t column, bool is_set, const char *yes,
 		     const char *no)
@@ -45,21 +38,21 @@ static void add_tracepoint(struct table *table, const struct candidate *candidat
 {
 	const struct tchan_candidate *is = &candidate->is;
 
-	set_string_or_null(table, E_SYSTEM, is->system);
-	set_string_or_null(table, E_NAME, is->name);
+	table_set_optional(table, E_SYSTEM, is->system);
+	table_set_optional(table, E_NAME, is->name);
 	table_set_text(table, E_NAME, "%s:%s", is->system ?: "", is->name ?: "");
 	set_flag(table, E_ON, is->on, "on", state_when_off(candidate));
 	table_set_bool(table, E_CHOSEN, candidate->chosen);
-	set_string_or_null(table, E_MODULE, is->module);
+	table_set_optional(table, E_MODULE, is->module);
 	set_flag(table, E_STACK, candidate->stack, "yes", "");
-	set_string_or_null(table, E_FILTER, candidate->filter);
-	set_string_or_null(table, E_OBSTACLE, is->obstacle);
+	table_set_optional(table, E_FILTER, candidate->filter);
+	table_set_optional(table, E_OBSTACLE, is->obstacle);
 	table_end_row(table, "tracepoint");
 }
 
 enum {
-	S_MODULE, S_FILE, S_LINE, S_FUNCTION, S_ON, S_CHOSEN, S_DMESG, S_OBSTACLE, S_FORMAT,
-	S_COLUMNS
+	S_MODULE, S_FILE, S_LINE, S_FUNCTION, S_ON, S_CHOSEN, S_SILENCED, S_SWITCH, S_DMESG,
+	S_CHANNEL, S_LEVEL, S_GROUPS, S_KIND, S_SUPPRESSED, S_OBSTACLE, S_FORMAT, S_COLUMNS
 };
 
 static const struct listing site_listing = {
@@ -70,31 +63,56 @@ static const struct listing site_listing = {
 		[S_FUNCTION] = { "FUNCTION", "function" },
 		[S_ON] = { "STATE", "on" },
 		[S_CHOSEN] = { .key = "chosen" },
+		[S_SILENCED] = { .key = "silenced" },
+		[S_SWITCH] = { "SWITCH", .optional = true },
 		[S_DMESG] = { "DMESG", "dmesg" },
+		[S_CHANNEL] = { "CHANNEL", "channel", .optional = true },
+		[S_LEVEL] = { "LEVEL", "level", .optional = true },
+		[S_GROUPS] = { "GROUPS", "groups", .optional = true },
+		[S_KIND] = { "KIND", "kind", .optional = true },
+		[S_SUPPRESSED] = { "SUPPRESSED", "suppressed", .numeric = true, .optional = true },
 		[S_OBSTACLE] = { "OBSTACLE", "obstacle", .optional = true },
 		[S_FORMAT] = { "FORMAT", "format" },
 	},
 	.nr_columns = S_COLUMNS,
 };
 
+static void set_drivers_site(struct table *table, const struct candidate *candidate)
+{
+	const struct tchan_candidate *is = &candidate->is;
+
+	table_set_bool(table, S_SILENCED, candidate->silenced);
+	table_set_text(table, S_SWITCH, "%s", candidate->chosen ? "on" :
+					      candidate->silenced ? "off" : "");
+	table_set_optional(table, S_CHANNEL, is->channel);
+	table_set_optional(table, S_LEVEL, is->level ? tchan_level_name(is->level) : NULL);
+	table_set_optional(table, S_GROUPS, is->groups);
+	table_set_string(table, S_KIND, is->type);
+	table_set_number(table, S_SUPPRESSED, is->suppressed);
+	if (!is->suppressed)
+		table_set_text(table, S_SUPPRESSED, "%s", "");
+}
+
 static void add_site(struct table *table, const struct candidate *candidate)
 {
 	const struct tchan_candidate *is = &candidate->is;
 
-	set_string_or_null(table, S_MODULE, is->module);
-	set_string_or_null(table, S_FILE, is->file);
+	table_set_optional(table, S_MODULE, is->module);
+	table_set_optional(table, S_FILE, is->file);
 	table_set_json(table, S_LINE, NULL);
 	if (is->line) {
 		table_set_number(table, S_LINE, is->line);
 		table_set_text(table, S_FILE, "%s:%u", is->file ?: "", is->line);
 	}
-	set_string_or_null(table, S_FUNCTION, is->function);
+	table_set_optional(table, S_FUNCTION, is->function);
 	set_flag(table, S_ON, is->on, "on", state_when_off(candidate));
 	table_set_bool(table, S_CHOSEN, candidate->chosen);
 	set_flag(table, S_DMESG, is->printed, "on", "off");
-	set_string_or_null(table, S_OBSTACLE, is->obstacle);
-	set_string_or_null(table, S_FORMAT, is->format);
-	table_end_row(table, "debug_site");
+	table_set_optional(table, S_OBSTACLE, is->obstacle);
+	table_set_optional(table, S_FORMAT, is->format);
+	if (is->type)
+		set_drivers_site(table, candidate);
+	table_end_row(table, is->type ? "call_site" : "debug_site");
 }
 
 static bool waits_within(const struct choice *choice, const struct choice *pattern)
@@ -190,8 +208,8 @@ void listing_of_choices(enum tchan_choice_kind kind, bool json)
 		set_flag(table, C_WAITING, at->waiting, "yes", "");
 		table_set_bool(table, C_OPTIONAL, at->optional);
 		set_flag(table, C_STACK, at->stack, "yes", "");
-		set_string_or_null(table, C_FILTER, at->filter);
-		set_string_or_null(table, C_FILE, at->path);
+		table_set_optional(table, C_FILTER, at->filter);
+		table_set_optional(table, C_FILE, at->path);
 		table_end_row(table, "choice");
 	}
 	table_finish(table);

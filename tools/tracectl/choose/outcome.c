@@ -137,9 +137,34 @@ static size_t count_waiting(void)
 	return count;
 }
 
+/* Counts the sites of drivers that have a switch of their own, and so ignore their channel. */
+static size_t count_switched(const struct candidates *candidates, bool only_on)
+{
+	size_t count = 0;
+
+	for (const struct candidate *at = candidates->items;
+	     at < candidates->items + candidates->count; at++)
+		count += at->is.type && (only_on ? at->is.on : at->chosen || at->silenced);
+	return count;
+}
+
+static void tell_switched_off(const struct choice *choice, const struct candidates *before)
+{
+	const bool reset = choice->to == TCHAN_SWITCH_RESET;
+	const size_t released = reset ? count_switched(before, false) : 0;
+	const size_t off = count_on(before) - (reset ? count_switched(before, true) : 0);
+
+	if (off || !released)
+		output_printf("%zu %s switched off%s", off, candidate_noun(choice->kind, off),
+			      released ? ", and " : "");
+	if (released)
+		output_printf(released == 1 ? "%zu site follows its channel again" :
+					      "%zu sites follow their channels again", released);
+}
+
 static void switch_off(const struct choices *choices, const struct candidates *before, bool quiet)
 {
-	const size_t were_on = count_on(before), were_waiting = count_waiting();
+	const size_t were_waiting = count_waiting();
 	size_t waiting;
 
 	send_all(choices);
@@ -148,8 +173,7 @@ static void switch_off(const struct choices *choices, const struct candidates *b
 		note_unmatched(choices, before);
 	if (quiet)
 		return;
-	output_printf("%zu %s switched off", were_on,
-		      candidate_noun(choices->items->kind, were_on));
+	tell_switched_off(choices->items, before);
 	if (waiting < were_waiting)
 		output_printf(", and %zu waiting %s taken back", were_waiting - waiting,
 			      were_waiting - waiting == 1 ? "choice" : "choices");

@@ -71,7 +71,7 @@ static const struct line_command recorder_line = {
 };
 
 static const struct line_command *const line_commands[] = {
-	&set_line, &events_line, &sites_line, &recorder_line,
+	&set_line, &events_line, &sites_line, &trigger_line, &recorder_line,
 };
 
 static const struct line_command *find_command(const char *word)

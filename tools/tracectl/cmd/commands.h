@@ -25,5 +25,6 @@ void cmd_status(int argc, char **argv);
 void cmd_stream(int argc, char **argv);
 void cmd_thaw(int argc, char **argv);
 void cmd_threads(int argc, char **argv);
+void cmd_trigger(int argc, char **argv);
 
 #endif /* TRACECTL_COMMANDS_H */

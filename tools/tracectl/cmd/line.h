@@ -18,6 +18,6 @@ struct line_command {
 	void (*carry_out)(const void *parsed, struct rules *rules, struct rule *rule);
 };
 
-extern const struct line_command set_line, events_line, sites_line;
+extern const struct line_command set_line, events_line, sites_line, trigger_line;
 
 #endif /* TRACECTL_LINE_H */

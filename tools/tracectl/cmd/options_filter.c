@@ -85,7 +85,7 @@ static const struct argp_option options[] = {
 	{ "process", OPTION_PROCESS, "LIST",
 	  .doc = "Only records by the threads of these process ids" },
 	{ "where", OPTION_WHERE, "EXPR",
-	  .doc = "Only records with such a field: 'used>1M', 'duration>=2ms', 'action=shrink*'" },
+	  .doc = "Only records with such a field or origin: 'used>1M', 'function=nic_*'" },
 	{ "grep", OPTION_GREP, "REGEX", .doc = "Only records whose message matches" },
 	{}
 };

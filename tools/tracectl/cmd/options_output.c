@@ -6,7 +6,7 @@
 #include "options.h"
 #include "options_output.h"
 
-enum { OPTION_COLOR = 0x100, OPTION_TIME, OPTION_BY_CHANNEL };
+enum { OPTION_COLOR = 0x100, OPTION_TIME, OPTION_ORIGIN, OPTION_BY_CHANNEL };
 
 static void parse_time(struct output_options *output, const char *arg)
 {
@@ -38,6 +38,8 @@ static error_t parse_layout(int key, char *arg, struct argp_state *state)
 		output->layout.color = option_choose("--color", arg ?: "always", colors);
 	else if (key == OPTION_TIME)
 		parse_time(output, arg);
+	else if (key == OPTION_ORIGIN)
+		output->layout.show_place = true;
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -48,6 +50,7 @@ static const struct argp_option layout_options[] = {
 	{ "colour", .flags = OPTION_ALIAS | OPTION_HIDDEN },
 	{ "time", OPTION_TIME, "CLOCK",
 	  .doc = "Show times as monotonic, wall, dmesg, relative (to the first line) or delta" },
+	{ "origin", OPTION_ORIGIN, .doc = "Show the file, line and function of each record" },
 	{}
 };
 

@@ -47,7 +47,7 @@ void cmd_save(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
 		{ "keep", OPTION_KEEP, "N",
-		  .doc = "Keep the newest N files instead of 10; 0 keeps all" },
+		  .doc = "Keep the newest N files, and N of triggers, instead of 10; 0 keeps all" },
 		{ "watch", OPTION_WATCH, .doc = "Stay, and save each incident as it comes" },
 		{}
 	};
@@ -55,7 +55,7 @@ void cmd_save(int argc, char **argv)
 		.options = options,
 		.parser = parse_option,
 		.args_doc = "[DIRECTORY]",
-		.doc = HELP("Save crashes, oopses and freezes, as crash.1, crash.2 and so on.",
+		.doc = HELP("Save crashes, oopses, freezes and what triggers keep, as crash.1 and so on.",
 			    "Each is saved once, and then released.\n"
 			    "DIRECTORY is " STATE_DIRECTORY " by default."),
 	};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl sites: lists the kernel's debug messages, or switches them. */
+/* tracectl sites: lists drivers' call sites and the kernel's debug messages, or switches them. */
 #include "choose/pattern.h"
 #include "util/message.h"
 #include "commands.h"
@@ -38,9 +38,11 @@ static const struct argp argp = {
 		{}
 	},
 	.parser = parse_option,
-	.doc = HELP("List the kernel's debug messages, or record them in channels debug.MODULE.",
+	.doc = HELP("List drivers' call sites and the kernel's debug messages, or switch them.",
 		    "A site has to match each kind of option that is given. Without any, all are\n"
-		    "meant. A GLOB may be a list: --module 'e1000e,xhci*'"),
+		    "meant. A GLOB may be a list: --module 'e1000e,xhci*'\n"
+		    "A driver's site that is switched on or off ignores its channel's mask and\n"
+		    "level until --reset. Debug messages go to the channels debug.MODULE."),
 	.children = (const struct argp_child[]){ { .argp = &choice_argp }, {} },
 };
 

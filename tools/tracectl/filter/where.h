@@ -3,7 +3,7 @@
 #ifndef TRACECTL_WHERE_H
 #define TRACECTL_WHERE_H
 
-#include "lib/image/event.h"
+#include "lib/match/condition.h"
 
 /* A list of conditions. A list that is all zeros is empty. */
 struct where {
@@ -11,7 +11,8 @@ struct where {
 	size_t count;
 };
 
-/* A bad @expression is a usage error. It must outlive @where. */
+/* For both, a bad @expression is a usage error. It must outlive the result, or @where. */
+struct tchan_condition where_parse(const char *expression);
 void where_add(struct where *where, const char *expression);
 
 /* Whether all conditions hold for a record. */

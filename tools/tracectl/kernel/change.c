@@ -19,13 +19,19 @@ static struct tchan_mask_edit check_mask(const struct channel *channel, const ch
 }
 
 /*
- * Returns the level that a channel needs to record everything usual. A call site is unknown
- * until it first records, so any driver is assumed to have debug records.
+ * Returns the level that the sites of some @groups need, or 0 if they have none. Verbose sites are
+ * meant to be left out, and count only if there are no others.
  */
-static enum tchan_level level_needed(const struct channel *channel)
+static enum tchan_level level_needed(const struct channel *channel, u64 groups)
 {
-	return strcmp(channel->name, "locks") && strcmp(channel->name, "sched") ? TCHAN_DEBUG :
-										  TCHAN_INFO;
+	unsigned int levels = 0;
+
+	for (; groups; groups &= groups - 1)
+		levels |= channel->levels[tchan_lowest_bit(groups)];
+	for (enum tchan_level level = TCHAN_DEBUG; level >= TCHAN_ERR; level--)
+		if (levels & 1U << level)
+			return level;
+	return levels ? TCHAN_VERBOSE : 0;
 }
 
 /* @channel is as it was before the change. */
@@ -34,7 +40,8 @@ static void warn_of_silence(const struct settings *settings, const struct channe
 	const struct tchan_wish *of = settings->wishes.of, *new_level = &of[TCHAN_SETTING_LEVEL];
 	const struct tchan_mask_edit edit = check_mask(channel, "", of[TCHAN_SETTING_MASK].text);
 	const unsigned int level = new_level->given ? new_level->value : channel->level;
-	const char *needed = tchan_level_name(level_needed(channel));
+	const enum tchan_level needed = level_needed(channel, edit.set & ~channel->mask);
+	const char *name = tchan_level_name(needed ?: TCHAN_INFO);
 
 	if (edit.dropped)
 		note("channel '%s' has no group for the bits %#llx; see 'tracectl list'",
@@ -43,10 +50,10 @@ static void warn_of_silence(const struct settings *settings, const struct channe
 		return;
 	if (level < TCHAN_ERR)
 		note("channel '%s' records nothing while its level is off; add --level %s",
-		     channel->name, needed);
-	else if (level < level_needed(channel) && !new_level->given)
-		note("channel '%s' is at level %s, which hides any %s records; add --level %s",
-		     channel->name, tchan_level_name(level), needed, needed);
+		     channel->name, name);
+	else if (level < needed && !new_level->given)
+		note("channel '%s' is at level %s, which hides its %s records; add --level %s",
+		     channel->name, tchan_level_name(level), name, name);
 }
 
 void channels_change(const struct settings *settings)

@@ -41,6 +41,7 @@ static void take_group(struct nlattr *nest, void *context)
 	static const struct nla_policy policy[TCHAN_A_GROUP_MAX + 1] = {
 		[TCHAN_A_GROUP_BIT]	= { .type = NLA_U32 },
 		[TCHAN_A_GROUP_NAME]	= { .type = NLA_STRING },
+		[TCHAN_A_GROUP_LEVELS]	= { .type = NLA_U32 },
 	};
 	struct nlattr *attrs[TCHAN_A_GROUP_MAX + 1];
 	struct channel *channel = context;
@@ -50,8 +51,11 @@ static void take_group(struct nlattr *nest, void *context)
 	    !attrs[TCHAN_A_GROUP_BIT] || !attrs[TCHAN_A_GROUP_NAME])
 		fail("the kernel sent a malformed group of channel '%s'", channel->name);
 	bit = nla_get_u32(attrs[TCHAN_A_GROUP_BIT]);
-	if (bit < TCHAN_MAX_GROUPS && !channel->groups[bit])
-		channel->groups[bit] = need(nla_strdup(attrs[TCHAN_A_GROUP_NAME]));
+	if (bit >= TCHAN_MAX_GROUPS || channel->groups[bit])
+		return;
+	channel->groups[bit] = need(nla_strdup(attrs[TCHAN_A_GROUP_NAME]));
+	if (attrs[TCHAN_A_GROUP_LEVELS])
+		channel->levels[bit] = nla_get_u32(attrs[TCHAN_A_GROUP_LEVELS]);
 }
 
 static void take_channel(const struct reply *reply, void *channels)
@@ -132,6 +136,14 @@ void channels_free(struct channels *channels)
 			free(channels->items[i].groups[bit]);
 	}
 	free(channels->items);
+}
+
+bool channel_has_groups(const struct channel *channel)
+{
+	for (int bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
+		if (channel->groups[bit])
+			return true;
+	return false;
 }
 
 bool patterns_select(const struct words *patterns, const char *name)

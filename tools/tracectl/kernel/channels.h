@@ -6,10 +6,14 @@
 #include "lib/decode/decoder.h"
 #include "util/words.h"
 
-/* A channel's settings and counters. A channel from an image has only @name and @groups. */
+/*
+ * A channel's settings and counters. A channel from an image has only @name and @groups.
+ * For each group, @levels has the bit 1 << level if a call site of that level is in the group.
+ */
 struct channel {
 	char *name;
 	char *groups[TCHAN_MAX_GROUPS];
+	u16 levels[TCHAN_MAX_GROUPS];
 	u64 mask;
 	unsigned int level;
 	u64 stack_mask;
@@ -46,6 +50,8 @@ static inline const char *const *channel_groups(const struct channel *channel)
 {
 	return (const char *const *)channel->groups;
 }
+
+bool channel_has_groups(const struct channel *channel);
 
 /* Whether one of @patterns matches @name, or there are none. */
 bool patterns_select(const struct words *patterns, const char *name);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sends choices of tracepoints and debug sites, and lists them and their candidates. */
+/* Sends choices of tracepoints and sites, and lists them and their candidates. */
 #include <stdio.h>
 
 #include "lib/text/text.h"
@@ -17,11 +17,6 @@ void choices_add(struct choices *choices, const struct choice *choice)
 	choices->items[choices->count++] = *choice;
 }
 
-static const char *copy_of(const struct reply *reply, int type)
-{
-	return reply->attrs[type] ? need(nla_strdup(reply->attrs[type])) : NULL;
-}
-
 static void take_choice(const struct reply *reply, void *choices)
 {
 	struct choice choice = {
@@ -29,15 +24,15 @@ static void take_choice(const struct reply *reply, void *choices)
 		.selector.first_line = reply_number(reply, TCHAN_A_CHOICE_FIRST_LINE),
 		.selector.last_line = reply_number(reply, TCHAN_A_CHOICE_LAST_LINE),
 		.to = reply_number(reply, TCHAN_A_CHOICE_SWITCH),
-		.filter = copy_of(reply, TCHAN_A_CHOICE_FILTER),
+		.filter = reply_copy(reply, TCHAN_A_CHOICE_FILTER),
 		.stack = reply->attrs[TCHAN_A_CHOICE_STACK],
 		.optional = reply->attrs[TCHAN_A_CHOICE_OPTIONAL],
 		.waiting = reply->attrs[TCHAN_A_CHOICE_WAITING],
-		.path = copy_of(reply, TCHAN_A_CHOICE_ORIGIN),
+		.path = reply_copy(reply, TCHAN_A_CHOICE_ORIGIN),
 	};
 
 	for (int i = 0; i < TCHAN_NR_CRITERIA; i++)
-		choice.selector.by[i] = copy_of(reply, TCHAN_A_CHOICE_EITHER + i);
+		choice.selector.by[i] = reply_copy(reply, TCHAN_A_CHOICE_EITHER + i);
 	choices_add(choices, &choice);
 }
 
@@ -153,26 +148,32 @@ const char *candidate_noun(enum tchan_choice_kind kind, size_t count)
 {
 	if (kind == TCHAN_CHOOSE_EVENTS)
 		return count == 1 ? "tracepoint" : "tracepoints";
-	return count == 1 ? "debug site" : "debug sites";
+	return count == 1 ? "site" : "sites";
 }
 
 static void take_candidate(const struct reply *reply, void *buffer)
 {
 	const struct candidate candidate = {
 		.is = {
-			.module = copy_of(reply, TCHAN_A_CANDIDATE_MODULE),
-			.system = copy_of(reply, TCHAN_A_CANDIDATE_SYSTEM),
-			.name = copy_of(reply, TCHAN_A_CANDIDATE_NAME),
-			.file = copy_of(reply, TCHAN_A_CANDIDATE_FILE),
-			.function = copy_of(reply, TCHAN_A_CANDIDATE_FUNCTION),
-			.format = copy_of(reply, TCHAN_A_CANDIDATE_FORMAT),
+			.module = reply_copy(reply, TCHAN_A_CANDIDATE_MODULE),
+			.system = reply_copy(reply, TCHAN_A_CANDIDATE_SYSTEM),
+			.name = reply_copy(reply, TCHAN_A_CANDIDATE_NAME),
+			.file = reply_copy(reply, TCHAN_A_CANDIDATE_FILE),
+			.function = reply_copy(reply, TCHAN_A_CANDIDATE_FUNCTION),
+			.format = reply_copy(reply, TCHAN_A_CANDIDATE_FORMAT),
 			.line = reply_number(reply, TCHAN_A_CANDIDATE_LINE),
 			.on = reply->attrs[TCHAN_A_CANDIDATE_ON],
 			.printed = reply->attrs[TCHAN_A_CANDIDATE_PRINTED],
-			.obstacle = copy_of(reply, TCHAN_A_CANDIDATE_OBSTACLE),
+			.obstacle = reply_copy(reply, TCHAN_A_CANDIDATE_OBSTACLE),
+			.type = reply_copy(reply, TCHAN_A_CANDIDATE_TYPE),
+			.channel = reply_copy(reply, TCHAN_A_CANDIDATE_CHANNEL),
+			.groups = reply_copy(reply, TCHAN_A_CANDIDATE_GROUPS),
+			.level = reply_number(reply, TCHAN_A_CANDIDATE_LEVEL),
+			.suppressed = reply_number(reply, TCHAN_A_CANDIDATE_SUPPRESSED),
 		},
 		.chosen = reply->attrs[TCHAN_A_CANDIDATE_CHOSEN],
-		.filter = copy_of(reply, TCHAN_A_CANDIDATE_FILTER),
+		.silenced = reply->attrs[TCHAN_A_CANDIDATE_SILENCED],
+		.filter = reply_copy(reply, TCHAN_A_CANDIDATE_FILTER),
 		.stack = reply->attrs[TCHAN_A_CANDIDATE_STACK],
 	};
 
@@ -201,6 +202,9 @@ int candidates_try_kernel(const struct choices *choices, struct candidates *cand
 		[TCHAN_A_CANDIDATE_LINE] = { .type = NLA_U32 },
 		[TCHAN_A_CANDIDATE_FILTER] = { .type = NLA_STRING },
 		[TCHAN_A_CANDIDATE_OBSTACLE] = { .type = NLA_STRING },
+		[TCHAN_A_CANDIDATE_TYPE ... TCHAN_A_CANDIDATE_GROUPS] = { .type = NLA_STRING },
+		[TCHAN_A_CANDIDATE_LEVEL] = { .type = NLA_U32 },
+		[TCHAN_A_CANDIDATE_SUPPRESSED] = { .type = NLA_U64 },
 	};
 	struct nl_msg *request = netlink_large_request(TCHAN_CMD_CANDIDATE_GET, true);
 	struct buffer found = {};
@@ -237,7 +241,7 @@ void candidates_free(struct candidates *candidates)
 		const struct tchan_candidate *is = &candidates->items[i].is;
 		const char *const strings[] = {
 			is->module, is->system, is->name, is->file, is->function, is->format,
-			is->obstacle, candidates->items[i].filter,
+			is->obstacle, is->type, is->channel, is->groups, candidates->items[i].filter,
 		};
 
 		for (size_t j = 0; j < ARRAY_SIZE(strings); j++)

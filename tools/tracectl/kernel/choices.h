@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Choices of tracepoints and debug sites, and the candidates that they match. */
+/* Choices of tracepoints and sites, and the candidates that they match. */
 #ifndef TRACECTL_CHOICES_H
 #define TRACECTL_CHOICES_H
 
@@ -66,12 +66,14 @@ const char *candidate_noun(enum tchan_choice_kind kind, size_t count);
  * struct candidate - a tracepoint or site of the running kernel
  * @is: what and where it is, and its state
  * @chosen: the choices want it on
+ * @silenced: they want it off
  * @filter: that of its choice, or NULL
  * @stack: its choice asks for stacks
  */
 struct candidate {
 	struct tchan_candidate is;
 	bool chosen;
+	bool silenced;
 	const char *filter;
 	bool stack;
 };

@@ -282,6 +282,11 @@ const char *reply_string(const struct reply *reply, int type)
 	return reply->attrs[type] ? nla_get_string(reply->attrs[type]) : NULL;
 }
 
+char *reply_copy(const struct reply *reply, int type)
+{
+	return reply->attrs[type] ? need(nla_strdup(reply->attrs[type])) : NULL;
+}
+
 void reply_for_each(const struct reply *reply, int type,
 		    void (*take)(struct nlattr *attr, void *context), void *context)
 {

@@ -57,6 +57,9 @@ u64 reply_number(const struct reply *reply, int type);
 /* Returns a string attribute, or NULL if it is absent. It lasts only as long as @reply. */
 const char *reply_string(const struct reply *reply, int type);
 
+/* As reply_string(), but the caller frees the result. */
+char *reply_copy(const struct reply *reply, int type);
+
 /* Calls @take for each attribute of a @type that may occur more than once. */
 void reply_for_each(const struct reply *reply, int type,
 		    void (*take)(struct nlattr *attr, void *context), void *context);

@@ -10,6 +10,8 @@ struct rules {
 	struct rule items[TCHAN_MAX_RULES];
 	size_t count;
 	struct choices choices;
+	struct triggers triggers;
+	u32 trigger_id;
 };
 
 struct rules *rules_new(void)
@@ -58,17 +60,32 @@ void rules_add_choice(struct rules *rules, const struct choice *choice)
 	require_room(choice_put(rules->request, TCHAN_A_APPLY_CHOICE, choice));
 }
 
+void rules_add_trigger(struct rules *rules, const struct trigger *trigger)
+{
+	if (rules->triggers.count == TCHAN_MAX_TRIGGERS)
+		fail("too many triggers: there may be %d", TCHAN_MAX_TRIGGERS);
+	rules->triggers.items[rules->triggers.count++] = *trigger;
+	require_room(trigger_put(rules->request, trigger));
+}
+
 const struct choices *rules_choices(const struct rules *rules)
 {
 	return &rules->choices;
 }
 
-static void take_refusal(const struct reply *reply, void *context)
+static void take_reply(const struct reply *reply, void *context)
 {
 	const u64 blamed = reply_number(reply, TCHAN_A_APPLY_BLAMED);
 	const u64 choice = reply_number(reply, TCHAN_A_APPLY_BLAMED_CHOICE);
-	const struct rules *rules = context;
+	const u64 trigger = reply_number(reply, TCHAN_A_APPLY_BLAMED_TRIGGER);
+	struct rules *rules = context;
 
+	rules->trigger_id = reply_number(reply, TCHAN_A_APPLY_TRIGGER_ID);
+	if (rules->trigger_id)
+		return;
+	if (trigger && trigger <= rules->triggers.count)
+		message_set_place(rules->triggers.items[trigger - 1].path,
+				  rules->triggers.items[trigger - 1].line);
 	if (choice && choice <= rules->choices.count)
 		message_set_place(rules->choices.items[choice - 1].path,
 				  rules->choices.items[choice - 1].line);
@@ -81,7 +98,7 @@ static void note_waiting(const struct rules *rules)
 {
 	struct channels channels;
 
-	if (!rules->count || !channels_if_readable(&channels))
+	if (!(rules->count || rules->triggers.count) || !channels_if_readable(&channels))
 		return;
 	for (size_t i = 0; i < rules->count; i++) {
 		const struct rule *rule = &rules->items[i];
@@ -92,26 +109,34 @@ static void note_waiting(const struct rules *rules)
 		message_set_place(rule->path, rule->line);
 		channels_await(&channels, &(struct words){ (char **)&rule->pattern, 1 });
 	}
+	for (size_t i = 0; i < rules->triggers.count; i++) {
+		const struct trigger *trigger = &rules->triggers.items[i];
+
+		message_set_place(trigger->path, trigger->line);
+		channels_await(&channels, &(struct words){ (char **)&trigger->pattern, 1 });
+	}
 	message_set_place(NULL, 0);
 	channels_free(&channels);
 }
 
-void rules_send(struct rules *rules, bool only_check)
+u32 rules_send(struct rules *rules, bool only_check)
 {
 	static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
 		[TCHAN_A_APPLY_BLAMED]	= { .type = NLA_U32 },
 		[TCHAN_A_APPLY_CAUSE]	= { .type = NLA_STRING },
 		[TCHAN_A_APPLY_BLAMED_CHOICE] = { .type = NLA_U32 },
+		[TCHAN_A_APPLY_BLAMED_TRIGGER ... TCHAN_A_APPLY_TRIGGER_ID] = { .type = NLA_U32 },
 	};
 	int err;
 
 	require_room(!only_check || !nla_put_flag(rules->request, TCHAN_A_APPLY_CHECK));
-	err = netlink_try_with(policy, rules->request, take_refusal, rules);
+	err = netlink_try_with(policy, rules->request, take_reply, rules);
 	if (err == -EOPNOTSUPP)
 		fail("the loaded module is too old to take settings files; reload it, or reboot");
 	if (err)
 		kernel_fail(err, only_check ? "check the settings" : "apply the settings");
 	note_waiting(rules);
+	return rules->trigger_id;
 }
 
 void rules_free(struct rules *rules)

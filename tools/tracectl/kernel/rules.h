@@ -4,6 +4,7 @@
 #define TRACECTL_RULES_H
 
 #include "choices.h"
+#include "triggers.h"
 
 struct rules;
 
@@ -36,13 +37,16 @@ void rules_add(struct rules *rules, const struct rule *rule);
 
 /* One that is added before any file is the user's own. Its strings have to outlast @rules. */
 void rules_add_choice(struct rules *rules, const struct choice *choice);
+void rules_add_trigger(struct rules *rules, const struct trigger *trigger);
+
 const struct choices *rules_choices(const struct rules *rules);
 
 /*
  * Sends @rules, or fails with the line that is to blame. It notes each line whose
- * channel is not known yet, since the name may be a slip.
+ * channel is not known yet, since the name may be a slip. Returns the id of the user's
+ * own last trigger, or 0.
  */
-void rules_send(struct rules *rules, bool only_check);
+u32 rules_send(struct rules *rules, bool only_check);
 void rules_free(struct rules *rules);
 
 #endif /* TRACECTL_RULES_H */

@@ -20,6 +20,8 @@
 /* Most origins are shorter, and a copy of constant size is a few instructions. */
 #define SHORT_ORIGIN	64
 #define NR_ORIGINS	64
+#define PLACE_SIZE	1024
+#define LINE_SIZE	(TCHAN_LINE_MAX + PLACE_SIZE)
 
 #define TASK_WIDTH	23
 #define LEVEL_WIDTH	7
@@ -265,17 +267,42 @@ static void add_record_origin(struct layout *layout, const struct tchan_event *e
 	line->length += origin->length;
 }
 
+/* Adds what is known of "nic.c:42 nic_poll(): ". */
+static void add_place(const struct tchan_site_info *site, struct tchan_text *line)
+{
+	const char *file = tchan_known_place(site->file);
+	const char *function = tchan_known_place(site->function);
+	char room[PLACE_SIZE - 2];
+	struct tchan_text place = TCHAN_TEXT(room);
+
+	if (file)
+		tchan_text_escaped_string(&place, file);
+	if (file && site->def->line) {
+		tchan_text_char(&place, ':');
+		tchan_text_number(&place, site->def->line, 0, ' ');
+	}
+	if (function) {
+		tchan_text_string(&place, file ? " " : "");
+		tchan_text_escaped_string(&place, function);
+		tchan_text_string(&place, "()");
+	}
+	tchan_text_add(line, room, place.length);
+	tchan_text_string(line, place.length ? ": " : "");
+}
+
 void layout_print(struct layout *layout, const struct tchan_event *event)
 {
-	struct tchan_text line = { .data = output_reserve(TCHAN_LINE_MAX), .size = TCHAN_LINE_MAX };
+	struct tchan_text line = { .data = output_reserve(LINE_SIZE), .size = LINE_SIZE };
 
-	_Static_assert(TCHAN_LINE_MAX <= OUTPUT_RESERVE_MAX, "no room for a line");
+	_Static_assert(LINE_SIZE <= OUTPUT_RESERVE_MAX, "no room for a line");
 	paint(layout, SGR("32"), &line);
 	add_time(layout, event, &line);
 	if (event->type == TCHAN_EVENT_RECORD)
 		add_record_origin(layout, event, &line);
 	else
 		compose_origin(layout, event, &line);
+	if (layout->options.show_place && event->site && tchan_site_is_real(event->site))
+		add_place(event->site, &line);
 	event_escaped_message(event, layout->scratch, &line);
 	paint(layout, PLAIN, &line);
 	tchan_text_char(&line, '\n');

@@ -14,12 +14,14 @@ enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
  * struct layout_options - how lines are to look; all zeros is the default
  * @color: the choice of --color
  * @clock: the choice of --time
+ * @show_place: --origin was given
  * @time_zero: where relative times count from, once it is set. If it is NULL or not set by the
  *	first line, they count from that line.
  */
 struct layout_options {
 	enum color_choice color;
 	enum shown_clock clock;
+	bool show_place;
 	const struct instant *time_zero;
 };
 

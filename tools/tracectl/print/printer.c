@@ -248,6 +248,9 @@ static void print_run(struct sink *sink, const struct tchan_run *run, bool anoth
 		printer->wall_clock = (struct wall_clock){ .offset_ns = run->wall_offset_ns };
 	printer->has_run = true;
 	take_run(sink, run, another);
+	if (!run_has_ended(run) && run->trigger.id &&
+	    (another || run->trigger.time_ns != printer->run.trigger.time_ns))
+		run_print_trigger(&run->trigger, printer->json);
 	printer->run = *run;
 	printer->crashed = run_has_ended(run) && !tchan_ending_is_clean(run->ending);
 	if (printer->ended && !another)

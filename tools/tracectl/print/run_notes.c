@@ -105,18 +105,48 @@ static void write_system(const struct tchan_run *run, const struct tchan_system 
 		jsonl_number("unlisted_modules", run->unlisted_modules);
 }
 
+static void print_as_comments(const struct tchan_text *lines)
+{
+	for (size_t i = 0; i < lines->length; i++) {
+		if (!i || lines->data[i - 1] == '\n')
+			output_printf("# ");
+		output_write(&lines->data[i], 1);
+	}
+}
+
 void run_summary_print(const struct tchan_run *run, const struct tchan_system *system)
 {
 	char room[TCHAN_SUMMARY_MAX];
 	struct tchan_text summary = TCHAN_TEXT(room);
 
 	tchan_run_summary(run, &summary);
-	for (size_t i = 0; i < summary.length; i++) {
-		if (!i || room[i - 1] == '\n')
-			output_printf("# ");
-		output_write(&room[i], 1);
-	}
+	print_as_comments(&summary);
 	print_system(run, system);
+}
+
+static void write_trigger(const struct tchan_trigger_note *note)
+{
+	jsonl_number("id", note->id);
+	jsonl_bytes("rule", note->rule, strnlen(note->rule, sizeof(note->rule)));
+	jsonl_number("ts_ns", note->time_ns);
+	jsonl_number("cpu", note->cpu);
+	jsonl_bytes("channel", note->channel, strnlen(note->channel, sizeof(note->channel)));
+	jsonl_bytes("msg", note->message, strnlen(note->message, sizeof(note->message)));
+}
+
+void run_print_trigger(const struct tchan_trigger_note *note, bool json)
+{
+	char room[TCHAN_SUMMARY_MAX];
+	struct tchan_text summary = TCHAN_TEXT(room);
+
+	if (json) {
+		jsonl_begin("fired");
+		write_trigger(note);
+		jsonl_end();
+	} else {
+		tchan_trigger_summary(note, &summary);
+		print_as_comments(&summary);
+	}
 }
 
 void run_summary_begin_json(const struct tchan_run *run, const struct tchan_system *system)
@@ -131,11 +161,18 @@ void run_summary_begin_json(const struct tchan_run *run, const struct tchan_syst
 	jsonl_number("end_ns", run->end_ns);
 	jsonl_signed("wall_offset_ns", run->wall_offset_ns);
 	jsonl_number("frozen_refusals", run->frozen_refusals);
+	if (run->held_refusals)
+		jsonl_number("held_refusals", run->held_refusals);
 	if (run->oops_ns) {
 		jsonl_string("oops", run->oops);
 		jsonl_number("oops_ns", run->oops_ns);
 		jsonl_bool("oops_survived", run->flags & TCHAN_RUN_OOPS_SURVIVED);
 		jsonl_number("oopses", run->oopses);
+	}
+	if (run->trigger.id) {
+		jsonl_open_object("trigger");
+		write_trigger(&run->trigger);
+		jsonl_close_object();
 	}
 	if (run->unnamed_channels)
 		jsonl_number("unnamed_channels", run->unnamed_channels);

@@ -18,6 +18,9 @@ void run_summary_begin_json(const struct tchan_run *run, const struct tchan_syst
 /* Says in the output that the image lacks its end, for a reader who does not see stderr. */
 void run_print_cut_off_notice(bool json);
 
+/* For a live run, which has no summary: the trigger that has frozen it. */
+void run_print_trigger(const struct tchan_trigger_note *note, bool json);
+
 static inline bool run_has_ended(const struct tchan_run *run)
 {
 	return run->ending != TCHAN_ENDING_RUNNING;

@@ -7,6 +7,7 @@
 #include "kernel/choices.h"
 #include "kernel/recorder.h"
 #include "kernel/settings.h"
+#include "kernel/triggers.h"
 #include "lib/image/summary.h"
 #include "lib/text/setting.h"
 #include "util/human.h"
@@ -50,14 +51,6 @@ static struct writer_state writer_state_of(const struct recorder *recorder)
 				      .reason = "only a newer tracectl can say why" };
 }
 
-static bool has_groups(const struct channel *channel)
-{
-	for (int bit = 0; bit < TCHAN_MAX_GROUPS; bit++)
-		if (channel->groups[bit])
-			return true;
-	return false;
-}
-
 enum problem { LEVEL_OFF, GROUPS_OFF, NO_DRIVER, NO_MEMORY, ORDINARY_MEMORY, NR_PROBLEMS };
 
 static const struct {
@@ -80,7 +73,7 @@ static bool has_problem(const struct recorder *recorder, const struct channel *c
 	case LEVEL_OFF:
 		return channel->level < TCHAN_ERR;
 	case GROUPS_OFF:
-		return !channel->mask && has_groups(channel);
+		return !channel->mask && channel_has_groups(channel);
 	case NO_DRIVER:
 		return !channel->registered;
 	case NO_MEMORY:
@@ -156,6 +149,21 @@ static void write_waiting(const char *command, const char *pattern)
 	jsonl_close_object();
 }
 
+static void visit_resting_triggers(void (*show)(const struct trigger *trigger))
+{
+	struct triggers triggers = triggers_of_kernel();
+
+	for (size_t i = 0; i < triggers.count; i++)
+		if (triggers.items[i].resting_ns)
+			show(&triggers.items[i]);
+	triggers_free(&triggers);
+}
+
+static void write_resting(const struct trigger *trigger)
+{
+	jsonl_number(NULL, trigger->id);
+}
+
 static void write_problem(const struct recorder *recorder, const struct channels *channels,
 			  enum problem problem)
 {
@@ -227,6 +235,9 @@ static void print_json(const struct recorder *recorder, const struct channels *c
 	jsonl_open_array("waiting");
 	visit_waiting_choices(write_waiting);
 	jsonl_close_array();
+	jsonl_open_array("resting_triggers");
+	visit_resting_triggers(write_resting);
+	jsonl_close_array();
 	jsonl_end();
 }
 
@@ -238,6 +249,7 @@ static void print_recorder(const struct recorder *recorder)
 		[TCHAN_FROZEN_PANIC] = "by a panic",
 		[TCHAN_FROZEN_DRIVER] = "by a driver",
 		[TCHAN_FROZEN_CHECK] = "by a failed check",
+		[TCHAN_FROZEN_TRIGGER] = "by a trigger",
 	};
 
 	if (recorder->frozen == TCHAN_THAWED)
@@ -259,15 +271,16 @@ static void print_writer(const struct recorder *recorder)
 
 static void print_saved_runs(const struct recorder *recorder)
 {
-	const bool crash = recorder->kept != TCHAN_ENDING_FREEZE &&
-			   !tchan_ending_is_clean(recorder->kept);
+	const enum tchan_ending kept = tchan_ending_is_clean(recorder->kept) ? TCHAN_ENDING_FREEZE :
+									       recorder->kept;
+	const bool crash = kept != TCHAN_ENDING_FREEZE && kept != TCHAN_ENDING_TRIGGER;
 
 	if (recorder->previous != TCHAN_ENDING_RUNNING)
 		output_printf("previous run: %s (tracectl dump --previous)\n",
 			      tchan_ending_name(recorder->previous));
 	if (recorder->kept != TCHAN_ENDING_RUNNING)
 		output_printf("kept %s: %s (tracectl dump --kept)\n", crash ? "crash" : "incident",
-			      tchan_ending_name(crash ? recorder->kept : TCHAN_ENDING_FREEZE));
+			      tchan_ending_name(kept));
 	if (recorder->unsaved > 1)
 		output_printf("unsaved incidents: %u (tracectl save)\n", recorder->unsaved);
 	if (recorder->lead_up)
@@ -341,6 +354,12 @@ static void print_waiting(const char *command, const char *pattern)
 	output_printf("\n");
 }
 
+static void print_resting(const struct trigger *trigger)
+{
+	output_printf("trigger %u: has fired too often, and rests for %s (tracectl trigger list)\n",
+		      trigger->id, human_duration(trigger->resting_ns).text);
+}
+
 static void print_text(const struct recorder *recorder, const struct channels *channels,
 		       const struct persistence *persistence)
 {
@@ -356,6 +375,7 @@ static void print_text(const struct recorder *recorder, const struct channels *c
 		print_problem(recorder, channels, problem);
 	kernel_list_pending(print_pending, NULL);
 	visit_waiting_choices(print_waiting);
+	visit_resting_triggers(print_resting);
 }
 
 void status_print(bool json)

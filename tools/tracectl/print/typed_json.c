@@ -2,6 +2,7 @@
 /* Gives the JSON keys of typed records: events, decisions, scopes, timers and the like. */
 #include <stdio.h>
 
+#include "lib/image/names.h"
 #include "lib/text/quantity.h"
 #include "tracepoints/tracepoints.h"
 #include "util/map.h"
@@ -100,6 +101,8 @@ static void write_unit(const char *key, const struct tchan_field *field)
 		[TCHAN_VALUE_RATIO] = "ratio",
 		[TCHAN_VALUE_HEX] = "hex",
 		[TCHAN_VALUE_ERRNO] = "errno",
+		[TCHAN_VALUE_ENUM] = "enum",
+		[TCHAN_VALUE_FLAGS] = "flags",
 		[TCHAN_VALUE_ARRAY] = NULL,
 	};
 
@@ -113,6 +116,31 @@ static void write_total(const char *key, const struct tchan_field *field)
 {
 	if (field->kind == TCHAN_VALUE_BYTES_OF || field->kind == TCHAN_VALUE_RATIO)
 		jsonl_number(key, field->total);
+}
+
+static bool has_names(const struct tchan_field *field)
+{
+	return field->kind == TCHAN_VALUE_ENUM || field->kind == TCHAN_VALUE_FLAGS;
+}
+
+static void write_names(const char *key, const struct tchan_field *field)
+{
+	struct tchan_word table = field->unit, name;
+	u64 bits = tchan_field_bits(field);
+
+	if (field->kind == TCHAN_VALUE_ENUM) {
+		name = tchan_enum_name(table, bits);
+		if (tchan_word_empty(name))
+			jsonl_null(key);
+		else
+			write_word(key, name);
+	} else if (field->kind == TCHAN_VALUE_FLAGS) {
+		jsonl_open_array(key);
+		for (name = tchan_flags_next(&table, &bits); !tchan_word_empty(name);
+		     name = tchan_flags_next(&table, &bits))
+			write_word(NULL, name);
+		jsonl_close_array();
+	}
 }
 
 static int compare_members(const void *a, const void *b)
@@ -163,6 +191,10 @@ static void write_objects(const struct member *first)
 	write_object("fields", first, write_value);
 	write_object("units", first, write_unit);
 	write_object("totals", first, write_total);
+	while (first && !has_names(&first->field))
+		first = first->next;
+	if (first)
+		write_object("names", first, write_names);
 }
 
 /* Most scopes have no fields, and the three empty objects are then always the same. */
@@ -179,7 +211,7 @@ static void write_empty_objects(void)
 	jsonl_keep(mark, &empty);
 }
 
-/* Writes "fields", "units" and "totals". A decision's reason is not among them. */
+/* Writes "fields", "units", "totals" and any "names". A decision's reason is not among them. */
 static void write_fields(const struct tchan_event *event)
 {
 	struct member head = {}, *last = &head;

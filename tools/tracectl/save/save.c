@@ -23,6 +23,9 @@
  */
 #define FILES_TO_COMPARE	3
 
+/* An image has its run within so many bytes of its start. */
+#define RUN_WITHIN		65536
+
 /* Decodes the run from the @start of an image. It leaves @run alone if there is none. */
 static void find_run(const void *start, size_t size, struct tchan_run *run)
 {
@@ -36,6 +39,21 @@ static void find_run(const void *start, size_t size, struct tchan_run *run)
 	if (tchan_decoder_run(decoder))
 		*run = *tchan_decoder_run(decoder);
 	tchan_decoder_free(decoder);
+}
+
+/* A trigger may fire often, and its files are not to push out those of crashes. */
+static bool is_of_trigger(const char *path)
+{
+	static u64 start[RUN_WITHIN / sizeof(u64)];
+	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
+	FILE *file = fopen(path, "re");
+
+	if (!file)
+		return false;
+	find_run(start, fread(start, 1, sizeof(start), file), &run);
+	fclose(file);
+	return run.ending == TCHAN_ENDING_TRIGGER ||
+	       (run.ending == TCHAN_ENDING_FREEZE && run.frozen == TCHAN_FROZEN_TRIGGER);
 }
 
 /* Puts the next part of the image in @reader->unread, or the first part if @first is set. */
@@ -169,7 +187,7 @@ int save_open_directory(const char *directory)
 
 bool save_incidents(const char *directory, u64 keep)
 {
-	struct numbered_files files = { .keep = keep };
+	struct numbered_files files = { .keep = keep, .is_apart = is_of_trigger };
 	bool found = false;
 	char *prefix;
 	u32 incident;

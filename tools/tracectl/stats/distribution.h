@@ -3,7 +3,7 @@
 #ifndef TRACECTL_DISTRIBUTION_H
 #define TRACECTL_DISTRIBUTION_H
 
-#include "filter/number.h"
+#include "lib/text/platform.h"
 #include "util/buffer.h"
 
 /* Octave 0 holds 0, and octave n the values from 2^(n-1) to below 2^n. */
@@ -27,7 +27,7 @@
  */
 struct distribution {
 	u64 count;
-	u128 sum;
+	unsigned __int128 sum;
 	u64 max;
 	u64 octaves[NR_OCTAVES];
 	struct buffer values;

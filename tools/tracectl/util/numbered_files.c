@@ -21,40 +21,58 @@ static u64 number_of(const char *name, const char *stem)
 	return strtoull(digits, NULL, 10);
 }
 
-/* Removes the files numbered up to @doomed, and returns the highest number that it saw. */
-static u64 sweep(const struct numbered_files *files, u64 doomed)
+/* Calls @visit with the path of each file, from the newest on. Returns the highest number. */
+static u64 walk(const struct numbered_files *files, void (*visit)(const char *path, void *context),
+		void *context)
 {
 	const char *stem = basename(files->prefix);
 	char *parent = need(strndup(files->prefix, stem - files->prefix));
-	DIR *directory = opendir(*parent ? parent : ".");
-	const struct dirent *entry;
+	struct dirent **entries;
+	int count = scandir(*parent ? parent : ".", &entries, NULL, versionsort);
 	u64 highest = 0;
 
-	if (!directory)
+	if (count < 0)
 		fail("cannot open the directory of %s: %m", files->prefix);
-	while ((entry = readdir(directory))) {
-		const u64 number = number_of(entry->d_name, stem);
+	while (count--) {
+		const u64 number = number_of(entries[count]->d_name, stem);
+		char path[sizeof(files->path)];
 
 		highest = tchan_max(highest, number);
-		if (number && number <= doomed && unlinkat(dirfd(directory), entry->d_name, 0))
-			note("warning: cannot remove %s%s: %m", parent, entry->d_name);
+		snprintf(path, sizeof(path), "%s.%llu", files->prefix, number);
+		if (number && visit)
+			visit(path, context);
+		free(entries[count]);
 	}
-	closedir(directory);
+	free(entries);
 	free(parent);
 	return highest;
 }
 
 const char *numbered_files_next(struct numbered_files *files)
 {
-	files->number = tchan_max(files->number, sweep(files, 0)) + 1;
+	files->number = tchan_max(files->number, walk(files, NULL, NULL)) + 1;
 	if (snprintf(files->path, sizeof(files->path), "%s.%llu", files->prefix,
 		     files->number) >= (int)sizeof(files->path))
 		fail("the path %s is too long", files->prefix);
 	return files->path;
 }
 
+struct pruning {
+	const struct numbered_files *files;
+	u64 seen[2];
+};
+
+static void prune_file(const char *path, void *context)
+{
+	struct pruning *pruning = context;
+	const struct numbered_files *files = pruning->files;
+
+	if (++pruning->seen[files->is_apart && files->is_apart(path)] > files->keep && unlink(path))
+		note("warning: cannot remove %s: %m", path);
+}
+
 void numbered_files_prune(const struct numbered_files *files)
 {
 	if (files->keep && files->number > files->keep)
-		sweep(files, files->number - files->keep);
+		walk(files, prune_file, &(struct pruning){ .files = files });
 }

@@ -8,15 +8,17 @@
 #include "lib/text/platform.h"
 
 /**
- * struct numbered_files - the caller sets @prefix and @keep, and leaves the rest as zeros
+ * struct numbered_files - the caller sets the first three, and leaves the rest as zeros
  * @prefix: the path of each file, without the dot and the number
  * @keep: how many files to keep; 0 keeps all
+ * @is_apart: if it is set, the files for which it holds are counted apart from the others
  * @number: the number of the newest file
  * @path: the path of the newest file
  */
 struct numbered_files {
 	const char *prefix;
 	u64 keep;
+	bool (*is_apart)(const char *path);
 	u64 number;
 	char path[PATH_MAX];
 };

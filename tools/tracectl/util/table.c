@@ -151,6 +151,14 @@ void table_set_string(struct table *table, size_t column, const char *string)
 	table_set_json(table, column, jsonl_take_value());
 }
 
+void table_set_optional(struct table *table, size_t column, const char *string)
+{
+	if (string)
+		table_set_string(table, column, string);
+	else
+		table_set_json(table, column, NULL);
+}
+
 void table_set_number(struct table *table, size_t column, u64 number)
 {
 	if (table->text) {

@@ -49,6 +49,9 @@ void table_set_string(struct table *table, size_t column, const char *string);
 void table_set_number(struct table *table, size_t column, u64 number);
 void table_set_duration(struct table *table, size_t column, u64 ns);
 
+/* As table_set_string(), but the text of a @string that is NULL is blank. */
+void table_set_optional(struct table *table, size_t column, const char *string);
+
 /* Sets a cell for the text only, in place of what it had. The text is escaped. */
 __printf(3, 4) void table_set_text(struct table *table, size_t column, const char *format, ...);
 

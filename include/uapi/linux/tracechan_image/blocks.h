@@ -5,6 +5,8 @@
 
 #include <linux/types.h>
 
+#include "records.h"
+
 #define TCHAN_BLOCK_FORMAT	2
 #define TCHAN_BLOCK_SIZE	4096
 /* Leaves room for a whole TCHAN_CHUNK_BLOCK in TCHAN_BLOCK_SIZE. */
@@ -81,6 +83,47 @@ struct tchan_ring_total {
 	__u64 time_ns;
 	__u32 cpu;
 	__u32 reserved;
+};
+
+/**
+ * struct tchan_refuge_def - starts a page that has copies of a channel's errors or warnings
+ * @mark: a random number that is not 0, with which each entry in the page starts
+ * @run: as in struct tchan_block
+ *
+ * The chunk's id is the channel's. Entries may be anywhere in the rest of the page, at multiples of
+ * 8 bytes. Remains of older entries lie between them, and are not damage.
+ */
+struct tchan_refuge_def {
+	__u32 mark;
+	__u32 run;
+};
+
+/**
+ * struct tchan_refuge_entry - a copy of a record; its payload follows
+ * @mark: the page's
+ * @check: covers everything after itself, and the payload
+ * @number: the record's, in its ring
+ * @sequence: that of its block
+ * @time_ns: the record's time
+ * @cpu: its ring
+ * @site: the id of its site
+ * @stack: the id of its stack, or TCHAN_STACK_NONE
+ * @size: the bytes of its payload, a multiple of 4
+ * @context: enum tchan_context
+ * @actor: who wrote it
+ */
+struct tchan_refuge_entry {
+	__u32 mark;
+	__u32 check;
+	__u64 number;
+	__u64 sequence;
+	__u64 time_ns;
+	__u32 cpu;
+	__u32 site;
+	__u32 stack;
+	__u16 size;
+	__u16 context;
+	struct tchan_actor_note actor;
 };
 
 #endif /* _UAPI_LINUX_TRACECHAN_IMAGE_BLOCKS_H */

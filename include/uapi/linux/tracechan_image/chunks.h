@@ -30,6 +30,7 @@ enum tchan_chunk_type {
 	TCHAN_CHUNK_MODULE	= 19,	/* struct tchan_module_def */
 	TCHAN_CHUNK_SNAPSHOT	= 20,	/* struct tchan_snapshot */
 	TCHAN_CHUNK_TASK	= 21,	/* struct tchan_task_def */
+	TCHAN_CHUNK_REFUGE	= 22,	/* struct tchan_refuge_def; only in reserved RAM */
 };
 
 /**

@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-/* The largest chunk. Only the site of a tracepoint can be larger than a block. */
+/* The largest chunk. Only a site can be larger than a block. */
 #define TCHAN_DEFINITION_MAX	12288
 
 #define TCHAN_CHANNEL_VOLATILE	0x1	/* its rings are not in reserved RAM */
@@ -48,9 +48,13 @@ enum tchan_site_type {
 /*
  * A descriptor is TCHAN_FIELD_START, a kind, the field's name, and for a count
  * TCHAN_FIELD_UNIT and the unit. Integers are 64-bit.
+ *
+ * For an enum or flags, TCHAN_FIELD_UNIT is followed by the rows of a table. A row is a 64-bit
+ * value in hex digits, a '=', its name, and TCHAN_FIELD_ROW.
  */
 #define TCHAN_FIELD_START	"\037"
 #define TCHAN_FIELD_UNIT	"\036"
+#define TCHAN_FIELD_ROW		"\035"
 
 #define TCHAN_FIELD_REASON	"R"	/* no argument: the name is the reason */
 #define TCHAN_FIELD_COUNT	"n"	/* signed */
@@ -62,6 +66,8 @@ enum tchan_site_type {
 #define TCHAN_FIELD_STRING	"s"	/* a blob */
 #define TCHAN_FIELD_HEX		"x"
 #define TCHAN_FIELD_ERRNO	"e"	/* signed, in Linux's generic numbering */
+#define TCHAN_FIELD_ENUM	"E"	/* signed */
+#define TCHAN_FIELD_FLAGS	"f"
 
 /*
  * A tracepoint's entry is laid out as in ftrace's buffer, but its first TCHAN_ENTRY_HEADER bytes

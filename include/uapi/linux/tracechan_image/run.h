@@ -3,7 +3,7 @@
 #ifndef _UAPI_LINUX_TRACECHAN_IMAGE_RUN_H
 #define _UAPI_LINUX_TRACECHAN_IMAGE_RUN_H
 
-#include <linux/types.h>
+#include "basics.h"
 
 enum tchan_ending {
 	TCHAN_ENDING_RUNNING,	/* the image was taken from a live recorder */
@@ -13,8 +13,9 @@ enum tchan_ending {
 	TCHAN_ENDING_OOPS,
 	TCHAN_ENDING_PANIC,
 	TCHAN_ENDING_UNKNOWN,	/* the run's own record was damaged */
-	TCHAN_ENDING_FREEZE,	/* the image is a copy, made when a driver froze the run */
+	TCHAN_ENDING_FREEZE,	/* the image is a copy, made when the run was frozen */
 	TCHAN_ENDING_EMERGENCY,	/* a restart without a shutdown: SysRq-b, softdog */
+	TCHAN_ENDING_TRIGGER,	/* the image is a copy, which a trigger has kept */
 };
 
 enum tchan_frozen {
@@ -24,6 +25,7 @@ enum tchan_frozen {
 	TCHAN_FROZEN_PANIC,
 	TCHAN_FROZEN_DRIVER,
 	TCHAN_FROZEN_CHECK,
+	TCHAN_FROZEN_TRIGGER,
 };
 
 #define TCHAN_RUN_OOPS_SURVIVED	0x1	/* the machine ran on after @oops */
@@ -31,6 +33,24 @@ enum tchan_frozen {
 #define TCHAN_RUN_OOPS_WAITING	0x4	/* only these frozen rings hold the lead-up to an oops */
 #define TCHAN_RUN_HIBERNATING	0x8	/* it ended after a hibernation's snapshot */
 #define TCHAN_RUN_HAS_TAINT	0x10	/* @taint is known */
+
+/**
+ * struct tchan_trigger_note - which trigger has fired, and on which record
+ * @time_ns: the record's time
+ * @id: the trigger's, or 0 if none has fired
+ * @cpu: the record's
+ * @channel: the record's
+ * @rule: the trigger, as the arguments that would add it. One that is cut ends in "...".
+ * @message: the record's. It is cut in the same way.
+ */
+struct tchan_trigger_note {
+	__u64 time_ns;
+	__u32 id;
+	__u32 cpu;
+	char channel[TCHAN_NAME_SIZE];
+	char rule[128];
+	char message[192];
+};
 
 /**
  * struct tchan_run - the kernel that recorded, and the recorder's state
@@ -62,6 +82,8 @@ enum tchan_frozen {
  * @taint: as in /proc/sys/kernel/tainted
  * @unlisted_modules: loaded modules for whose TCHAN_CHUNK_MODULE there was no room
  * @reserved: 0
+ * @trigger: the one that has caused @frozen, or that has kept this copy
+ * @held_refusals: records that flooded rings refused while a lead-up was being copied
  *
  * Members may be added at the end. Those that a shorter body lacks are 0.
  */
@@ -94,6 +116,8 @@ struct tchan_run {
 	__u64 taint;
 	__u32 unlisted_modules;
 	__u32 reserved;
+	struct tchan_trigger_note trigger;
+	__u64 held_refusals;
 };
 
 enum tchan_clock {
@@ -143,8 +167,8 @@ struct tchan_damage {
  *
  * The chunk's id numbers the runs. It stands at the start of the bank, and again
  * half a block further on. After the definitions, each TCHAN_BLOCK_SIZE bytes hold
- * a block or a TCHAN_CHUNK_CHANNEL, or start with 8 zero bytes. If the last of them
- * is empty, a third copy of the header may stand a quarter of a block into it.
+ * a block, a TCHAN_CHUNK_CHANNEL or a TCHAN_CHUNK_REFUGE, or start with 8 zero bytes. If
+ * the last of them is empty, a third copy of the header may stand a quarter of a block into it.
  */
 struct tchan_bank_header {
 	__u64 size;

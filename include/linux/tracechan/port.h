@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The call sites of a ported driver. The headers in port/ define the kernel's printing macros with
+ * these, right after the kernel has defined its own. So a source file's pr_fmt(), dev_fmt() and
+ * DEBUG mean what they did.
+ *
+ * A call that prints goes through the recorder, which records the message as text and then prints
+ * it. A debug message that is only recorded is stored like a tchan_debug().
+ */
+#ifndef _LINUX_TRACECHAN_PORT_H
+#define _LINUX_TRACECHAN_PORT_H
+
+#include <linux/kern_levels.h>
+#include <linux/tracechan/store.h>
+
+struct _ddebug;
+struct device;
+struct net_device;
+
+/**
+ * struct __tchan_port - the switch of a ported call
+ * @control: its state
+ * @on: the recorder keeps this set while a call at the level debug is to be recorded
+ * @debug: the call is a debug message, which is printed only on request
+ * @loud: it is one, and was compiled with DEBUG
+ * @subject: __TCHAN_DEVICE or __TCHAN_NETDEV if the message starts with such a name, or else 0
+ * @level: a string that starts with the call's KERN_*, if that is constant; or NULL
+ * @format: the call's, if that is constant; or NULL
+ * @descriptor: that of dynamic debug, or NULL
+ * @chan: the module's channel, or NULL while it has none
+ */
+struct __tchan_port {
+	struct __tchan_switch control;
+	bool on;
+	bool debug;
+	bool loud;
+	u8 subject;
+	const char *level;
+	const char *format;
+	struct _ddebug *descriptor;
+	const struct tchan_channel *chan;
+};
+
+/* Each records the message if its site is on. Unless it has a @print that is false, it prints. */
+__printf(2, 3) __cold int __tchan_port_printk(const struct tchan_site *site, const char *format,
+					      ...);
+__printf(4, 5) __cold void __tchan_port_print(const struct tchan_site *site, const char *level,
+					      const void *subject, const char *format, ...);
+__printf(4, 5) void __tchan_port_debug(const struct tchan_site *site, bool print,
+				       const void *subject, const char *format, ...);
+__printf(4, 5) __cold int __tchan_port_probe(const struct tchan_site *site,
+					     const struct device *dev, int err, const char *format,
+					     ...);
+void __tchan_port_hex_dump(const struct tchan_site *site, bool print, const char *level,
+			   const char *prefix, int prefix_type, int row_size, int group_size,
+			   const void *data, size_t length, bool ascii);
+
+/* These two keep the compiler's check of the argument's type. */
+static __always_inline const struct __tchan_device *__tchan_device(const struct device *dev)
+{
+	return (const void *)dev;
+}
+
+static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct net_device *dev)
+{
+	return (const void *)dev;
+}
+
+/* A pr_fmt() may expand to a format and arguments of its own, which this takes apart. */
+#define __tchan_port_expand(macro, ...)	macro(__VA_ARGS__)
+
+#define __TCHAN_IF_CONSTANT(string)	(__builtin_constant_p(string) ? (string) : NULL)
+
+/* The site of a call that always prints. */
+#define __TCHAN_PORT_SITE(port_subject, port_level, port_format) ({			\
+	static struct __tchan_port __tchan_switch = {					\
+		.control.kind = __TCHAN_PORTED,						\
+		.subject = port_subject,						\
+		.level = __TCHAN_IF_CONSTANT(port_level),				\
+		.format = __TCHAN_IF_CONSTANT(port_format),				\
+	};										\
+	__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_LOG, 0, 0, 0, NULL, "", 0, 0); \
+											\
+	&__tchan_site;									\
+})
+
+#define __tchan_port_prints(type, level, subject, format, ...)				\
+	__tchan_port_print(__TCHAN_PORT_SITE(type, level, format), level, subject, format, \
+			   ##__VA_ARGS__)
+
+#ifdef DEBUG
+#define __TCHAN_PORT_LOUD		true
+#else
+#define __TCHAN_PORT_LOUD		false
+#endif
+
+/* Dynamic debug keeps its own switch for the kernel log. */
+#if defined(CONFIG_DYNAMIC_DEBUG) || \
+	(defined(CONFIG_DYNAMIC_DEBUG_CORE) && defined(DYNAMIC_DEBUG_MODULE))
+#define __TCHAN_PORT_DESCRIBE(format)	DEFINE_DYNAMIC_DEBUG_METADATA(__tchan_ddebug, format)
+#define __TCHAN_PORT_DESCRIPTOR		(&__tchan_ddebug)
+#define __TCHAN_PORT_IS_PRINTED		DYNAMIC_DEBUG_BRANCH(__tchan_ddebug)
+#else
+#define __TCHAN_PORT_DESCRIBE(format)	do { } while (0)
+#define __TCHAN_PORT_DESCRIPTOR		NULL
+#define __TCHAN_PORT_IS_PRINTED		__TCHAN_PORT_LOUD
+#endif
+
+#define __TCHAN_PORT_DEBUG_SWITCH(port_subject, port_format)				\
+	static struct __tchan_port __tchan_switch = {					\
+		.control.kind = __TCHAN_PORTED,						\
+		.debug = true,								\
+		.loud = __TCHAN_PORT_LOUD,						\
+		.subject = port_subject,						\
+		.level = KERN_DEBUG,							\
+		.format = port_format,							\
+		.descriptor = __TCHAN_PORT_DESCRIPTOR,					\
+	}
+
+#define __tchan_port_is_on()		unlikely(__tchan_load(__tchan_switch.on))
+
+/* Expands to @few, or to @many if there are more than 30 further arguments. */
+#define __TCHAN_BY_COUNT(few, many, ...)						\
+	__TCHAN_SECOND(__TCHAN_31ST(__VA_ARGS__, __TCHAN_TEN(__TCHAN_FEW),		\
+				    __TCHAN_TEN(__TCHAN_FEW), __TCHAN_TEN(__TCHAN_FEW),	\
+				    __TCHAN_FEW)(few), many)
+#define __TCHAN_TEN(x)			x, x, x, x, x, x, x, x, x, x
+#define __TCHAN_FEW(few)		0, few
+#define __TCHAN_31ST(...)		__TCHAN_PICK_31ST(__VA_ARGS__)
+#define __TCHAN_PICK_31ST(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, \
+			  _17, _18, _19, _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, \
+			  picked, ...)	picked
+#define __TCHAN_SECOND(...)		__TCHAN_PICK_SECOND(__VA_ARGS__)
+#define __TCHAN_PICK_SECOND(first, picked, ...)	picked
+
+/* The further arguments are as for __tchan_store(). @args is the call's own, in parentheses. */
+#define __tchan_port_debug_stored(type, subject, format, args, text, ...) ({		\
+	__TCHAN_PORT_DESCRIBE(format);							\
+	({										\
+		__TCHAN_PORT_DEBUG_SWITCH(type, format);				\
+		__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_LOG, 0, 0,	\
+			     TCHAN_DEBUG, NULL, text, __VA_ARGS__);			\
+											\
+		if (__TCHAN_PORT_IS_PRINTED)						\
+			__tchan_port_debug(&__tchan_site, true, subject, __TCHAN_BARE args); \
+		else if (__tchan_port_is_on())						\
+			__tchan_store(READ_ONCE(__tchan_switch.chan), &__tchan_site, 0,	\
+				      TCHAN_DEBUG, __VA_ARGS__);			\
+	});										\
+})
+
+/* A record cannot hold that many arguments, so the message is stored as text. */
+#define __tchan_port_debug_as_text(type, subject, format, args, ...)			\
+	__tchan_port_debug_if(type, format,						\
+			      __tchan_port_debug(&__tchan_site, __tchan_printed, subject, \
+						 __TCHAN_BARE args))
+
+#define __TCHAN_BARE(...)		__VA_ARGS__
+#define __TCHAN_PORT_DEBUG(...) \
+	__TCHAN_BY_COUNT(__tchan_port_debug_stored, __tchan_port_debug_as_text, __VA_ARGS__)
+
+#define __tchan_port_debug_plain(format, ...)						\
+	__TCHAN_PORT_DEBUG(0, ##__VA_ARGS__)(0, NULL, format, (format, ##__VA_ARGS__),	\
+					     "" format, 0, 0, ##__VA_ARGS__)
+
+#define __tchan_port_debug_about(type, subject, format, ...)				\
+	__TCHAN_PORT_DEBUG(0, ##__VA_ARGS__)(type, subject, format, (format, ##__VA_ARGS__), \
+					     "%s: " format, 0, 0, subject, ##__VA_ARGS__)
+
+/* For the rarer debug calls: runs a statement that passes __tchan_printed on to the recorder. */
+#define __tchan_port_debug_if(type, format, ...) ({					\
+	__TCHAN_PORT_DESCRIBE(format);							\
+	({										\
+		__TCHAN_PORT_DEBUG_SWITCH(type, format);				\
+		__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_LOG, 0, 0,	\
+			     TCHAN_DEBUG, NULL, "", 0, 0);				\
+		const bool __tchan_printed = __TCHAN_PORT_IS_PRINTED;			\
+											\
+		if (__tchan_printed || __tchan_port_is_on())				\
+			__VA_ARGS__;							\
+	});										\
+})
+
+#define __tchan_port_debug_ratelimited(type, subject, format, ...)			\
+	__tchan_port_debug_if(type, format, ({						\
+		static DEFINE_RATELIMIT_STATE(__tchan_rate, DEFAULT_RATELIMIT_INTERVAL,	\
+					      DEFAULT_RATELIMIT_BURST);			\
+											\
+		if (__ratelimit(&__tchan_rate))						\
+			__tchan_port_debug(&__tchan_site, __tchan_printed, subject,	\
+					   format, ##__VA_ARGS__);			\
+	}))
+
+#endif /* _LINUX_TRACECHAN_PORT_H */

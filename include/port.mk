@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+# A driver's Kbuild file includes this, in place of client.mk, to have the driver's printk() and
+# its kin recorded too. The headers in port/ then come before the kernel's of the same names.
+
+include $(dir $(lastword $(MAKEFILE_LIST)))client.mk
+
+LINUXINCLUDE := -I$(tracechan_include)port $(LINUXINCLUDE) -I$(tracechan_include)
