@@ -7,7 +7,7 @@
 #define _TCHAN_ALLOWANCE_H
 
 #include <linux/atomic.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 /* These bits count what has been allowed. The others hold the start of the window. */
 #define TCHAN_ALLOWANCE_MAX	0xff

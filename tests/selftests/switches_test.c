@@ -101,9 +101,9 @@ CASE(enums_and_flags_keep_their_names_after_the_driver_has_gone)
 	rare("named 9 0");
 	module_unload("tc_rare");
 	lines = tracectl("dump", "rare");
-	EXPECT_CONTAINS(lines, ": request, state: BUSY, size: 4.00 KiB, flags: BOTH\n");
-	EXPECT_CONTAINS(lines, ": request, state: BROKEN, size: 4.00 KiB, flags: WRITE|TOP|0x4\n");
-	EXPECT_CONTAINS(lines, ": request, state: 9, size: 4.00 KiB, flags: 0\n");
+	EXPECT_CONTAINS(lines, ": request, state: BUSY, size: 4.0 KiB, flags: BOTH\n");
+	EXPECT_CONTAINS(lines, ": request, state: BROKEN, size: 4.0 KiB, flags: WRITE|TOP|0x4\n");
+	EXPECT_CONTAINS(lines, ": request, state: 9, size: 4.0 KiB, flags: 0\n");
 	EXPECT_CONTAINS(file_value(DEBUGFS "/log"), "state: BROKEN");
 	EXPECT_CONTAINS(tracectl("dump", "--json", "--where", "state=Broken"),
 			"\"names\":{\"state\":\"BROKEN\",\"flags\":[\"WRITE\",\"TOP\"]}");

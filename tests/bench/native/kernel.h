@@ -66,6 +66,15 @@
 #define get_unaligned(p)	(*(p))
 #define put_unaligned(value, p)	(*(p) = (value))
 
+#define max			tchan_max
+#define atomic64_t		s64
+#define atomic64_read(p)	READ_ONCE(*(p))
+
+/* In the kernel, a key that is off is one instruction that does nothing. */
+struct static_key_false {};
+#define STATIC_KEY_FALSE_INIT	{}
+#define static_branch_unlikely(key) ({ asm volatile("nopl 0(%%rax,%%rax,1)" : :); false; })
+
 #define local64_t		s64
 #define LOCAL64_INIT(value)	(value)
 #define local64_read(p)		READ_ONCE(*(p))
@@ -147,21 +156,24 @@ static inline u64 ktime_get_mono_fast_ns(void)
 #define _TCHAN_COMPAT_H
 #define _TCHAN_ECHO_H
 #define _TCHAN_RUN_H
-#define _TCHAN_STAND_IN_H
+#define _TCHAN_SITE_TABLE_H
+#define _TCHAN_STORE_H
 
 struct tchan_core {
 	struct tchan_percpu *percpu;
 	u8 only_echoed;
+	unsigned long triggers;
 };
 
 #define crc32c					tchan_crc
 #define tchan_own_setting(core, id)		0
-#define tchan_run_frozen()			false
+#define tchan_site_is_forced(site)		false
 #define TCHAN_NO_ALARM				U64_MAX
 #define tchan_alarm_raise(alarm)		abort()
 #define tchan_echo(...)				abort()
-#define tchan_stand_in_write(...)		abort()
-#define tchan_run_count_refusal			abort
+#define tchan_call_store(chan, core, call)	\
+	tchan_ring_write((core)->percpu, (call)->site->stem, (call)->payload, (call)->size, \
+			 TCHAN_STACK_NONE, NULL)
 
 #include "lib/text/kernel_crc.h"
 

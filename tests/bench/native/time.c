@@ -39,6 +39,7 @@ struct cpu {
 	u64 *ticks[NR_WRITERS];
 } ____cacheline_aligned;
 
+atomic64_t tchan_ring_holds;
 u16 tchan_fast_limit = TCHAN_FAST_LIMIT;
 struct tchan_clock_state tchan_clock ____cacheline_aligned;
 static pthread_barrier_t turn_begins;
@@ -68,7 +69,8 @@ void tchan_site_intern(struct tchan_site *site, bool packed)
 {
 	site->stem = tchan_head_stem(TCHAN_ID_FIRST_SITE, tchan_site_packed_size(site));
 	site->short_span = (u64)(TCHAN_SHORT_SPAN_NS / ns_per_tick);
-	__atomic_store_n(&site->ready, U8_MAX, __ATOMIC_RELEASE);
+	__atomic_store_n(&site->ready, true, __ATOMIC_RELEASE);
+	__atomic_store_n(&site->traits, 0, __ATOMIC_RELEASE);
 }
 
 size_t tchan_site_packed_size(const struct tchan_site *site)
@@ -81,7 +83,8 @@ enum tchan_level tchan_call_level(const struct tchan_call *call)
 	abort();
 }
 
-u32 __tchan_stack_save(const struct tchan_channel *chan, unsigned long from)
+bool tchan_hold_forbids(struct tchan_percpu *pcpu, const struct tchan_ring *ring, u64 head,
+			enum tchan_urgency urgency)
 {
 	abort();
 }
@@ -108,8 +111,9 @@ static void prepare(struct cpu *cpu)
 	}
 	cpu->pcpu = (struct tchan_percpu){ &tchan_closed_slot, ring, .alarm = TCHAN_NO_ALARM };
 	cpu->core.percpu = &cpu->pcpu;
-	cpu->channel = (struct tchan_channel){ .gate[TCHAN_INFO - TCHAN_ERR] = 1, .direct = U8_MAX,
-					       .percpu = &cpu->pcpu, .core = &cpu->core };
+	cpu->channel = (struct tchan_channel){ .gate[TCHAN_INFO - TCHAN_ERR] = 1, .slow = ~0UL,
+					       .special = ~0UL, .percpu = &cpu->pcpu,
+					       .core = &cpu->core };
 	cpu->bare_ring = allocate((size_t)NR_BLOCKS * TCHAN_BLOCK_SIZE);
 	cpu->bare_offset = 0;
 	for (int writer = 0; writer < NR_WRITERS; writer++)

@@ -18,7 +18,7 @@ must taskset -p 1 $$ > /dev/null
 case $TC_BOOT in
 1)
 	must modprobe tc_rare
-	must tracectl trigger add rare --match 'kept before' --do keep
+	must tracectl trigger add rare --match 'kept before' --do keep >&2
 	rare say 6 1 kept before the reset
 	rare chatter 999
 	must tracectl dump --kept rare > /dev/null
@@ -30,10 +30,10 @@ case $TC_BOOT in
 	;;
 2)
 	must modprobe tracechan
-	ended previous 'reset*'
+	ended previous 'unexplained reset'
 	log=$(tracectl dump --previous rare --level err)
-	matches "$log" '*lost 1000 records*the error -5 of disk*lost 99[0-9][0-9][0-9][0-9] records*'
-	lost=$(echo "$log" | sed -n 's/.*lost \([0-9]*\) records.*/\1/p' | tail -n 1)
+	matches "$log" '*: 1000 records lost*the error -5 of disk*records lost*'
+	lost=$(echo "$log" | sed -n 's/.*: \([0-9]*\) records lost.*/\1/p' | tail -n 1)
 	check [ $((lost + $(tracectl dump --previous rare | grep -c ': n='))) = 1000000 ]
 	verdict "an error outlasts a million infos and a reset"
 
@@ -41,7 +41,7 @@ case $TC_BOOT in
 	verdict "what a trigger has kept outlasts it too"
 
 	must modprobe tc_rare
-	must tracectl trigger add rare --level err --do panic
+	must tracectl trigger add rare --level err --do panic >&2
 	tc-expect 'trigger 1 on rare: failed in an interrupt'
 	rare incident interrupt
 	still_here
