@@ -17,7 +17,8 @@
 #include <linux/sizes.h>
 
 enum tchan_level {
-	TCHAN_OFF = 1, TCHAN_ERR = 3, TCHAN_WARN, TCHAN_NOTICE, TCHAN_INFO, TCHAN_DEBUG, TCHAN_VERBOSE
+	TCHAN_OFF = 1,
+	TCHAN_ERR = 3, TCHAN_WARN, TCHAN_NOTICE, TCHAN_INFO, TCHAN_DEBUG, TCHAN_VERBOSE
 };
 
 enum tchan_on_check { TCHAN_CHECK_RECORD, TCHAN_CHECK_FREEZE, TCHAN_CHECK_WARN, TCHAN_CHECK_PANIC };
@@ -45,7 +46,8 @@ int __tchan_any(int first, ...);
 	struct tchan_channel variable = { .name = channel_name, __VA_ARGS__ }
 #define tchan_register(chan)			__tchan_drop(chan)
 #define tchan_unregister(chan)			__tchan_drop(chan)
-#define tchan_instance_create(base, suffix)	(__tchan_drop(suffix), (struct tchan_channel *)(base))
+#define tchan_instance_create(base, suffix) \
+	(__tchan_drop(suffix), (struct tchan_channel *)(base))
 #define devm_tchan_instance_create(dev, base)	tchan_instance_create(base, dev)
 #define tchan_instance_destroy(chan)		__tchan_drop(chan)
 #define tchan_enabled(...)			__tchan_drop(__VA_ARGS__)
@@ -87,10 +89,12 @@ do {											\
 #define tchan_verbose(chan, mask, ...)	tchan_log(chan, mask, TCHAN_VERBOSE, __VA_ARGS__)
 #define tchan_err_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_ERR, __VA_ARGS__)
 #define tchan_warn_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_WARN, __VA_ARGS__)
-#define tchan_notice_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_NOTICE, __VA_ARGS__)
+#define tchan_notice_once(chan, mask, ...) \
+	tchan_log_once(chan, mask, TCHAN_NOTICE, __VA_ARGS__)
 #define tchan_info_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_INFO, __VA_ARGS__)
 #define tchan_debug_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_DEBUG, __VA_ARGS__)
-#define tchan_verbose_once(chan, mask, ...)	tchan_log_once(chan, mask, TCHAN_VERBOSE, __VA_ARGS__)
+#define tchan_verbose_once(chan, mask, ...) \
+	tchan_log_once(chan, mask, TCHAN_VERBOSE, __VA_ARGS__)
 #define tchan_err_ratelimited(chan, mask, ...) \
 	tchan_log_ratelimited(chan, mask, TCHAN_ERR, __VA_ARGS__)
 #define tchan_warn_ratelimited(chan, mask, ...) \
@@ -153,7 +157,8 @@ static inline void tchan_line_end(struct tchan_line *line)
 #define TCHAN_FLAGS(...)		__VA_ARGS__
 #define TCHAN_ENUM(...)			__VA_ARGS__
 
-#define tchan_scope(...)		int __UNIQUE_ID(tchan) __maybe_unused = __tchan_drop(__VA_ARGS__)
+#define tchan_scope(...) \
+	int __UNIQUE_ID(tchan) __maybe_unused = __tchan_drop(__VA_ARGS__)
 #define tchan_check(...)		__tchan_drop(__VA_ARGS__)
 #define tchan_check_msg(...)		__tchan_drop(__VA_ARGS__)
 #define tchan_counter(...)		__tchan_drop(__VA_ARGS__)

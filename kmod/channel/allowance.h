@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An allowance lets so many things happen in a window of time, which the first of them opens. Unlike
- * the kernel's rate limit it takes no lock, and so works in an NMI too. It starts as 0.
+ * An allowance lets so many things happen in a window of time, which the first of them opens.
+ * Unlike the kernel's rate limit it takes no lock, and so works in an NMI too. It starts as 0.
  */
 #ifndef _TCHAN_ALLOWANCE_H
 #define _TCHAN_ALLOWANCE_H

@@ -14,7 +14,8 @@
 #define BLOCKS_PER_PAGE	8
 
 #define for_each_shelter(shelter, refuge) \
-	for (shelter = (refuge)->shelters; shelter < (refuge)->shelters + TCHAN_NR_SHELTERS; shelter++)
+	for (shelter = (refuge)->shelters; shelter < (refuge)->shelters + TCHAN_NR_SHELTERS; \
+	     shelter++)
 
 /* Returns where the @size bytes start. They do not cross the end of a page. */
 static unsigned int take_place(struct tchan_shelter *shelter, unsigned int nr_pages, size_t size)
@@ -113,7 +114,8 @@ const void *tchan_refuge_find(const struct tchan_refuge *refuge, unsigned int cp
 
 		if (page)
 			/* Writers go on meanwhile. The check tells. */
-			found_in = data_race(search_page(page, cpu, first, &end, found)) ?: found_in;
+			found_in = data_race(search_page(page, cpu, first, &end, found)) ?:
+				   found_in;
 	}
 	return found_in;
 }

@@ -45,7 +45,8 @@ struct tchan_refuge {
 
 /* Copies a record that this CPU's ring has just stored. Any context, with preemption off. */
 void tchan_refuge_admit(struct tchan_refuge *refuge, enum tchan_level level,
-			const struct tchan_late_record *record, const struct tchan_receipt *receipt);
+			const struct tchan_late_record *record,
+			const struct tchan_receipt *receipt);
 
 /* The next three need tchan_rings_lock. */
 

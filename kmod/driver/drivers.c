@@ -51,7 +51,7 @@ static void remove_table(struct tchan_site_table *table)
 	kfree(table);
 }
 
-/* Taking the lock when a module is live keeps its init text until no key in it is being switched. */
+/* Taking the lock when a module is live keeps its init text while a key in it is switched. */
 static int module_changed(struct notifier_block *block, unsigned long event, void *module)
 {
 	struct tchan_site_table *table;

@@ -24,10 +24,9 @@ static u64 value_of(const struct tchan_name *row, bool is_flags)
 static void add_row(struct tchan_text *text, const struct tchan_name *row, bool is_flags)
 {
 	char room[TCHAN_DIGITS_MAX], *const end = room + sizeof(room);
-	const char *name;
+	const char *digits = tchan_digits(end, value_of(row, is_flags), 'x'), *name;
 
-	tchan_text_word(text, (struct tchan_word){ tchan_digits(end, value_of(row, is_flags), 'x'),
-						   end });
+	tchan_text_add(text, digits, end - digits);
 	tchan_text_char(text, '=');
 	/* The separators are control characters. */
 	for (name = row->name; *name; name++)
@@ -74,7 +73,7 @@ static size_t add_descriptors(struct tchan_text *text, const struct tchan_site *
 	return left_out;
 }
 
-/* A site keeps its tables only if it has got a text of ours. Without one, its values are numbers. */
+/* A site keeps its tables only if it has a text of ours. Without one, its values are numbers. */
 static void expand(struct tchan_site *site)
 {
 	const size_t size = strlen(site->text) + ROWS_SIZE;

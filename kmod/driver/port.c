@@ -199,6 +199,7 @@ void __tchan_port_hex_dump(const struct tchan_site *site, bool printed, const ch
 		record_format(site, level, NULL, printed, "%s%s%s", prefix, place, line);
 	}
 	if (printed)
-		print_hex_dump(level, prefix, prefix_type, row_size, group_size, data, length, ascii);
+		print_hex_dump(level, prefix, prefix_type, row_size, group_size, data, length,
+			       ascii);
 }
 EXPORT_SYMBOL_GPL(__tchan_port_hex_dump);

@@ -25,7 +25,9 @@ static LIST_HEAD(closed);
 
 enum tchan_level *tchan_port_latest_level(const struct tchan_channel *chan)
 {
-	return &((struct port_channel *)container_of(chan, struct port_channel, chan))->latest_level;
+	struct port_channel *port = (void *)container_of(chan, struct port_channel, chan);
+
+	return &port->latest_level;
 }
 
 enum tchan_level tchan_level_of_printk(char digit)

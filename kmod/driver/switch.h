@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The switch of each call site in a driver, as "tracectl sites" sees it. Under tchan_choices_lock. */
+/* The switch of each site in a driver, as "tracectl sites" sees it. Under tchan_choices_lock. */
 #ifndef _TCHAN_SWITCH_H
 #define _TCHAN_SWITCH_H
 

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "head.h"
 #include "ring.h"
-#include "ring_hold.h"
 
 struct tchan_slot tchan_closed_slot = { .state = LOCAL64_INIT(TCHAN_SLOT_CLOSED) };
 
@@ -149,7 +148,8 @@ static __always_inline int take_slot(struct tchan_percpu *pcpu, u32 bytes,
 		return tchan_slot_swap(*slot, state, tchan_slot_taken(state, 0)) ? 0 : -EAGAIN;
 	if (!tchan_slot_close(*slot, state))
 		return -EAGAIN;
-	if (tchan_ring_is_held(pcpu, ring, head, receipt ? receipt->urgency : TCHAN_URGENCY_NONE))
+	if (tchan_ring_is_held(&pcpu->held, ring->nr_blocks, head,
+			       receipt ? receipt->urgency : TCHAN_URGENCY_NONE))
 		return -EBUSY;
 	return open_block(pcpu, ring, head, state, slot);
 }

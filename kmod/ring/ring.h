@@ -70,6 +70,7 @@
 #define _TCHAN_RING_H
 
 #include "ring_alarm.h"
+#include "ring_hold.h"
 #include "slot.h"
 
 /* A task, a softirq and a hardirq may each be stopped in a block when an NMI needs one. */
@@ -115,9 +116,7 @@ struct tchan_count {
  * @parked: the ring, while writers are kept from it
  * @draft: the place of the latest draft, as a sequence number
  * @draft_ns: the time of a record that is still to be written, or 0
- * @held_since_ns: the latest hold that the ring has met; see ring_hold.h
- * @held_head: its head at that moment
- * @held_refused: that hold has refused a record here
+ * @held: the latest hold that the ring has met
  */
 struct tchan_percpu {
 	struct tchan_slot *slot;
@@ -131,13 +130,8 @@ struct tchan_percpu {
 	struct tchan_ring *parked;
 	u64 draft;
 	u64 draft_ns;
-	u64 held_since_ns;
-	u64 held_head;
-	bool held_refused;
+	struct tchan_held held;
 };
-
-/* How many quarters of a ring that is held a record may use, less one. */
-enum tchan_urgency { TCHAN_URGENCY_NONE, TCHAN_URGENCY_WARNING, TCHAN_URGENCY_ERROR };
 
 /**
  * struct tchan_receipt - where a record has gone, for a caller that needs to know

@@ -24,7 +24,7 @@ void tchan_rings_let_go(void)
 	atomic64_dec_return(&tchan_ring_holds);
 }
 
-bool tchan_hold_forbids(struct tchan_percpu *pcpu, const struct tchan_ring *ring, u64 head,
+bool tchan_hold_forbids(struct tchan_held *held, u32 nr_blocks, u64 head,
 			enum tchan_urgency urgency)
 {
 	const u64 since_ns = atomic64_read(&tchan_ring_holds) & ~(u64)TCHAN_MAX_HOLDS;
@@ -33,15 +33,15 @@ bool tchan_hold_forbids(struct tchan_percpu *pcpu, const struct tchan_ring *ring
 	if (tchan_run_frozen() || data_race(oops_in_progress) ||
 	    (s64)(ktime_get_mono_fast_ns() - since_ns) > TIMEOUT_NS)
 		return false;
-	if (READ_ONCE(pcpu->held_since_ns) != since_ns) {
-		WRITE_ONCE(pcpu->held_head, head);
-		WRITE_ONCE(pcpu->held_refused, false);
-		WRITE_ONCE(pcpu->held_since_ns, since_ns);
+	if (READ_ONCE(held->since_ns) != since_ns) {
+		WRITE_ONCE(held->head, head);
+		WRITE_ONCE(held->refused, false);
+		WRITE_ONCE(held->since_ns, since_ns);
 	}
-	if ((s64)(head - READ_ONCE(pcpu->held_head)) < ring->nr_blocks * (urgency + 1) / 4)
+	if ((s64)(head - READ_ONCE(held->head)) < nr_blocks * (urgency + 1) / 4)
 		return false;
 	/* After a reset, a ring cannot tell of refusals that came after its last block. */
-	tchan_run_count_held_refusal(!READ_ONCE(pcpu->held_refused));
-	WRITE_ONCE(pcpu->held_refused, true);
+	tchan_run_count_held_refusal(!READ_ONCE(held->refused));
+	WRITE_ONCE(held->refused, true);
 	return true;
 }

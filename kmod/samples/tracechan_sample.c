@@ -157,7 +157,8 @@ static int nic_probe(struct platform_device *device)
 
 	eth_random_addr(address);
 	nic_firmware_log(nic, "link up, address %pM", address);
-	tchan_event(nic->trace, NIC_TX, TCHAN_INFO, "ready", TCHAN_ENUM("link", LINK_UP, link_names),
+	tchan_event(nic->trace, NIC_TX, TCHAN_INFO, "ready",
+		    TCHAN_ENUM("link", LINK_UP, link_names),
 		    TCHAN_FLAGS("offload", OFFLOAD_CSUM | OFFLOAD_TSO, offload_names));
 	INIT_DELAYED_WORK(&nic->poll, nic_poll);
 	platform_set_drvdata(device, nic);

@@ -48,7 +48,7 @@ static void route_channels(void)
 	}
 }
 
-/* Has a site judged anew by the triggers with these @traits. No writer may be judging it by them. */
+/* Has a site judged anew by the triggers with these @traits. No writer may be using them. */
 static void reopen_case(struct tchan_site *site, void *traits)
 {
 	unsigned int bit;

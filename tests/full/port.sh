@@ -22,22 +22,23 @@ compile() {
 	done
 }
 
-# These two give lines of "LEVEL MESSAGE". Addresses differ between two loads.
-plain() {
-	sed -E 's/\b[0-9a-f]{16}\b/ADDRESS/g; s/([0-9a-f]{2}:){5}[0-9a-f]{2}/MAC/g'
-}
-
-printed() {
-	sed -n 's/^\([0-7]\),[^;]*;/\1 /p' "$TC_OUT/$1.kmsg" | plain
-}
-
-recorded() {
-	report "$TC_OUT/$1.image" --json | jq -r 'select(.type == "log") |
-		"\({ err: 3, warn: 4, notice: 5, info: 6, debug: 7 }[.level]) \(.msg)"' | plain
-}
-
 # shellcheck disable=SC2317 # run_cases calls these
 {
+	# Addresses differ between two loads.
+	plain() {
+		sed -E 's/\b[0-9a-f]{16}\b/ADDRESS/g; s/([0-9a-f]{2}:){5}[0-9a-f]{2}/MAC/g'
+	}
+
+	# These two give lines of "LEVEL MESSAGE".
+	printed() {
+		sed -n 's/^\([0-7]\),[^;]*;/\1 /p' "$TC_OUT/$1.kmsg" | plain
+	}
+
+	recorded() {
+		report "$TC_OUT/$1.image" --json | jq -r 'select(.type == "log") |
+			"\({ err: 3, warn: 4, notice: 5, info: 6, debug: 7 }[.level]) \(.msg)"' | plain
+	}
+
 	same_messages_as_the_printk_build() {
 		local sites
 

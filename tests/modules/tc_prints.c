@@ -35,7 +35,8 @@ static void print_loudly(void)
 	netdev_info(NULL, "tcp no netdev\n");
 	netif_warn(&port, link, netdev, "tcp link\n");
 	netif_warn(&port, probe, netdev, "tcp never\n");
-	print_hex_dump(KERN_INFO, "tcp dump ", DUMP_PREFIX_OFFSET, 16, 1, bytes, sizeof(bytes), true);
+	print_hex_dump(KERN_INFO, "tcp dump ", DUMP_PREFIX_OFFSET, 16, 1, bytes, sizeof(bytes),
+		       true);
 	for (i = 0; i < 2; i++) {
 		pr_info_once("once %d\n", i);
 		dev_err_once(dev, "once %d\n", i);

@@ -35,7 +35,8 @@ static char *recorded(void)
 
 		while (strcmp(levels[level], json_text(event, "level")))
 			level++;
-		lines = text("%s%d %s\n", lines, contains(message, "crit") ? 2 : level + 3, message);
+		lines = text("%s%d %s\n", lines, contains(message, "crit") ? 2 : level + 3,
+			     message);
 	}
 	tracectl("clear", "tc_ported");
 	return lines;
@@ -43,7 +44,8 @@ static char *recorded(void)
 
 CASE(it_records_and_prints_what_it_printed)
 {
-	const char *quiet = printed_by("tc_prints", ""), *all = printed_by("tc_prints", "dyndbg=+p");
+	const char *quiet = printed_by("tc_prints", "");
+	const char *all = printed_by("tc_prints", "dyndbg=+p");
 
 	EXPECT_EQ(20, occurrences(quiet, "\n"));
 	EXPECT_EQ(26, occurrences(all, "\n"));
@@ -76,7 +78,7 @@ CASE(a_site_is_switched_by_file_and_line)
 	tracectl("clear");
 	tracectl("sites", "--file", text("tc_prints.c:%" PRIu64, line), "--on");
 	module_command("tc_ported", "print");
-	EXPECT_STREQ(text("platform card.0: tcp debug at %" PRIu64, line), dump_story("*tc_ported"));
+	EXPECT_STREQ(text("platform card.0: tcp debug at %" PRIu64, line), dump_story("tc_ported"));
 	EXPECT_STREQ("0", file_value("/sys/kernel/debug/tc_ported/evaluated"));
 
 	module_unload("tc_ported");

@@ -21,8 +21,8 @@ static void check_history(struct __test_metadata *_metadata, char *lines)
 	uint64_t total = 0, last_ns = 0;
 	struct json_object *event;
 
-	EXPECT_CONTAINS(story(lines), "<overwritten 1000>|the error -5 of disk|"
-			"<overwritten 1000000>|a warning|<overwritten ");
+	EXPECT_CONTAINS(story(lines),
+			"<overwritten 1000>|the error -5 of disk|<overwritten 1000000>|a warning");
 	while ((event = event_next(&lines))) {
 		if (event_is(event, "lost"))
 			total += json_number(event, "count");

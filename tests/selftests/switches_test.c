@@ -118,7 +118,8 @@ CASE(limited_calls_tell_how_many_were_suppressed)
 	EXPECT_EQ(15, json_number(site("limited"), "suppressed"));
 	/* No further call is needed for that. */
 	WAIT_UNTIL(contains(file_value(DEBUGFS "/log"), "suppressed"));
-	EXPECT_CONTAINS(tracectl("dump", "rare"), "warn io: suppressed, calls: 15, of: limited %u\n");
+	EXPECT_CONTAINS(tracectl("dump", "rare"),
+			"warn io: suppressed, calls: 15, of: limited %u\n");
 	rare("limited 12");
 	module_unload("tc_rare");
 	EXPECT_CONTAINS(dump_story("rare"), "|limited 20|<event>");

@@ -20,7 +20,7 @@ static struct json_object *trigger(unsigned int id)
 	while ((row = event_next(&lines)))
 		if (json_number(row, "id") == id)
 			return row;
-	fail("no trigger %u", id);
+	fail("no id %u", id);
 }
 
 static void forget_saved(void)
@@ -70,7 +70,8 @@ static void check_three_incidents(struct __test_metadata *_metadata, const char 
 						     json_number(note, "ts_ns"))));
 		lines = tracectl("report", file, "rare", "--cpu", "0", "--grep", kind);
 		EXPECT_EQ(100, occurrences(lines, text(" before the %s\n", kind)));
-		EXPECT_CONTAINS(tracectl("report", file, "rare", "--cpu", "1", "--tail", "1"), "n=");
+		lines = tracectl("report", file, "rare", "--cpu", "1", "--tail", "1");
+		EXPECT_CONTAINS(lines, "n=");
 	}
 	rare("say 6 1 still recording");
 	EXPECT_CONTAINS(dump_story("rare", "--tail", "1"), "still recording");
@@ -101,7 +102,8 @@ CASE(freeze_stops_on_the_very_record)
 	rare("incident interrupt");
 	EXPECT_STREQ("armed", json_text(trigger(1), "state"));
 	EXPECT_STREQ("trigger", json_text(status(), "frozen_by"));
-	EXPECT_CONTAINS(dump_story("rare"), "step 100 before the interrupt|failed in an interrupt|<");
+	EXPECT_CONTAINS(dump_story("rare"),
+			"step 100 before the interrupt|failed in an interrupt|<");
 	EXPECT_CONTAINS(tracectl("dump", "rare", "--tail", "1"),
 			"# trigger: 1, which is rare --level err --do freeze\n");
 	EXPECT_CONTAINS(file_value(DEBUGFS "/kept/info"),
@@ -188,18 +190,19 @@ CASE(one_that_always_fires_rests_and_pushes_out_no_crash)
 
 CASE(a_settings_file_owns_its_triggers)
 {
-	static char both[] = "trigger add nic --match 'I/O error' --do Keep --after 200ms\r\n"
-			     "trigger add usb --do freeze\n";
-	static char bad[] = "set nic rx\ntrigger add nic --group nonsense --do keep\n";
+	static const char both[] =
+		"trigger add nic --match 'I/O error' --do Keep --after 200ms\r\n"
+		"trigger add usb --do freeze\n";
+	static const char bad[] = "set nic rx\ntrigger add nic --group nonsense --do keep\n";
 
-	file_save(CONF, (struct buffer){ both, strlen(both) });
+	file_save(CONF, (struct buffer){ (char *)both, strlen(both) });
 	tracectl("apply", CONF);
 	tracectl("apply", CONF);
 	EXPECT_STREQ("I/O error", json_text(trigger(1), "match"));
 	EXPECT_EQ(200000000, json_number(trigger(1), "after_ns"));
 	EXPECT_STREQ(CONF, json_text(trigger(2), "file"));
 
-	file_save(CONF, (struct buffer){ bad, strlen(bad) });
+	file_save(CONF, (struct buffer){ (char *)bad, strlen(bad) });
 	EXPECT_REFUSAL(try_tracectl("apply", CONF), 1, CONF ":2: channel 'nic': ");
 	EXPECT_EQ(2, occurrences(tracectl("trigger", "--json"), "\n"));
 	tracectl("apply", "--undo", CONF);
@@ -216,7 +219,7 @@ CASE(mistakes_change_nothing)
 	EXPECT_REFUSAL(try_add("nic", "--do", "keep", "--group", "hub"), 1, "hub");
 	EXPECT_STREQ("", tracectl("trigger", "--json"));
 
-	EXPECT_CONTAINS(try_add("nic", "--do", "keep", "--group", "rx").err, "does not record 'rx'");
+	EXPECT_CONTAINS(try_add("nic", "--do", "keep", "--group", "rx").err, "not record 'rx'");
 	EXPECT_STREQ("trigger 1\n", add("nic", "--do", "keep", "--group", "rx"));
 	EXPECT_REFUSAL(try_tracectl("trigger", "del", "1", "7"), 1, "no trigger 7");
 	EXPECT_STREQ("rx", json_text(trigger(1), "groups"));

@@ -38,9 +38,9 @@ UNIT_TEST(a_table_that_is_cut_anywhere_invents_no_name)
 
 	for (size_t length = 0; length < strlen(table); length++) {
 		char *copy = memcpy(malloc(length + !length), table, length);
+		const struct tchan_word cut = { copy, copy + length };
 
-		assert_true(tchan_word_empty(tchan_enum_name((struct tchan_word){ copy, copy + length },
-							     0x1f)));
+		assert_true(tchan_word_empty(tchan_enum_name(cut, 0x1f)));
 		free(copy);
 	}
 	assert_true(tchan_word_is(tchan_enum_name(word(table), 0x1f), "other"));
@@ -50,10 +50,11 @@ static bool may_come(const char *phrase, const char *format, const char *seen)
 {
 	const struct tchan_site_def def = { .type = TCHAN_SITE_LOG };
 	const struct tchan_site_info site = { .def = &def, .text = format };
+	const struct tchan_event event = { .site = &site };
 	struct tchan_text message = unit_text();
 
 	tchan_text_string(&message, seen);
-	return tchan_phrase_may_come(word(phrase), &(struct tchan_event){ .site = &site }, &message);
+	return tchan_phrase_may_come(word(phrase), &event, &message);
 }
 
 UNIT_TEST(a_site_is_let_off_only_if_no_value_could_make_the_phrase)

@@ -271,9 +271,10 @@ static __always_inline bool __tchan_passes_gates(const struct tchan_channel *cha
 
 	if (likely(!__tchan_gate_is_open(gates, mask, level)))
 		return false;
-	/* The usual call, with a constant group and level, needs no second look. */
+	/* The usual call, with a constant group and a lesser level, needs no second look. */
 	may_echo = __tchan_passes_echo_gates(mask, level);
-	if (__builtin_constant_p(may_echo) && !may_echo)
+	if ((__builtin_constant_p(may_echo) || (__builtin_constant_p(mask) && mask)) &&
+	    likely(!may_echo))
 		return true;
 	return likely(__tchan_load(gates->core)) || __tchan_echoes_alone(chan, mask, level);
 }

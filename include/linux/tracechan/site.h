@@ -110,7 +110,11 @@ __tchan_either(struct tchan_site *lesser, struct tchan_site *grave, unsigned int
 {
 	/* Even where the level turns out to be constant, the listed site has to stay. */
 	asm volatile("" : : "m"(lesser->mark));
-	return likely(level > TCHAN_WARN) ? lesser : grave;
+	if (likely(level > TCHAN_WARN))
+		return lesser;
+	/* This keeps it a branch, which the compiler can join with that of the gate. */
+	asm volatile("");
+	return grave;
 }
 
 /* Within __tchan_gated(), these two store a record. */

@@ -64,7 +64,7 @@ static __always_inline const struct __tchan_bytes *__tchan_bytes(const void *dat
 enum __tchan_switch_kind {
 	__TCHAN_GATED,		/* this kind and the next start a struct __tchan_gate */
 	__TCHAN_TIMER_START,
-	__TCHAN_ONCE,		/* these two start a struct __tchan_limit, which starts with a gate */
+	__TCHAN_ONCE,		/* these two start a struct __tchan_limit, and so a gate */
 	__TCHAN_RATELIMITED,
 	__TCHAN_PORTED,		/* this starts a struct __tchan_port */
 };

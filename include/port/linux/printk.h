@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's header of this name, with printk(), pr_*() and hex dumps recorded too. See port.mk. */
+/* The kernel's header of this name, with pr_*() and its kin recorded too. See port.mk. */
 #ifndef _TRACECHAN_PORT_PRINTK_H
 #define _TRACECHAN_PORT_PRINTK_H
 

@@ -67,7 +67,7 @@ bool tchan_block_cut(struct tchan_block *block, u64 until_ns)
 	size_t bytes = 0, records = 0, seen = 0;
 	struct tchan_walk walk;
 
-	/* A record may be a little earlier than one that has interrupted it, and so come after it. */
+	/* A record may be a little earlier than one that interrupted it, and come after that. */
 	tchan_for_each_record(walk, block, NULL) {
 		seen++;
 		if (walk.record.time_ns <= until_ns) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The names of an enum's or of flags' values, from the table in a field's descriptor. Any context. */
+/* The names of an enum's or of flags' values, from a field's descriptor. Any context. */
 #ifndef _TCHAN_LIB_NAMES_H
 #define _TCHAN_LIB_NAMES_H
 

@@ -6,8 +6,8 @@
 #define BLOCK_OVERHEAD \
 	(TCHAN_ANCHOR_NOTE_SIZE + TCHAN_ACTOR_NOTE_SIZE + TCHAN_LONG_HEAD_SIZE + sizeof(u32))
 
-_Static_assert(TCHAN_REFUGE_ROOM - sizeof(struct tchan_refuge_entry) >=
-	       TCHAN_BLOCK_DATA - BLOCK_OVERHEAD, "any record has to fit in a page");
+static_assert(TCHAN_REFUGE_ROOM - sizeof(struct tchan_refuge_entry) >=
+	      TCHAN_BLOCK_DATA - BLOCK_OVERHEAD, "any record has to fit in a page");
 
 u32 tchan_refuge_check(const struct tchan_refuge_entry *entry, const void *payload)
 {

@@ -212,7 +212,7 @@ static unsigned int compare(const struct tchan_field *field,
 			   field->kind != TCHAN_VALUE_PERCENT;
 	const struct tchan_number number = {
 		.negative = field->negative,
-		.numerator = (unsigned __int128)field->magnitude * (share ? 100 : 1),
+		.numerator = (__uint128_t)field->magnitude * (share ? 100 : 1),
 		.denominator = share || field->kind == TCHAN_VALUE_RATIO ? field->total : 1,
 	};
 	int order;

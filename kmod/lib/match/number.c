@@ -5,7 +5,7 @@
 #define TOO_LONG	"has too many digits"
 
 /* Returns false if the result does not fit. */
-static bool append_digits(unsigned __int128 *value, unsigned int base, struct tchan_word digits)
+static bool append_digits(__uint128_t *value, unsigned int base, struct tchan_word digits)
 {
 	for (const char *digit = digits.start; digit != digits.end; digit++)
 		if (__builtin_mul_overflow(*value, base, value) ||
@@ -17,7 +17,7 @@ static bool append_digits(unsigned __int128 *value, unsigned int base, struct tc
 /* Adds @term to @sum without rounding. Returns false if the result does not fit. */
 static bool add_term(struct tchan_number *sum, const struct tchan_term *term)
 {
-	unsigned __int128 numerator = 0, denominator = 1;
+	__uint128_t numerator = 0, denominator = 1;
 
 	for (size_t i = 0; i < tchan_word_length(term->fraction); i++)
 		if (__builtin_mul_overflow(denominator, 10, &denominator))
@@ -80,31 +80,31 @@ const char *tchan_number_parse(struct tchan_word text, enum tchan_measure measur
 		if (!tchan_is_space(*text.start))
 			tchan_text_char(&plain, *text.start);
 	*number = (struct tchan_number){ .negative = *room == '-', .denominator = 1 };
-	cause = parse_plain((struct tchan_word){ room + (*room == '-' || *room == '+'),
-						 room + plain.length }, measure, number, unit);
+	text = (struct tchan_word){ room + (*room == '-' || *room == '+'), room + plain.length };
+	cause = parse_plain(text, measure, number, unit);
 	return cause ?: plain.cut ? TOO_LONG : NULL;
 }
 
 /* A product of 256 bits. */
 struct product {
-	unsigned __int128 high;
-	unsigned __int128 low;
+	__uint128_t high;
+	__uint128_t low;
 };
 
-static struct product multiply(unsigned __int128 a, unsigned __int128 b)
+static struct product multiply(__uint128_t a, __uint128_t b)
 {
 	const u64 a_low = a, a_high = a >> 64, b_low = b, b_high = b >> 64;
-	const unsigned __int128 low = (unsigned __int128)a_low * b_low;
-	const unsigned __int128 first = (unsigned __int128)a_high * b_low + (u64)(low >> 64);
-	const unsigned __int128 second = (unsigned __int128)a_low * b_high + (u64)first;
+	const __uint128_t low = (__uint128_t)a_low * b_low;
+	const __uint128_t first = (__uint128_t)a_high * b_low + (u64)(low >> 64);
+	const __uint128_t second = (__uint128_t)a_low * b_high + (u64)first;
 
 	return (struct product){
-		.high = (unsigned __int128)a_high * b_high + (first >> 64) + (second >> 64),
+		.high = (__uint128_t)a_high * b_high + (first >> 64) + (second >> 64),
 		.low = second << 64 | (u64)low,
 	};
 }
 
-static int order(unsigned __int128 a, unsigned __int128 b)
+static int order(__uint128_t a, __uint128_t b)
 {
 	return (a > b) - (a < b);
 }

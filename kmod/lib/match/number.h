@@ -20,8 +20,8 @@ enum tchan_unit {
 /* A fraction of bytes, nanoseconds or percent. @denominator is not 0. */
 struct tchan_number {
 	bool negative;
-	unsigned __int128 numerator;
-	unsigned __int128 denominator;
+	__uint128_t numerator;
+	__uint128_t denominator;
 };
 
 /* Spaces and letter case do not matter. Returns NULL, or what is wrong with @text. */

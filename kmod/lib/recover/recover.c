@@ -10,7 +10,7 @@
 #include "recover.h"
 
 /**
- * struct page_ref - an intact page, or an entry of a refuge. The run may move, so it has no pointer.
+ * struct page_ref - an intact page or entry of a refuge. The run may move, so it has no pointer.
  * @index: in the run's blocks
  * @entry: the offset of the entry, or else 0
  * @ring: its channel and CPU in one number; 0 for a channel's definition
@@ -133,7 +133,8 @@ static void read_refugee(const struct tchan_chunk *refuge, const struct page_ref
 		size = tchan_refugee_to_block(refuge, &found, (void *)start + sizeof(start->from));
 	start->from = page->from;
 	if (size)
-		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, refuge->id, sizeof(start->from) + size);
+		tchan_batch_commit(batch, TCHAN_CHUNK_BLOCK, refuge->id,
+				   sizeof(start->from) + size);
 }
 
 static void read_page(const struct tchan_contents *contents, const struct page_ref *page,

@@ -63,6 +63,7 @@ static inline unsigned int tchan_lowest_bit(u64 nonzero)
 
 #else
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>

@@ -83,7 +83,7 @@ enum tchan_level tchan_call_level(const struct tchan_call *call)
 	abort();
 }
 
-bool tchan_hold_forbids(struct tchan_percpu *pcpu, const struct tchan_ring *ring, u64 head,
+bool tchan_hold_forbids(struct tchan_held *held, u32 nr_blocks, u64 head,
 			enum tchan_urgency urgency)
 {
 	abort();

@@ -123,7 +123,7 @@ static const struct argp argp = {
 		{ "level", OPTION_LEVEL, "LEVEL", .doc = "Only on this level, or a graver one" },
 		{ "match", OPTION_MATCH, "TEXT", .doc = "Only on a message that has TEXT in it" },
 		{ "where", OPTION_WHERE, "EXPR", .doc = "Only on such a field: 'duration>50ms'" },
-		{ "do", OPTION_DO, "ACTION", .doc = "keep the lead-up and go on, freeze, or panic" },
+		{ "do", OPTION_DO, "ACTION", .doc = "keep the lead-up, freeze, or panic" },
 		{ "after", OPTION_AFTER, "TIME", .doc = "Record for this long first" },
 		{ "json", OPTION_JSON, .doc = "List as JSON Lines, also what was added" },
 		{}
@@ -158,7 +158,7 @@ static struct trigger new_trigger(const struct request *request)
 
 	if (request->words.count != 1)
 		fail_usage("trigger add needs one CHANNEL or glob%s", request->words.count ?
-			   "; put a text or a condition in quotes" : "; 'tracectl list' shows them");
+			   "; put a text or a condition in quotes" : "; see 'tracectl list'");
 	if (!request->has_action)
 		fail_usage("trigger add needs --do keep, --do freeze or --do panic");
 	trigger.pattern = request->words.items[0];
@@ -178,7 +178,7 @@ static void add(const struct request *request)
 		output_printf("trigger %u\n", id);
 }
 
-static void del(const struct words *words)
+static void remove_named(const struct words *words)
 {
 	u32 ids[TCHAN_MAX_TRIGGERS];
 
@@ -208,7 +208,7 @@ void cmd_trigger(int argc, char **argv)
 	if (verb == ADD)
 		add(&request);
 	else if (verb == DEL)
-		del(&request.words);
+		remove_named(&request.words);
 	else if (request.words.count)
 		fail_usage("trigger list takes no operand");
 	else

@@ -47,7 +47,8 @@ bool where_holds(struct where *where, const struct tchan_event *event)
 	/* Every condition has to see every record, or where_warn() would say the wrong thing. */
 	for (size_t i = 0; i < where->count; i++) {
 		struct condition *condition = &where->conditions[i];
-		const struct tchan_finding finding = tchan_condition_test(&condition->parsed, event);
+		const struct tchan_finding finding = tchan_condition_test(&condition->parsed,
+									  event);
 
 		condition->found |= finding.found;
 		condition->misfit = finding.misfit ?: condition->misfit;

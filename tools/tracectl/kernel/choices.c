@@ -241,7 +241,8 @@ void candidates_free(struct candidates *candidates)
 		const struct tchan_candidate *is = &candidates->items[i].is;
 		const char *const strings[] = {
 			is->module, is->system, is->name, is->file, is->function, is->format,
-			is->obstacle, is->type, is->channel, is->groups, candidates->items[i].filter,
+			is->obstacle, is->type, is->channel, is->groups,
+			candidates->items[i].filter,
 		};
 
 		for (size_t j = 0; j < ARRAY_SIZE(strings); j++)

@@ -91,7 +91,8 @@ bool trigger_put(struct nl_msg *request, const struct trigger *trigger)
 		 (trigger->groups &&
 		  nla_put_string(request, TCHAN_A_TRIGGER_GROUPS, trigger->groups)) ||
 		 (trigger->level && nla_put_u32(request, TCHAN_A_TRIGGER_LEVEL, trigger->level)) ||
-		 (trigger->match && nla_put_string(request, TCHAN_A_TRIGGER_MATCH, trigger->match)) ||
+		 (trigger->match &&
+		  nla_put_string(request, TCHAN_A_TRIGGER_MATCH, trigger->match)) ||
 		 nla_put_u32(request, TCHAN_A_TRIGGER_ACTION, trigger->action) ||
 		 nla_put_u64(request, TCHAN_A_TRIGGER_AFTER, trigger->after_ns) ||
 		 nla_nest_end(request, nest));

@@ -60,7 +60,7 @@ void distribution_add(struct distribution *distribution, u64 value, size_t *budg
 
 u64 distribution_percentile(struct distribution *distribution, unsigned int percent)
 {
-	u64 rank = MAX(((unsigned __int128)distribution->count * percent + 99) / 100, 1);
+	u64 rank = MAX(((__uint128_t)distribution->count * percent + 99) / 100, 1);
 	u64 *values = (u64 *)distribution->values.data;
 	size_t bin;
 

@@ -27,7 +27,7 @@
  */
 struct distribution {
 	u64 count;
-	unsigned __int128 sum;
+	__uint128_t sum;
 	u64 max;
 	u64 octaves[NR_OCTAVES];
 	struct buffer values;
