@@ -7,9 +7,14 @@
 #ifndef _TRACECHAN_OPTIONAL_H
 #define _TRACECHAN_OPTIONAL_H
 
+/* sparse cannot ask for a header. */
+#ifndef __CHECKER__
 #if __has_include(<linux/tracechan.h>)
 #include <linux/tracechan.h>
-#else
+#endif
+#endif
+
+#ifndef _LINUX_TRACECHAN_H
 
 #include <linux/err.h>
 #include <linux/kernel.h>

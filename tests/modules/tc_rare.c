@@ -24,6 +24,7 @@ enum state { IDLE, BUSY, BROKEN = -1 };
 static const struct tchan_name states[] = {
 	TCHAN_NAME(IDLE), TCHAN_NAME(BUSY), TCHAN_NAME(BROKEN),
 };
+
 static const struct tchan_name flags[] = { { 3, "BOTH" }, { 1, "READ" }, { 2, "WRITE" },
 					   { 1 << 31, "TOP" } };
 

@@ -170,6 +170,7 @@ CASE(a_tracepoint_fires_one)
 
 CASE(one_that_always_fires_rests_and_pushes_out_no_crash)
 {
+	const char *first = SAVED "/crash.1";
 	struct json_object *row;
 
 	forget_saved();
@@ -184,7 +185,7 @@ CASE(one_that_always_fires_rests_and_pushes_out_no_crash)
 	EXPECT_CONTAINS(tracectl("status"), "trigger 1: has fired too often, and rests for");
 	EXPECT_EQ(5 - json_number(row, "missed"),
 		  occurrences(tracectl("save", SAVED, "--keep", "1"), "saved "));
-	EXPECT_CONTAINS(tracectl("report", SAVED "/crash.1", "--tail", "1"), NULL_REPORT);
+	EXPECT_CONTAINS(tracectl("report", first, "--tail", "1"), NULL_REPORT);
 	EXPECT_FALSE(exists(SAVED "/crash.2"));
 }
 

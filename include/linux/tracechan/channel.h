@@ -229,7 +229,7 @@ static inline struct tchan_channel *devm_tchan_instance_create(struct device *de
 
 static __always_inline u32 __tchan_fold(u64 mask)
 {
-	return (u32)mask | (u32)(mask >> 32);
+	return (mask | mask >> 32) & 0xffffffff;
 }
 
 /* A constant of 64 bits takes an instruction of its own, and one of 32 bits does not. */
@@ -240,8 +240,8 @@ static __always_inline bool __tchan_has_group(struct tchan_channel *chan, unsign
 
 	if (!__builtin_constant_p(mask) || mask < BIT_ULL(31))
 		return __tchan_load(chan->gate[index]) & mask;
-	if (!(u32)mask || mask == (u32)mask)
-		return __tchan_load(halves[!(u32)mask]) & __tchan_fold(mask);
+	if (!(mask << 32) || !(mask >> 32))
+		return __tchan_load(halves[!(mask << 32)]) & __tchan_fold(mask);
 	return unlikely(__tchan_load(chan->folded[index]) & __tchan_fold(mask)) &&
 	       __tchan_load(chan->gate[index]) & mask;
 }

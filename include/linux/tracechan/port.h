@@ -74,7 +74,7 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 /* The site of a call that always prints. */
 #define __TCHAN_PORT_SITE(port_subject, port_level, port_format) ({			\
 	static struct __tchan_port __tchan_switch = {					\
-		.control.kind = __TCHAN_PORTED,						\
+		.control = { __TCHAN_PORTED },						\
 		.subject = port_subject,						\
 		.level = __TCHAN_IF_CONSTANT(port_level),				\
 		.format = __TCHAN_IF_CONSTANT(port_format),				\
@@ -108,7 +108,7 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 
 #define __TCHAN_PORT_DEBUG_SWITCH(port_subject, port_format)				\
 	static struct __tchan_port __tchan_switch = {					\
-		.control.kind = __TCHAN_PORTED,						\
+		.control = { __TCHAN_PORTED },						\
 		.debug = true,								\
 		.loud = __TCHAN_PORT_LOUD,						\
 		.subject = port_subject,						\

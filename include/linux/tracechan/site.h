@@ -31,7 +31,7 @@ struct __tchan_gate {
 };
 
 #define __TCHAN_GATE(switch_kind, chan) \
-	{ .control.kind = switch_kind, .bound = __TCHAN_BOUND, .key = STATIC_KEY_FALSE_INIT, \
+	{ .control = { switch_kind }, .bound = __TCHAN_BOUND, .key = STATIC_KEY_FALSE_INIT, \
 	  .channel = #chan }
 
 static __always_inline bool __tchan_follows_channel(struct __tchan_gate *gate,

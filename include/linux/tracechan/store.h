@@ -138,7 +138,12 @@ struct tchan_site {
 	const char *function;
 	const char *module;
 	u16 holder;
+#ifdef __CHECKER__
+	/* In an inline function, sparse trips over the initializer of a flexible array. */
+	u16 plan[__TCHAN_MAX_COUNT];
+#else
 	u16 plan[];
+#endif
 };
 
 /*

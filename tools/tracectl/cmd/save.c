@@ -55,7 +55,7 @@ void cmd_save(int argc, char **argv)
 		.options = options,
 		.parser = parse_option,
 		.args_doc = "[DIRECTORY]",
-		.doc = HELP("Save crashes, oopses, freezes and firings, as crash.1, crash.2 and so on.",
+		.doc = HELP("Save crashes and other incidents, as crash.1, crash.2 and so on.",
 			    "Each is saved once, and then released.\n"
 			    "DIRECTORY is " STATE_DIRECTORY " by default."),
 	};
