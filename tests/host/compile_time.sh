@@ -64,8 +64,9 @@ compile_calls() {
 	}
 
 	# traces MODULE: the recorder's symbols in it, and texts of the sample's calls.
+	# An echo that is rate-limited needs the state of its limit, as printk_ratelimited() does.
 	traces() {
-		nm "$1" | grep -i tchan
+		nm "$1" | grep -i tchan | grep -v ' d __tchan_rate\.'
 		modinfo -F depends "$1" | grep tracechan
 		strip -g -o "$public/module" "$1"
 		strings "$public/module" | grep -E "$TEXTS"

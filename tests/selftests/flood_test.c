@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Under nested writers on every CPU, each reader gets every record or its exact loss. */
+/* quick-kernel: 6.1 */
 #include "lib/fixture.h"
 #include "lib/ledger.h"
 

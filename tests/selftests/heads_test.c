@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whichever head the writer chooses, a record shows its own task, time and bytes. */
+/* quick-kernel: 6.1 */
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/mman.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a record says, and how dumps, files and debugfs select and order records. */
+/* quick-kernel: 6.12 */
 #include <pthread.h>
 #include <sys/prctl.h>
 

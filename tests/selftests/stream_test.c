@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Streams: where they start, what they follow, how they end, and unloading under them. */
+/* quick-kernel: 6.1 */
 #include <signal.h>
 
 #include "lib/fixture.h"

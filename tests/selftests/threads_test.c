@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl threads, on the running kernel. */
+/* quick-kernel: 6.12 */
 #include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>

@@ -69,7 +69,7 @@ UNIT_TEST(summary_of_any_bytes_keeps_its_lines)
 		run.ending = TCHAN_ENDING_PANIC;
 		for (const char *at = summary_of(&run); *at; at++)
 			lines += *at == '\n';
-		assert_int_equal(lines, 11 + (run.flags & TCHAN_RUN_OOPS_SURVIVED ? 2 : 0) +
+		assert_int_equal(lines, 14 + (run.flags & TCHAN_RUN_OOPS_SURVIVED ? 2 : 0) +
 					!!(run.flags & TCHAN_RUN_HIBERNATING));
 	}
 }

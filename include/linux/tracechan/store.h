@@ -138,12 +138,7 @@ struct tchan_site {
 	const char *function;
 	const char *module;
 	u16 holder;
-#ifdef __CHECKER__
-	/* In an inline function, sparse trips over the initializer of a flexible array. */
-	u16 plan[__TCHAN_MAX_COUNT];
-#else
 	u16 plan[];
-#endif
 };
 
 /*
@@ -313,6 +308,13 @@ static __always_inline u64 __tchan_bits(const u8 *types, unsigned int count, u8 
 #define __TCHAN_FIRST(mask, level) \
 	(__is_constexpr(mask) && __is_constexpr(level) ? __TCHAN_LEADING : 0)
 
+#ifdef __CHECKER__
+/* In an inline function, sparse misplaces the initializer of a member that is an array. */
+#define __TCHAN_PLAN(...)
+#else
+#define __TCHAN_PLAN(...)	.plan = { __TCHAN_EACH(__TCHAN_TYPE, __VA_ARGS__) },
+#endif
+
 /* Defines a site, but does not evaluate the arguments. */
 #define __TCHAN_SITE(name, site_switch, site_type, site_flags, site_mask, site_level,	\
 		     site_tables, site_text, ...)					\
@@ -333,7 +335,7 @@ static __always_inline u64 __tchan_bits(const u8 *types, unsigned int count, u8 
 		.file = __FILE__,							\
 		.function = __func__,							\
 		.module = KBUILD_MODNAME,						\
-		.plan = { __TCHAN_EACH(__TCHAN_TYPE, __VA_ARGS__) },			\
+		__TCHAN_PLAN(__VA_ARGS__)						\
 	}
 
 /* Stores one record, whatever the gate says. It is no tail call, which a stack would miss. */

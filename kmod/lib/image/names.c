@@ -8,8 +8,11 @@ static bool take_row(struct tchan_word *table, u64 *value, struct tchan_word *na
 		const char *end = memchr(table->start, *TCHAN_FIELD_ROW, tchan_word_length(*table));
 		struct tchan_word digits;
 
-		*name = (struct tchan_word){ table->start, end ?: table->end };
-		table->start = end ? end + 1 : table->end;
+		/* A row without its end may have only a part of its name. */
+		if (!end)
+			break;
+		*name = (struct tchan_word){ table->start, end };
+		table->start = end + 1;
 		digits = tchan_word_take_digits(name, 16);
 		if (!tchan_word_empty(digits) && tchan_word_length(*name) > 1 &&
 		    *name->start++ == '=' && tchan_digits_value(digits, 16, value))

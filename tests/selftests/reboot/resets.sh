@@ -6,6 +6,7 @@
 #
 # vm: --mem 256M --append "memmap=2M$0x8000000"
 # vm: --append "quiet rodata=off"
+# quick-kernel: 6.12
 # shellcheck shell=dash
 
 # shellcheck source=lib/boots.sh
