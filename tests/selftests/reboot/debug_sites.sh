@@ -251,8 +251,7 @@ else
 fi
 
 must modprobe tracechan max_mem=4M
-tracectl sites --module absent --on > /dev/null 2>&1
-check tracectl set debug --size 1M
+check tracectl set debug --pending --size 1M
 choose --on
 say interrupt
 has_line "$(tracectl dump --json debug)" '*"channel":"debug",*"tcd interrupt"*"module":"tc_debug"*'
