@@ -2,7 +2,7 @@
 /*
  * A hold keeps most of each ring from being overwritten, until a task has copied it. Writers go on
  * in the oldest quarter of their ring. Only a ring that is flooded comes to the end of that, and
- * then refuses records. Warnings get another quarter, and errors a third. Any context.
+ * then refuses records. Warnings get half of the ring, and errors three quarters. Any context.
  */
 #ifndef _TCHAN_RING_HOLD_H
 #define _TCHAN_RING_HOLD_H

@@ -49,4 +49,7 @@
 #define __TCHAN_EACH33(f, a, ...)	f(a), __TCHAN_EACH32(f, __VA_ARGS__)
 #define __TCHAN_EACH34(f, a, ...)	f(a), __TCHAN_EACH33(f, __VA_ARGS__)
 
+/* Takes the parentheses off a list that follows it. */
+#define __TCHAN_UNWRAP(...)	__VA_ARGS__
+
 #endif /* _LINUX_TRACECHAN_EACH_H */

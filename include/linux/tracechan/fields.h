@@ -152,7 +152,6 @@ static __always_inline const char *__tchan_string(const char *string)
 #define __TCHAN_13(x, a, b, c, d, e, f, g, h, i, j, k, l, m, excess, ...) \
 	x a x b x c x d x e x f x g x h x i x j x k x l x m x##_EXCESS excess
 
-#define __TCHAN_UNWRAP(...)				__VA_ARGS__
 #define __TCHAN_DESCRIPTOR(descriptor, ...)		descriptor
 #define __TCHAN_TABLE(descriptor, table, ...)		__TCHAN_UNWRAP table
 #define __TCHAN_ARGUMENTS(descriptor, table, ...)	, ##__VA_ARGS__

@@ -142,7 +142,7 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 			     TCHAN_DEBUG, NULL, text, __VA_ARGS__);			\
 											\
 		if (__TCHAN_PORT_IS_PRINTED)						\
-			__tchan_port_debug(&__tchan_site, true, subject, __TCHAN_BARE args); \
+			__tchan_port_debug(&__tchan_site, true, subject, __TCHAN_UNWRAP args); \
 		else if (__tchan_port_is_on())						\
 			__tchan_store(READ_ONCE(__tchan_switch.chan), &__tchan_site, 0,	\
 				      TCHAN_DEBUG, __VA_ARGS__);			\
@@ -153,9 +153,8 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 #define __tchan_port_debug_as_text(type, subject, format, args, ...)			\
 	__tchan_port_debug_if(type, format,						\
 			      __tchan_port_debug(&__tchan_site, __tchan_printed, subject, \
-						 __TCHAN_BARE args))
+						 __TCHAN_UNWRAP args))
 
-#define __TCHAN_BARE(...)		__VA_ARGS__
 #define __TCHAN_PORT_DEBUG(...) \
 	__TCHAN_BY_COUNT(__tchan_port_debug_stored, __tchan_port_debug_as_text, __VA_ARGS__)
 
