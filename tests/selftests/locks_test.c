@@ -168,12 +168,17 @@ CASE(reads_the_history_and_a_file_alike)
 
 CASE(leaves_out_short_waits)
 {
+	const char *records;
+
 	load_blame();
 	file_write(MIN_WAIT, "100 S\n");
 	EXPECT_EQ(EINVAL, file_try_write(MIN_WAIT, "-1"));
 	setting_write("locks", "mask", mutex_group());
 	module_command("tc_blame", "contend mutex 8 3000");
-	EXPECT_STREQ("", tracectl("dump", "locks"));
+	/* If the host stops a CPU inside a probe, a wait is untracked, and its length unknown. */
+	records = tracectl("dump", "locks", "--json");
+	EXPECT_EQ(occurrences(records, "\"name\":\"wait untracked\""),
+		  occurrences(records, "\"type\":\"event\""));
 
 	EXPECT_LE(20000000U, figure(blame("contend mutex 8 10000", "--min-wait", "20ms"),
 				    "blame_mutex", NULL, "mean_ns"));
