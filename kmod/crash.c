@@ -21,7 +21,7 @@
 #include "memory/bank.h"
 #include "memory/run.h"
 #include "read/last_records.h"
-#include "stack/snapshot.h"
+#include "task/final_snapshot.h"
 #include "write/echo.h"
 #include "crash.h"
 #include "hibernation.h"
@@ -47,7 +47,7 @@ static void take_final_snapshot(const struct pt_regs *entry)
 {
 	static atomic_t done;
 
-	if (!tchan_live_bank.base || atomic_xchg(&done, true))
+	if (atomic_xchg(&done, true))
 		return;
 	tchan_snapshot_final(entry);
 	tchan_bank_flush(&tchan_live_bank);
@@ -277,12 +277,9 @@ int tchan_crash_init(void)
 	kmsg_dump_register(&shutdown_dumper);
 	if (IS_ENABLED(CONFIG_CRASH_DUMP))
 		tchan_kprobe_attach(&kdump_probe);
-	/* What these two save is of use only to the next boot. */
-	if (tchan_live_bank.base) {
-		if (IS_ENABLED(CONFIG_SMP))
-			tchan_kprobe_attach(&stop_probe);
-		tchan_function_attach(&taint_hook);
-	}
+	if (IS_ENABLED(CONFIG_SMP))
+		tchan_kprobe_attach(&stop_probe);
+	tchan_function_attach(&taint_hook);
 	return 0;
 }
 

@@ -44,8 +44,8 @@ static void beat(struct work_struct *work)
 	if (tchan_live_bank.base) {
 		tchan_tables_write_back();
 		tchan_pool_write_back();
-		tchan_run_heartbeat();
 	}
+	tchan_run_heartbeat();
 	/* A CPU on its way up or down cannot raise the interrupt that these wait for. */
 	tchan_incident_poll();
 	tchan_echo_flush();

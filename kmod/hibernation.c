@@ -16,9 +16,9 @@
 #include "channel/storage.h"
 #include "memory/bank.h"
 #include "memory/offsets.h"
-#include "memory/region.h"
 #include "memory/run.h"
 #include "memory/shadow.h"
+#include "ram/region.h"
 #include "hibernation.h"
 
 /* The bits of @state. */

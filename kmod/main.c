@@ -33,21 +33,25 @@
 #include "memory/archive.h"
 #include "memory/offsets.h"
 #include "memory/pool.h"
-#include "memory/region.h"
 #include "memory/run.h"
 #include "memory/tables.h"
+#include "ram/page_list.h"
+#include "ram/region.h"
 #include "ring/ring_alarm.h"
 #include "settings/choose.h"
 #include "settings/enable.h"
 #include "settings/trigger_list.h"
 #include "stack/object.h"
-#include "stack/roll_call.h"
 #include "stack/stack.h"
+#include "task/lock_name.h"
+#include "task/roll_call.h"
+#include "task/stored_snapshot.h"
 #include "write/echo.h"
 #include "write/stand_in.h"
 #include "crash.h"
 #include "heartbeat.h"
 #include "hibernation.h"
+#include "signpost.h"
 
 static struct tchan_builtin *const builtins[] = {
 	/* This one is first, so that it is the last to lack room. */
@@ -102,15 +106,19 @@ static const struct part {
 	PART(region),
 	PART(archive),
 	PART(run),
+	PART(page_list, .needed = true),
 	PART(pool, .needed = true),
 	PART(pin, .needed = true),
 	PART(tables, .needed = true),
+	PART(signpost),
 	{ .init = tchan_stand_in_init },
 	PART(offsets, .needed = true),
 	PART(clock, .needed = true),
 	PART(object),
 	PART(stack),
 	PART(roll_call),
+	{ .init = tchan_lock_name_init },
+	PART(stored_snapshot),
 	{ .init = add_settings },
 	PART(enable),
 	{ .exit = tchan_choices_exit },

@@ -109,6 +109,15 @@ static inline int tchan_compat_find_reserve_mem(const char *name, phys_addr_t *s
 #define system_dfl_wq			system_unbound_wq
 #endif
 
+/* In later kernels, a mutex or an rwsem points to a ring of its waiters, and is no part of it. */
+#ifdef TCHAN_HAVE_FIRST_WAITER
+#define tchan_compat_lock_waiters	first_waiter
+#define TCHAN_COMPAT_WAITERS_HAVE_HEAD	false
+#else
+#define tchan_compat_lock_waiters	wait_list
+#define TCHAN_COMPAT_WAITERS_HAVE_HEAD	true
+#endif
+
 /* Later kernels have dropped ___drm_dbg(), and call __drm_dev_dbg() without a device. */
 #ifdef TCHAN_HAVE_DRM_DBG
 #define TCHAN_COMPAT_HAS_DRM_DBG	true

@@ -7,6 +7,7 @@
 #include "base/compat.h"
 #include "base/klog.h"
 #include "channel/pin.h"
+#include "memory/registers.h"
 #include "memory/run.h"
 #include "stack/stack.h"
 #include "exceptions.h"
@@ -53,9 +54,15 @@ static enum tchan_pin pin_for_oops(bool is_cause)
 void tchan_exceptions_oops(const char *reason, bool is_bug, bool is_cause, struct pt_regs *regs)
 {
 	const enum tchan_pin pin = pin_for_oops(is_cause);
+	const u64 group = is_bug ? ON_BUG : ON_OOPS;
+	u32 stack;
 
-	record_fatal(pin, is_bug ? ON_BUG : ON_OOPS, regs ? tchan_stack_save_oops(regs) : 0,
-		     "%s%s", is_bug ? "" : "oops: ", reason);
+	if (!tchan_enabled(&tchan_exceptions, group, TCHAN_ERR))
+		return;
+	stack = regs ? tchan_stack_save_oops(regs) : TCHAN_STACK_NONE;
+	record_fatal(pin, group, stack, "%s%s", is_bug ? "" : "oops: ", reason);
+	if (regs && pin < TCHAN_NR_PINS)
+		tchan_registers_post(pin == TCHAN_PIN_FIRST_OOPS, regs, stack);
 }
 
 /* __crash_kexec() has no unwind data, so a stack that is taken inside it ends there. */

@@ -55,8 +55,8 @@ struct tchan_plain {
  * @kref: held by the list, by readers and by claims
  * @id: names it in the image, and is never used again
  * @definition: its TCHAN_CHUNK_CHANNEL
- * @bank_definition: a copy of that chunk in reserved RAM, or NULL
- * @bank_flags: the TCHAN_CHANNEL_* in that copy
+ * @definition_page: a copy of that chunk where a recovery finds it, or NULL
+ * @page_flags: the TCHAN_CHANNEL_* in that copy
  * @name: points into @definition
  * @groups: each points into @definition, or is NULL for a bit that has no group
  * @driver: NULL while it is not registered
@@ -79,7 +79,7 @@ struct tchan_plain {
  * @former_blocks: meanwhile, what @own_blocks was
  * @own_blocks: the blocks that each ring would have without any claim
  * @nr_blocks: the blocks that each ring has; 0 if there was no memory, or if it is @dormant
- * @unnamed: reserved RAM had no room for @bank_definition
+ * @unnamed: there was no room for @definition_page
  * @spared: it is being changed, and so must not be evicted
  * @reserved: its rings go in reserved RAM, while there is room
  * @retired: its driver came back with other groups, so it is only read and cleared
@@ -95,8 +95,8 @@ struct tchan_core {
 	struct kref kref;
 	u32 id;
 	struct tchan_chunk *definition;
-	struct tchan_chunk *bank_definition;
-	u32 bank_flags;
+	struct tchan_chunk *definition_page;
+	u32 page_flags;
 	const char *name;
 	const char *groups[TCHAN_MAX_GROUPS];
 

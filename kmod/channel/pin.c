@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/slab.h>
-
 #include "lib/image/chunk.h"
 #include "memory/bank.h"
 #include "memory/pool.h"
@@ -88,8 +86,7 @@ int tchan_pin_init(void)
 
 	down_write(&tchan_rings_lock);
 	for (pin = 0; pin < TCHAN_NR_PINS && !err; pin++) {
-		pins[pin] = tchan_live_bank.base ? (void *)tchan_pool_get_page() :
-						   kzalloc(TCHAN_BLOCK_SIZE, GFP_KERNEL);
+		pins[pin] = tchan_pool_get_page(tchan_live_bank.base);
 		if (!pins[pin])
 			err = -ENOMEM;
 	}
@@ -104,6 +101,8 @@ void tchan_pin_exit(void)
 {
 	unsigned int pin;
 
+	down_write(&tchan_rings_lock);
 	for (pin = 0; pin < TCHAN_NR_PINS && !tchan_live_bank.base; pin++)
-		kfree(pins[pin]);
+		tchan_pool_put_page(pins[pin]);
+	up_write(&tchan_rings_lock);
 }

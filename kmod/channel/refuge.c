@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/random.h>
-#include <linux/slab.h>
 
 #include "base/arch/crash.h"
 #include "memory/bank.h"
@@ -143,8 +142,7 @@ static void define(const struct tchan_refuge *refuge, struct tchan_chunk *page)
 
 static void add_page(struct tchan_refuge *refuge, struct tchan_shelter *shelter, bool reserved)
 {
-	void *page = reserved ? (void *)tchan_pool_get_page() :
-				kmalloc(TCHAN_BLOCK_SIZE, GFP_KERNEL | __GFP_NOWARN);
+	void *page = tchan_pool_get_page(reserved);
 
 	if (!page)
 		return;
@@ -204,16 +202,9 @@ void tchan_refuge_release(struct tchan_refuge *refuge)
 	struct tchan_shelter *shelter;
 
 	lockdep_assert_held_write(&tchan_rings_lock);
-	for_each_shelter(shelter, refuge) {
-		while (shelter->nr_pages) {
-			const unsigned int last = --shelter->nr_pages;
-
-			if (shelter->reserved & BIT(last))
-				tchan_pool_put_page(shelter->pages[last]);
-			else
-				kfree(shelter->pages[last]);
-		}
-	}
+	for_each_shelter(shelter, refuge)
+		while (shelter->nr_pages)
+			tchan_pool_put_page(shelter->pages[--shelter->nr_pages]);
 }
 
 void tchan_refuge_define_again(const struct tchan_refuge *refuge)

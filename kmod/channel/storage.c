@@ -186,15 +186,15 @@ static void write_definition(struct tchan_chunk *page, const struct tchan_core *
 	tchan_chunk_publish(page);
 }
 
-/* The next boot needs the channel's name and groups, and to know if it has all its rings. */
-static void update_bank_definition(struct tchan_core *core)
+/* A recovery needs the channel's name and groups, and to know if it has all its rings. */
+static void update_definition_page(struct tchan_core *core)
 {
 	const u32 flags = tchan_storage_flags(core);
-	struct tchan_chunk *old = core->bank_definition, *copy;
+	struct tchan_chunk *old = core->definition_page, *copy;
 
-	if (!tchan_live_bank.base || (old && core->bank_flags == flags))
+	if (old && core->page_flags == flags)
 		return;
-	copy = tchan_pool_get_page();
+	copy = tchan_pool_get_page(tchan_live_bank.base);
 	if (!old && core->unnamed != !copy) {
 		core->unnamed = !copy;
 		tchan_run_count_unnamed(copy ? -1 : 1);
@@ -203,13 +203,13 @@ static void update_bank_definition(struct tchan_core *core)
 	if (!copy && old) {
 		tchan_pool_put_page(old);
 		old = NULL;
-		copy = tchan_pool_get_page();
+		copy = tchan_pool_get_page(tchan_live_bank.base);
 	}
 	if (!copy)
 		return;
 	write_definition(copy, core, flags);
-	core->bank_definition = copy;
-	core->bank_flags = flags;
+	core->definition_page = copy;
+	core->page_flags = flags;
 	tchan_pool_put_page(old);
 }
 
@@ -244,7 +244,7 @@ int tchan_storage_resize(struct tchan_core *core, u32 nr_blocks, bool reserved)
 		WRITE_ONCE(core->nr_blocks, nr_blocks);
 	}
 	provide_refuge(core);
-	update_bank_definition(core);
+	update_definition_page(core);
 	up_write(&tchan_rings_lock);
 	kvfree(changes);
 	return err;
@@ -309,7 +309,7 @@ u64 tchan_storage_release(struct tchan_core *core)
 		tchan_ring_remove(per_cpu_ptr(core->percpu, cpu));
 	}
 	tchan_refuge_release(&core->refuge);
-	tchan_pool_put_page(core->bank_definition);
+	tchan_pool_put_page(core->definition_page);
 	return held;
 }
 
@@ -364,8 +364,8 @@ void tchan_storage_define_again(void)
 	const struct tchan_core *core;
 
 	tchan_for_each_channel(core) {
-		if (core->bank_definition)
-			write_definition(core->bank_definition, core, core->bank_flags);
+		if (core->definition_page)
+			write_definition(core->definition_page, core, core->page_flags);
 		tchan_refuge_define_again(&core->refuge);
 	}
 }
@@ -393,7 +393,7 @@ void tchan_storage_make_do(struct tchan_core *core)
 	for_each_cpu(cpu, &tchan_cpus)
 		ensure_ring(core, cpu);
 	provide_refuge(core);
-	update_bank_definition(core);
+	update_definition_page(core);
 	up_write(&tchan_rings_lock);
 }
 

@@ -79,9 +79,9 @@ int tchan_stored_walk_all(void *copy, tchan_page_visitor *visit, void *data)
 
 	lockdep_assert_held(&tchan_rings_lock);
 	tchan_for_each_channel(core) {
-		const struct tchan_chunk *name = core->bank_definition ?: core->definition;
+		const struct tchan_chunk *name = core->definition_page ?: core->definition;
 
-		err = err ?: visit(name, name->size, core->bank_definition, data) ?:
+		err = err ?: visit(name, name->size, core->definition_page, data) ?:
 		      tchan_stored_walk(core, copy, visit, data);
 	}
 	return err;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An entry stays if a stored record or an open wait refers to it, if a module holds it, or if
- * it is fresh. Writers go on meanwhile:
+ * An entry stays if a stored record, an open wait or the stored snapshot refers to it, if a module
+ * holds it, or if it is fresh. Writers go on meanwhile:
  *
  *  1. All entries are aged, and the caches of stacks are emptied. After a grace period,
  *     whoever uses an entry that is not held has made it fresh.
@@ -17,11 +17,12 @@
 #include "base/defer.h"
 #include "channel/stored.h"
 #include "lib/image/chunk.h"
-#include "lib/image/walk.h"
 #include "lib/image/event.h"
+#include "lib/image/walk.h"
 #include "memory/open_waits.h"
 #include "memory/tables.h"
 #include "stack/stack.h"
+#include "task/stored_snapshot.h"
 #include "excerpt.h"
 #include "reclaim.h"
 
@@ -111,6 +112,11 @@ static void search_open_waits(const struct census *stacks)
 
 		mark(stacks, chunk->type == TCHAN_CHUNK_WAIT ? wait->stack : lock->holder_stack);
 	}
+}
+
+static void mark_stack(u32 id, void *stacks)
+{
+	mark(stacks, id);
 }
 
 static void search_record(struct search *search, const struct tchan_record *record)
@@ -242,6 +248,7 @@ static int reclaim_with(struct search *search, struct tchan_block *page)
 	/* A place that was being rewritten just then is complete after this. */
 	synchronize_rcu();
 	search_open_waits(&search->stacks);
+	tchan_stored_snapshot_stacks(mark_stack, &search->stacks);
 	err = take_census(&search->sites, &tchan_sites);
 	if (err)
 		return err;

@@ -12,7 +12,7 @@
 #include "driver/limit.h"
 #include "history/incident.h"
 #include "memory/archive.h"
-#include "memory/region.h"
+#include "ram/region.h"
 #include "read/reader.h"
 #include "ring/ring_alarm.h"
 #include "netlink_message.h"

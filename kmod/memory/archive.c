@@ -8,9 +8,9 @@
 #include "base/trouble.h"
 #include "lib/image/summary.h"
 #include "lib/recover/inventory.h"
+#include "ram/region.h"
 #include "archive.h"
 #include "pool.h"
-#include "region.h"
 #include "survival.h"
 
 /* Bounds the memory that incidents take where nobody saves them. */

@@ -32,7 +32,7 @@ void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_r
 {
 	void *const copies[] = {
 		bank->base, bank->base + TCHAN_HEADER_SPACING,
-		tchan_bank_spare_header(bank->base, bank->header.size),
+		bank->header.size ? tchan_bank_spare_header(bank->base, bank->header.size) : NULL,
 	};
 	const unsigned int nr_copies = ARRAY_SIZE(copies) - !copies[ARRAY_SIZE(copies) - 1];
 	struct header_chunk new = { .header = bank->header };

@@ -15,7 +15,7 @@ extern struct tchan_bank tchan_live_bank;
 void tchan_bank_set_away(bool away);
 bool tchan_bank_is_away(void);
 
-/* Any context, also on several CPUs at once. */
+/* A bank of size 0 is only the header's page. Any context, also on several CPUs at once. */
 void tchan_bank_write_header(const struct tchan_bank *bank, const struct tchan_run *run);
 
 /* Zeroes whole blocks, from the last to the first. */

@@ -287,15 +287,8 @@ bool tchan_dictionary_remove(struct tchan_dictionary *dictionary, u32 bucket)
 void tchan_dictionary_free(struct tchan_dictionary *dictionary, const struct tchan_chunk *chunk)
 {
 	const u32 offset = (const void *)chunk - dictionary->area, size = chunk->size;
-	u64 *words = dictionary->area + offset;
 
-	/* The size goes last, so that a reset finds an unfinished entry and no damage. */
-	WRITE_ONCE(words[0], 0);
-	barrier();
-	memset(words + 2, 0, size - sizeof(*chunk));
-	barrier();
-	WRITE_ONCE(words[1], 0);
-
+	tchan_chunk_erase(dictionary->area + offset);
 	give_back(dictionary, offset / GRANULE, granules_of(size));
 	atomic_sub(ALIGN(size, GRANULE), &dictionary->used);
 	atomic_inc(&dictionary->changes);

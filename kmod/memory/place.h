@@ -19,6 +19,18 @@ static inline void tchan_chunk_publish(struct tchan_chunk *chunk)
 	smp_store_release((u64 *)chunk, check << 32 | TCHAN_CHUNK_SYNC);
 }
 
+/* Zeroes a chunk. Its size goes last, so that a reset finds an unfinished entry and no damage. */
+static inline void tchan_chunk_erase(struct tchan_chunk *chunk)
+{
+	u64 *words = (u64 *)chunk;
+
+	WRITE_ONCE(words[0], 0);
+	barrier();
+	memset(words + 2, 0, tchan_chunk_body_size(chunk));
+	barrier();
+	WRITE_ONCE(words[1], 0);
+}
+
 /* NULL empties the place. While it changes, it looks to recovery like an unfinished entry. */
 static __always_inline void tchan_place_post(struct tchan_chunk *chunk, enum tchan_chunk_type type,
 					     u32 id, const void *body, size_t size)

@@ -6,6 +6,7 @@
 
 #include "base/arch/crash.h"
 #include "base/param.h"
+#include "ram/page_list.h"
 #include "bank.h"
 #include "pool.h"
 
@@ -92,15 +93,13 @@ void tchan_pool_overdraw(size_t blocks)
 
 struct tchan_block *tchan_pool_get(bool reserved, int node)
 {
-	/* A bigger history is never worth an OOM kill. */
-	const gfp_t gfp = GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL;
 	struct tchan_block *block;
 
 	lockdep_assert_held_write(&tchan_rings_lock);
 	might_sleep();
 	if (!tchan_pool_room(reserved))
 		return NULL;
-	block = reserved ? get_from_bank() : kzalloc_node(TCHAN_BLOCK_SIZE, gfp, node);
+	block = reserved ? get_from_bank() : tchan_listed_page_new(node);
 	if (block)
 		blocks_used++;
 	return block;
@@ -108,25 +107,21 @@ struct tchan_block *tchan_pool_get(bool reserved, int node)
 
 void tchan_pool_put(struct tchan_block *block)
 {
-	lockdep_assert_held_write(&tchan_rings_lock);
-	if (!block)
-		return;
-	if (!put_into_bank(block))
-		kfree(block);
-	blocks_used--;
+	tchan_pool_put_page(block);
+	blocks_used -= !!block;
 }
 
-struct tchan_chunk *tchan_pool_get_page(void)
+void *tchan_pool_get_page(bool reserved)
 {
 	lockdep_assert_held_write(&tchan_rings_lock);
-	return get_from_bank();
+	return reserved ? get_from_bank() : tchan_listed_page_new(NUMA_NO_NODE);
 }
 
-void tchan_pool_put_page(struct tchan_chunk *page)
+void tchan_pool_put_page(void *page)
 {
 	lockdep_assert_held_write(&tchan_rings_lock);
-	if (page)
-		put_into_bank((struct tchan_block *)page);
+	if (page && !put_into_bank(page))
+		tchan_listed_page_free(page);
 }
 
 void tchan_pool_preserve(void)

@@ -7,7 +7,6 @@
 #include <linux/types.h>
 
 struct tchan_block;
-struct tchan_chunk;
 
 /* Held for writing to change the pool or to replace a ring. Readers of rings share it. */
 extern struct rw_semaphore tchan_rings_lock;
@@ -27,9 +26,9 @@ size_t tchan_pool_spare_pages(void);
 /* Makes room for @blocks in ordinary memory, beyond max_mem if need be. */
 void tchan_pool_overdraw(size_t blocks);
 
-/* Returns a page of reserved RAM that is no ring's, as for a channel's definition; or NULL. */
-struct tchan_chunk *tchan_pool_get_page(void);
-void tchan_pool_put_page(struct tchan_chunk *page);
+/* The same two for a page that is no ring's, as for a channel's definition. max_mem is no limit. */
+void *tchan_pool_get_page(bool reserved);
+void tchan_pool_put_page(void *page);
 
 /* From now on, what is put back into reserved RAM stays there, for the next run to read. */
 void tchan_pool_preserve(void);

@@ -2,6 +2,7 @@
 #include <linux/ktime.h>
 #include <linux/panic.h>
 #include <linux/percpu.h>
+#include <linux/random.h>
 #include <linux/sched/clock.h>
 #include <linux/utsname.h>
 
@@ -56,6 +57,13 @@ static struct {
 
 /* The members that do not change during the run. */
 static struct tchan_run identity;
+
+/* Without reserved RAM, the header is saved here, for a dump of memory to have it. */
+static u8 header_page[TCHAN_BLOCK_SIZE] __aligned(TCHAN_BLOCK_SIZE);
+static struct tchan_bank lone_header = {
+	.base = header_page,
+	.header.version = TCHAN_FORMAT_VERSION,
+};
 
 static void announce(void);
 
@@ -225,9 +233,14 @@ static u64 taint(void)
 	return flags;
 }
 
+const struct tchan_bank *tchan_run_home(void)
+{
+	return tchan_live_bank.base ? &tchan_live_bank : &lone_header;
+}
+
 u32 tchan_run_number(void)
 {
-	return tchan_live_bank.number ?: 1;
+	return tchan_run_home()->number;
 }
 
 static void describe_freeze(struct tchan_run *run, u64 state)
@@ -312,13 +325,13 @@ static void save(void)
 	struct tchan_run run;
 	int version;
 
-	if (!tchan_live_bank.base || tchan_bank_is_away())
+	if (tchan_bank_is_away())
 		return;
 	do {
 		version = atomic_read_acquire(&news);
 		tchan_run_describe(&run);
 		describe_ending(&run);
-		tchan_bank_write_header(&tchan_live_bank, &run);
+		tchan_bank_write_header(tchan_run_home(), &run);
 		/* The save before the second look. Pairs with announce(). */
 		smp_mb();
 	} while (version != atomic_read(&news));
@@ -389,6 +402,7 @@ void tchan_run_heartbeat(void)
 
 int tchan_run_init(void)
 {
+	lone_header.number = get_random_u32() | 1;
 	identity.start_ns = ktime_get_ns();
 	identity.start_wall_ns = ktime_get_real_ns();
 	tchan_read_boot_id(identity.boot_id);

@@ -6,6 +6,8 @@
 #include <linux/types.h>
 #include <uapi/linux/tracechan_image.h>
 
+struct tchan_bank;
+
 /* Returns false if the recorder was frozen already. It then keeps its first reason. */
 bool tchan_run_freeze(enum tchan_frozen reason);
 
@@ -60,6 +62,9 @@ void tchan_run_count_unlisted(int change);
 
 /* Saves a flag of taint that the kernel is about to set, since a reset may follow at once. */
 void tchan_run_note_taint(unsigned int flag);
+
+/* The bank that has the run's header. It is of size 0 if the run is in ordinary memory. */
+const struct tchan_bank *tchan_run_home(void);
 
 /* The number by which a block tells which run wrote it. */
 u32 tchan_run_number(void);

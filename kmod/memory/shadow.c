@@ -8,8 +8,8 @@
 
 #include "base/arch/crash.h"
 #include "base/trouble.h"
+#include "ram/region.h"
 #include "archive.h"
-#include "region.h"
 #include "shadow.h"
 
 /* The image has to fit in half of the RAM, and matters more than the history. */

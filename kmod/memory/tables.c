@@ -7,6 +7,7 @@
 #include "bank.h"
 #include "offsets.h"
 #include "open_waits.h"
+#include "registers.h"
 #include "system.h"
 #include "tables.h"
 
@@ -30,7 +31,7 @@ struct tchan_dictionary tchan_stacks = {
 };
 
 u32 tchan_stack_reserves[TCHAN_NR_RANKS];
-struct tchan_area tchan_final_area;
+struct tchan_area tchan_snapshot_area;
 
 /* The memory of the tables, or NULL if they are in reserved RAM. */
 static void *allocation;
@@ -135,6 +136,7 @@ bool tchan_tables_read(struct tchan_tables_cursor *cursor, struct tchan_batch *b
 	       read_offsets(TCHAN_CLOCK_DMESG, &cursor->offsets[TCHAN_CLOCK_DMESG], batch) &&
 	       read_entries(&tchan_sites, site_types, &cursor->sites, batch) &&
 	       tchan_system_read(&cursor->system, batch) &&
+	       tchan_registers_read(&cursor->registers, batch) &&
 	       read_entries(&tchan_stacks, stack_types, &cursor->stacks, batch);
 }
 
@@ -181,7 +183,7 @@ void tchan_tables_write_back(void)
 	tchan_open_waits_write_back();
 }
 
-/* The dictionary of stacks shares its @size with the system and the final snapshot. */
+/* The dictionary of stacks shares its @size with the system and the stored snapshot. */
 static void lay_out_stacks(void *area, u32 size)
 {
 	const u32 for_system = min_t(u32, size / 32 * 3, SZ_64K);
@@ -200,11 +202,11 @@ static void lay_out_stacks(void *area, u32 size)
 		tchan_stacks.reserve += shares[rank];
 		tchan_stack_reserves[rank] = tchan_stacks.reserve;
 	}
-	tchan_final_area.size = size / 8;
-	tchan_final_area.start = area + size - tchan_final_area.size;
-	tchan_system_set_area(tchan_final_area.start - for_system, for_system);
+	tchan_snapshot_area.size = size / 8;
+	tchan_snapshot_area.start = area + size - tchan_snapshot_area.size;
+	tchan_system_set_area(tchan_snapshot_area.start - for_system, for_system);
 	tchan_stacks.area = area;
-	tchan_stacks.size = size - tchan_final_area.size - for_system;
+	tchan_stacks.size = size - tchan_snapshot_area.size - for_system;
 }
 
 int tchan_tables_init(void)
@@ -223,7 +225,8 @@ int tchan_tables_init(void)
 		return -ENOMEM;
 
 	tchan_sites.area = area;
-	tchan_sites.size = size - for_offsets;
+	tchan_sites.size = size - for_offsets - TCHAN_REGISTERS_SIZE;
+	tchan_registers_set_area(area + tchan_sites.size);
 	tchan_offsets_set_area(area + size - for_offsets, for_offsets);
 	lay_out_stacks(area + size, size);
 	total_size = tchan_tables_size(size);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The tables are all of a run but its rings: the two dictionaries, the clocks' offsets, the
- * description of the system, the final snapshot and the open waits. This lays them out, and gives
- * a reader what it has not had of them.
+ * description of the system, the registers of oopses, the stored snapshot and the open waits. This
+ * lays them out, and gives a reader what it has not had of them.
  */
 #ifndef _TCHAN_TABLES_H
 #define _TCHAN_TABLES_H
@@ -29,11 +29,11 @@ enum tchan_stack_rank {
 /* The @reserve of struct tchan_entry for each rank. */
 extern u32 tchan_stack_reserves[TCHAN_NR_RANKS];
 
-/* The room for the final snapshot, which is zero. Only a recovery reads it. */
+/* The room for the stored snapshot, which is zero. Only a recovery reads it. */
 extern struct tchan_area {
 	void *start;
 	size_t size;
-} tchan_final_area;
+} tchan_snapshot_area;
 
 /* Call sites. */
 extern struct tchan_dictionary tchan_sites;
@@ -62,6 +62,7 @@ struct tchan_entries_cursor {
  * @wants_open_waits: the reader sets this to be given the open waits once
  * @open_waits: its position among the open waits
  * @system: its position in the description of the system
+ * @registers: its position among the registers of oopses
  * @offsets: the last id of each clock
  * @sites: its place in tchan_sites
  * @stacks: its place in tchan_stacks
@@ -70,6 +71,7 @@ struct tchan_tables_cursor {
 	bool wants_open_waits;
 	unsigned int open_waits;
 	unsigned int system;
+	unsigned int registers;
 	u32 offsets[TCHAN_CLOCK_DMESG + 1];
 	struct tchan_entries_cursor sites;
 	struct tchan_entries_cursor stacks;

@@ -8,7 +8,7 @@
 #include "lib/image/chunk.h"
 #include "memory/run.h"
 #include "memory/tables.h"
-#include "stack/snapshot.h"
+#include "task/snapshot.h"
 #include "cursor.h"
 #include "live.h"
 
@@ -237,7 +237,7 @@ int tchan_live_read_records(struct tchan_live *live, struct tchan_batch *batch)
 	if (live->wants_snapshot) {
 		live->wants_snapshot = false;
 		set_defining(live, true);
-		tchan_snapshot_live(batch);
+		tchan_snapshot_live(batch, (batch->size - batch->used) / 2);
 	}
 	down_read(&tchan_rings_lock);
 	if (!rb_first_cached(&live->pass))

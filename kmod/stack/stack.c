@@ -47,20 +47,15 @@ struct request {
 	u32 holder;
 };
 
-/* If there is no symbol, this leaves the address in @symbol, which must then not be stored. */
-static bool find_symbol(unsigned long address, bool exact, char *symbol, size_t size)
-{
-	/* Of a function's first instruction, %pB would name the function before it. */
-	snprintf(symbol, size, exact ? "%pS" : "%pB", (void *)address);
-	return !str_has_prefix(symbol, "0x");
-}
-
 static const struct tchan_chunk *define_frame(unsigned long address, bool exact, u32 reserve)
 {
 	char symbol[SYMBOL_SIZE], *module, *end;
 	u32 object;
 
-	if (!find_symbol(address, exact, symbol, sizeof(symbol)))
+	/* Of a function's first instruction, %pB would name the function before it. */
+	snprintf(symbol, sizeof(symbol), exact ? "%pS" : "%pB", (void *)address);
+	/* Without a symbol, that gives the address, which must not be stored. */
+	if (str_has_prefix(symbol, "0x"))
 		strscpy(symbol, "?", sizeof(symbol));
 
 	module = strchr(symbol, '[');
@@ -214,16 +209,21 @@ u32 tchan_stack_save_oops(struct pt_regs *regs)
 {
 	const struct request request = {
 		.whole = true,
+		.interrupted = true,
 		.reserve = tchan_stack_reserves[TCHAN_RANK_OOPS],
 	};
-	unsigned long addresses[TCHAN_MAX_FRAMES] = { instruction_pointer(regs) };
-	unsigned int callers = 0;
-	char start[4];
+	unsigned long addresses[MAX_OWN_FRAMES + TCHAN_MAX_FRAMES];
+	const unsigned int count = stack_trace_save(addresses, ARRAY_SIZE(addresses), 0);
+	const unsigned int first = find_frame(addresses, count, instruction_pointer(regs));
+	unsigned int callers;
 
-	if (!find_symbol(addresses[0], false, start, sizeof(start)))
-		callers = tchan_arch_wild_callers(regs, addresses + 1, ARRAY_SIZE(addresses) - 1);
+	if (first)
+		return intern_stack(addresses + first, count - first, &request);
+	/* No code is there. A symbol would be that of data, or of code that has been freed. */
+	callers = tchan_arch_wild_callers(regs, addresses + 1, TCHAN_MAX_FRAMES - 1);
 	if (!callers)
-		return unwind(addresses[0], 0, &request);
+		return unwind(0, 0, &request);
+	addresses[0] = 0;
 	return intern_stack(addresses, 1 + callers, &request);
 }
 

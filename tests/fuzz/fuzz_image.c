@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoder, and every analysis of what it gives. The input's last byte picks one. */
+#include "blame/contention.h"
 #include "export/chrome.h"
 #include "input/reader.h"
 #include "lib/image/chunk.h"
-#include "locks/contention.h"
 #include "print/printer.h"
 #include "print/sections.h"
 #include "stats/collector.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* In place of tracectl's message.c. */
-#include "fuzz.h"
 #include "util/message.h"
+#include "fuzz.h"
 
 jmp_buf fuzz_refusal;
 
@@ -14,6 +14,11 @@ void note(const char *format, ...)
 }
 
 void fail(const char *format, ...)
+{
+	longjmp(fuzz_refusal, 1);
+}
+
+void fail_with(int status, const char *format, ...)
 {
 	longjmp(fuzz_refusal, 1);
 }

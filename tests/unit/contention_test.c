@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How "tracectl locks" splits waits among holders. */
-#include "locks/contention.h"
+#include "blame/contention.h"
 #include "util/output.h"
 #include "unit.h"
 
@@ -32,7 +32,10 @@ static bool hide;
 
 static void begin_with(const struct blame_options *options)
 {
-	sink = contention_sink_new(options);
+	struct blame_options of_locks = *options;
+
+	of_locks.topic = &contention_topic;
+	sink = contention_sink_new(&of_locks);
 	lock_name = "a";
 	hide = false;
 }

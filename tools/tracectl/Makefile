@@ -30,10 +30,12 @@ manual = $(DESTDIR)$(PREFIX)/share/man/man1/tracectl.1
 completion = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/tracectl
 rules = $(DESTDIR)$(RULESDIR)/60-tracechan.rules
 profiles := $(wildcard profiles/*.conf)
+kdump_wants = $(DESTDIR)$(UNITDIR)/kdump-tools-dump.service.wants
 shared = $(DESTDIR)$(PREFIX)/share/tracechan
 
-# Installs the file $(1) of ../systemd as $(2), with the path that tracectl is to have.
-install_with_path = sed 's|/usr/bin/|$(PREFIX)/bin/|' ../systemd/$(1) | install -D -m 644 /dev/stdin $(2)
+# Installs the file $(1) of ../systemd as $(2), with the paths that tracectl is to have.
+install_with_path = sed -E 's,/usr/(bin|share)/,$(PREFIX)/\1/,' ../systemd/$(1) | \
+		    install -D -m 644 /dev/stdin $(2)
 
 install: tracectl
 	install -D tracectl "$(program)"
@@ -43,10 +45,15 @@ install: tracectl
 	for unit in $(units); do \
 		$(call install_with_path,$$unit,"$(DESTDIR)$(UNITDIR)/$$unit") || exit; done
 	$(call install_with_path,60-tracechan.rules,"$(rules)")
+	install -t "$(shared)" ../systemd/beside-vmcore
+	mkdir -p "$(kdump_wants)"
+	ln -sf ../tracechan-kdump.service "$(kdump_wants)/"
 
 uninstall:
 	$(RM) "$(program)" "$(manual)" "$(completion)" "$(rules)" $(units:%="$(DESTDIR)$(UNITDIR)/%")
-	$(RM) $(profiles:%="$(shared)/%")
+	$(RM) $(profiles:%="$(shared)/%") "$(shared)/beside-vmcore"
+	$(RM) "$(kdump_wants)/tracechan-kdump.service"
+	[ ! -d "$(kdump_wants)" ] || rmdir --ignore-fail-on-non-empty "$(kdump_wants)"
 	[ ! -d "$(shared)/profiles" ] || rmdir --ignore-fail-on-non-empty "$(shared)/profiles" "$(shared)"
 
 clean:

@@ -64,9 +64,12 @@ _tracectl_trigger_operand() {
 
 # Fails unless $prev is an option that takes a value. $1 is the command's help.
 _tracectl_value() {
+	local keys='lock waiter waiter-stack holder holder-stack'
+
 	case ${words[1]} in
 	events)	[[ $prev == --filter ]]; return ;;
 	sites)	_tracectl_site_value; return ;;
+	sleeps)	keys='state task stack waker' ;;
 	esac
 	case $prev in
 	--level | --echo)	_tracectl_offer 'off err warn notice info debug verbose' ;;
@@ -74,8 +77,7 @@ _tracectl_value() {
 	--do)			_tracectl_offer 'keep freeze panic' ;;
 	--time)			_tracectl_offer 'monotonic wall dmesg relative delta' ;;
 	--format)		_tracectl_offer chrome ;;
-	--by)			_tracectl_offer 'lock waiter waiter-stack holder holder-stack' \
-					"${cur%"${cur##*,}"}" ;;
+	--by)			_tracectl_offer "$keys" "${cur%"${cur##*,}"}" ;;
 	--stack)		_tracectl_groups "${operands[0]:-*}" ;;
 	--group)		_tracectl_groups '*' ;;
 	--debug-dir)		_filedir -d ;;
@@ -113,7 +115,7 @@ _tracectl() {
 	trigger:*)		_tracectl_trigger_operand ;;
 	apply:*)		_filedir conf; _tracectl_listed "print \$1" apply --list ;;
 	save:0)			_filedir -d ;;
-	report:0 | locks:0 | threads:0)
+	report:0 | explain:0 | locks:0 | sleeps:0 | threads:0)
 		_filedir ;;
 	stats:0 | export:0)	_filedir; _tracectl_channels ;;
 	*)			[[ ${help%%$'\n'*} != *CHANNEL* ]] || _tracectl_channels ;;

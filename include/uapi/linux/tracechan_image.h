@@ -8,11 +8,12 @@
 #define _UAPI_LINUX_TRACECHAN_IMAGE_H
 
 #include "tracechan_image/basics.h"
-#include "tracechan_image/chunks.h"
-#include "tracechan_image/run.h"
-#include "tracechan_image/definitions.h"
-#include "tracechan_image/state.h"
-#include "tracechan_image/records.h"
 #include "tracechan_image/blocks.h"
+#include "tracechan_image/chunks.h"
+#include "tracechan_image/definitions.h"
+#include "tracechan_image/records.h"
+#include "tracechan_image/run.h"
+#include "tracechan_image/signpost.h"
+#include "tracechan_image/state.h"
 
 #endif /* _UAPI_LINUX_TRACECHAN_IMAGE_H */

@@ -101,6 +101,18 @@ static inline unsigned int tchan_arch_unwind_task(struct task_struct *task,
 #endif /* CONFIG_ARM64 */
 #endif /* CONFIG_X86_64 */
 
+/* The stack pointer of a task that is on no CPU, or 0 if it is not known. */
+static inline unsigned long tchan_arch_saved_sp(const struct task_struct *task)
+{
+#if defined(CONFIG_X86_64)
+	return READ_ONCE(task->thread.sp);
+#elif defined(CONFIG_ARM64)
+	return READ_ONCE(task->thread.cpu_context.sp);
+#else
+	return 0;
+#endif
+}
+
 /* Only x86 lets a module send an NMI. Elsewhere, a CPU with interrupts off cannot be reached. */
 #if defined(CONFIG_X86_64) && defined(CONFIG_X86_LOCAL_APIC)
 

@@ -5,7 +5,7 @@
 
 #include "base/compat.h"
 #include "builtin/exceptions.h"
-#include "stack/roll_call.h"
+#include "task/roll_call.h"
 
 #define tchan_hang_is_wanted(group)	tchan_enabled(&tchan_exceptions, group, TCHAN_ERR)
 

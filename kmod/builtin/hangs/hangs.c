@@ -9,6 +9,7 @@
 #include "base/klog.h"
 #include "base/probe.h"
 #include "base/trouble.h"
+#include "task/stored_snapshot.h"
 #include "hang_record.h"
 #include "hangs.h"
 #include "rcu_stall.h"
@@ -28,6 +29,7 @@ static void task_hung(void *unused, struct task_struct *task)
 					 jiffies64_to_nsecs(jiffies - task->last_switch_time)));
 	tchan_hang_keep_first(TCHAN_ON_HUNG);
 	preempt_enable();
+	tchan_stored_snapshot_request();
 #endif
 }
 

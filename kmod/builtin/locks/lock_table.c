@@ -5,6 +5,7 @@
 
 #include "builtin/bounded_lock.h"
 #include "memory/open_waits.h"
+#include "task/lock_name.h"
 #include "lock_table.h"
 
 #define WAYS		8
@@ -117,6 +118,14 @@ static void release_bucket(struct bucket *bucket)
 	tchan_bounded_unlock(&bucket->guard);
 }
 
+void tchan_lock_first_waiter(struct tchan_lock *lock, u64 now)
+{
+	/* In a shorter time than this, an inode or a process does not give way to another. */
+	if (lock->names_object && lock->contended_ns && now - lock->contended_ns > NSEC_PER_MSEC)
+		lock->names_object = tchan_lock_name(lock->address, lock->kind, lock->name);
+	lock->contended_ns = now;
+}
+
 struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind)
 {
 	struct bucket *bucket = &table->buckets[hash_ptr(address, LOCK_BITS)];
@@ -137,7 +146,7 @@ struct tchan_lock *tchan_lock_get(const void *address, enum tchan_lock_kind kind
 
 	*idlest = (struct tchan_lock){ .address = address, .kind = kind };
 	idlest->id = tchan_lock_id(address);
-	tchan_lock_name(address, idlest->name);
+	idlest->names_object = tchan_lock_name(address, kind, idlest->name);
 	return idlest;
 }
 

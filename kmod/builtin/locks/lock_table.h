@@ -12,7 +12,7 @@
 #ifndef _TCHAN_LOCK_TABLE_H
 #define _TCHAN_LOCK_TABLE_H
 
-#include "lock_owner.h"
+#include "task/lock_owner.h"
 
 /**
  * struct tchan_hold - one task's turn with a lock, as far as it was seen
@@ -38,6 +38,7 @@ struct tchan_hold {
  * @waiters: the open waits
  * @contended_ns: when @waiters last left 0
  * @announced: the record "contended" has been written since then
+ * @names_object: @name is that of an inode, a process or a file system
  * @hold: the present hold
  * @last: the hold before it, whose release may be reported after the next has begun
  * @sighting: of its owner word. It outlasts the waiters, unless one gets the lock.
@@ -50,9 +51,10 @@ struct tchan_lock {
 	unsigned int waiters;
 	u64 contended_ns;
 	bool announced;
+	bool names_object;
 	struct tchan_hold hold;
 	struct tchan_hold last;
-	struct tchan_sighting sighting;
+	struct tchan_first_owner sighting;
 	char name[TCHAN_LOCK_NAME_SIZE];
 };
 
@@ -87,6 +89,9 @@ bool tchan_lock_try_get(struct tchan_lock *lock);
 struct tchan_lock *tchan_lock_get_awaited(const struct task_struct *task);
 
 void tchan_lock_put(struct tchan_lock *lock);
+
+/* Notes that @lock, which is held, has been contended since @now. It may then get a new name. */
+void tchan_lock_first_waiter(struct tchan_lock *lock, u64 now);
 
 /* Rises along the records of a lock, on whichever CPUs they are written. */
 u64 tchan_lock_next_sequence(const struct tchan_lock *lock);

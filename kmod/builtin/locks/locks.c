@@ -27,6 +27,7 @@
 #include "lock_quarantine.h"
 #include "lock_table.h"
 #include "locks.h"
+#include "long_waits.h"
 
 /* Shorter waits are not recorded. */
 static struct tchan_recorder_setting min_wait = {
@@ -133,7 +134,7 @@ static void begin_wait(const void *address, enum tchan_lock_kind kind,
 	tchan_wait_track(wait, lock, def);
 	wait->spinning = spinning;
 	if (lock->waiters == 1)
-		lock->contended_ns = def->start_ns;
+		tchan_lock_first_waiter(lock, def->start_ns);
 	if (look_at_owner(lock, now) || lock->waiters == 1)
 		tchan_lock_post(lock);
 	if (!READ_ONCE(min_wait.value) && announce(lock, now))
@@ -228,7 +229,7 @@ static void end_wait(struct tchan_wait *wait, int result)
 		end_hold(lock, now);
 	/* Whoever had the lock has not died with it. */
 	if (!result)
-		lock->sighting = (struct tchan_sighting){};
+		lock->sighting = (struct tchan_first_owner){};
 
 	if (is_long_enough(def.start_ns, now) && announce(lock, now))
 		record(lock, def.stack, "wait end", TCHAN_DURATION("from", def.start_ns),
@@ -373,6 +374,8 @@ static struct tchan_hooks wait_hooks = {
 	.groups = U64_MAX,
 	TCHAN_PROBES(probes),
 	.prepare = create_table,
+	.start = tchan_long_waits_start,
+	.stop = tchan_long_waits_stop,
 	.clean_up = destroy_table,
 };
 
@@ -383,7 +386,6 @@ static struct tchan_hooks oops_hooks = {
 
 struct tchan_builtin tchan_locks_builtin = {
 	.channel = &locks,
-	.init = tchan_lock_owner_init,
 	.always = &oops_hooks,
 	.hooks = (struct tchan_hooks *const []){ &wait_hooks, NULL },
 	.settings = (struct tchan_recorder_setting *const []){ &min_wait, NULL },

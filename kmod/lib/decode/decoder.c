@@ -180,13 +180,15 @@ static int take_watermark(struct tchan_decoder *decoder, const struct tchan_chun
 
 static int take_damage(struct tchan_decoder *decoder, const struct tchan_chunk *chunk)
 {
-	const struct tchan_damage *damage = (const void *)(chunk + 1);
-	int err;
+	const size_t size = tchan_chunk_body_size(chunk);
+	struct tchan_damage damage = {};
 
-	if (tchan_chunk_body_size(chunk) < sizeof(*damage))
+	if (size < offsetof(struct tchan_damage, absent))
 		return add_damage(decoder, TCHAN_DAMAGE_BYTES, chunk->size);
-	err = add_damage(decoder, TCHAN_DAMAGE_BLOCKS, damage->blocks);
-	return err ? err : add_damage(decoder, TCHAN_DAMAGE_ENTRIES, damage->entries);
+	memcpy(&damage, (const void *)(chunk + 1), tchan_min(size, sizeof(damage)));
+	return add_damage(decoder, TCHAN_DAMAGE_PAGES, damage.absent) ?:
+	       add_damage(decoder, TCHAN_DAMAGE_BLOCKS, damage.blocks) ?:
+	       add_damage(decoder, TCHAN_DAMAGE_ENTRIES, damage.entries);
 }
 
 /* A malformed chunk costs only itself. */
@@ -234,6 +236,7 @@ static int route_chunk(struct tchan_decoder *decoder, const struct tchan_chunk *
 	case TCHAN_CHUNK_MODULE:
 	case TCHAN_CHUNK_SNAPSHOT:
 	case TCHAN_CHUNK_TASK:
+	case TCHAN_CHUNK_BLOCKER:
 		return tolerate(decoder, TCHAN_DAMAGE_ENTRIES,
 				tchan_surroundings_add(&decoder->surroundings,
 						       &catalog->definitions, chunk));

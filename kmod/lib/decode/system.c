@@ -12,6 +12,7 @@ void tchan_surroundings_start_image(struct tchan_surroundings *surroundings)
 	surroundings->is_old = true;
 	surroundings->snapshot.has_head = false;
 	surroundings->snapshot.nr_tasks = 0;
+	surroundings->snapshot.nr_blockers = 0;
 }
 
 /* Returns the array @items, with the first @size bytes of @chunk's body added; or NULL. */
@@ -107,6 +108,12 @@ int tchan_surroundings_add(struct tchan_surroundings *surroundings, struct tchan
 		snapshot->tasks = append(snapshot->tasks, &snapshot->nr_tasks, &snapshot->capacity,
 					 sizeof(*snapshot->tasks), chunk, store, &err) ?:
 				  snapshot->tasks;
+		return err;
+	case TCHAN_CHUNK_BLOCKER:
+		snapshot->blockers = append(snapshot->blockers, &snapshot->nr_blockers,
+					    &snapshot->blockers_capacity,
+					    sizeof(*snapshot->blockers), chunk, store, &err) ?:
+				     snapshot->blockers;
 		return err;
 	default:
 		return add_to_system(surroundings, store, chunk);

@@ -32,6 +32,9 @@ struct tchan_system {
  * @tasks: in the image's order. Their names need not end in a NUL.
  * @nr_tasks: how many there are
  * @capacity: how many @tasks has room for
+ * @blockers: what some of the tasks wait for. Their strings need not end in a NUL either.
+ * @nr_blockers: how many there are
+ * @blockers_capacity: how many @blockers has room for
  */
 struct tchan_snapshot_info {
 	bool has_head;
@@ -39,6 +42,9 @@ struct tchan_snapshot_info {
 	struct tchan_task_def *tasks;
 	size_t nr_tasks;
 	size_t capacity;
+	struct tchan_blocker_def *blockers;
+	size_t nr_blockers;
+	size_t blockers_capacity;
 };
 
 /**
@@ -56,7 +62,7 @@ struct tchan_surroundings {
 void tchan_surroundings_start_image(struct tchan_surroundings *surroundings);
 
 /*
- * Takes a TCHAN_CHUNK_KERNEL, TCHAN_CHUNK_MODULE, TCHAN_CHUNK_SNAPSHOT or TCHAN_CHUNK_TASK.
+ * Takes a TCHAN_CHUNK_KERNEL, a TCHAN_CHUNK_MODULE, or a chunk of a snapshot.
  * Returns 0, -EBADMSG for a malformed one, -E2BIG or -ENOMEM.
  */
 int tchan_surroundings_add(struct tchan_surroundings *surroundings, struct tchan_store *store,

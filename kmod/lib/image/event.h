@@ -93,6 +93,7 @@ enum tchan_damage_kind {
 	TCHAN_DAMAGE_BLOCKS,
 	TCHAN_DAMAGE_ENTRIES,	/* of the dictionary */
 	TCHAN_DAMAGE_BYTES,	/* of a file */
+	TCHAN_DAMAGE_PAGES,	/* that a dump of memory lacks */
 };
 
 /**

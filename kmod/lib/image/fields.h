@@ -79,6 +79,17 @@ bool tchan_fields_next(struct tchan_fields *fields, struct tchan_field *field);
 	for (struct tchan_fields __fields = tchan_fields_of(event);		\
 	     tchan_fields_next(&__fields, field);)
 
+/* Returns the first field called @name, or an empty field if there is none. */
+static inline struct tchan_field tchan_event_field(const struct tchan_event *event, const char *name)
+{
+	struct tchan_field field;
+
+	tchan_for_each_field(&field, event)
+		if (tchan_word_is(field.name, name))
+			return field;
+	return (struct tchan_field){ .string = { name, name } };
+}
+
 /* Finds a decision's reason: its first string named "reason". Returns its index, or -1. */
 int tchan_event_reason(const struct tchan_event *event, struct tchan_field *reason);
 
@@ -99,6 +110,11 @@ void tchan_field_text(const struct tchan_field *field, struct tchan_text *text);
 
 /* The action or name, without descriptors; all of a log's or check's format. */
 struct tchan_word tchan_site_name(const struct tchan_site_info *site);
+
+static inline bool tchan_event_is_named(const struct tchan_event *event, const char *name)
+{
+	return event->site && tchan_word_is(tchan_site_name(event->site), name);
+}
 
 /* "log", "decision" and so on, or NULL for a type that needs a newer reader. */
 const char *tchan_site_type_name(unsigned int type);

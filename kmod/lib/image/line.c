@@ -176,6 +176,11 @@ static void frozen_message(const struct tchan_event *event, struct tchan_text *t
 
 static void damage_message(const struct tchan_event *event, struct tchan_text *text)
 {
+	if (event->damage == TCHAN_DAMAGE_PAGES) {
+		add_count(text, event->count, "page", "pages");
+		tchan_text_string(text, " of the history lost: not in the vmcore");
+		return;
+	}
 	if (event->damage == TCHAN_DAMAGE_BLOCKS)
 		add_count(text, event->count, "damaged block", "damaged blocks");
 	else if (event->damage == TCHAN_DAMAGE_ENTRIES)

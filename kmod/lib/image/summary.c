@@ -17,6 +17,7 @@ const char *tchan_ending_name(enum tchan_ending ending)
 		[TCHAN_ENDING_FREEZE] = "freeze",
 		[TCHAN_ENDING_EMERGENCY] = "emergency",
 		[TCHAN_ENDING_TRIGGER] = "trigger",
+		[TCHAN_ENDING_DUMP] = "dump",
 	};
 
 	return (size_t)ending < ARRAY_SIZE(names) ? names[ending] : "unknown";
@@ -89,6 +90,9 @@ void tchan_ending_describe(const struct tchan_run *run, struct tchan_text *text)
 		break;
 	case TCHAN_ENDING_TRIGGER:
 		tchan_trigger_describe(&run->trigger, text);
+		break;
+	case TCHAN_ENDING_DUMP:
+		tchan_text_string(text, "none by the time that the memory was dumped");
 		break;
 	default:
 		tchan_text_string(text, "unknown: the record of it is damaged");
@@ -196,8 +200,8 @@ void tchan_run_summary(const struct tchan_run *run, struct tchan_text *text)
 	if (run->trigger.id)
 		tchan_trigger_summary(&run->trigger, text);
 	if (run->end_ns)
-		add_moment(text, run->ending == TCHAN_ENDING_RESET ? "last seen: " : "ended: ", run,
-			   run->end_ns, 0);
+		add_moment(text, tchan_ending_ran_no_hook(run->ending) ? "last seen: " : "ended: ",
+			   run, run->end_ns, 0);
 	if (run->flags & TCHAN_RUN_HIBERNATING && !tchan_ending_is_clean(run->ending))
 		tchan_text_string(text, "hibernating: this came after the snapshot\n");
 	add_count(text, "refused while frozen: ", run->frozen_refusals);

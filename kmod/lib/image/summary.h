@@ -37,4 +37,10 @@ static inline bool tchan_ending_is_clean(enum tchan_ending ending)
 	return ending == TCHAN_ENDING_UNLOAD || ending == TCHAN_ENDING_SHUTDOWN;
 }
 
+/* The run's header is then as the last heartbeat has left it. */
+static inline bool tchan_ending_ran_no_hook(enum tchan_ending ending)
+{
+	return ending == TCHAN_ENDING_RESET || ending == TCHAN_ENDING_DUMP;
+}
+
 #endif /* _TCHAN_LIB_SUMMARY_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/image/refuge.h"
-#include "lib/image/walk.h"
+#include "dating.h"
 #include "inventory.h"
 
 static u64 bank_size(const struct tchan_inventory *inventory)
@@ -50,53 +50,16 @@ static struct remains search(struct tchan_inventory *inventory, void *base, u64 
 	return remains;
 }
 
-static u64 last_record_time(const struct tchan_bank *bank)
-{
-	struct tchan_walk walk;
-	u64 last_ns = 0;
-	size_t i;
-
-	for (i = 0; i < tchan_bank_nr_blocks(bank); i++, tchan_yield()) {
-		const struct tchan_block *block = tchan_bank_block(bank, i);
-
-		if (tchan_block_intact(block, TCHAN_BLOCK_SIZE) && block->run == bank->number)
-			tchan_for_each_record(walk, block, NULL)
-				last_ns = tchan_max(last_ns, walk.record.time_ns);
-	}
-	return last_ns;
-}
-
-/* The wall clock may have been set between the header's last save and the run's end. */
-static void update_wall_offset(struct tchan_bank *bank)
-{
-	const size_t size = TCHAN_PLACE_SIZE(tchan_clock_def);
-	struct tchan_run *run = &bank->header.run;
-	u64 from_ns = 0;
-	size_t offset;
-
-	for (offset = 0; offset + size <= bank->header.tables_size; offset += TCHAN_CHUNK_ALIGN) {
-		const struct tchan_chunk *chunk = tchan_bank_tables(bank) + offset;
-		const struct tchan_clock_def *def = (const void *)(chunk + 1);
-
-		if (chunk->type == TCHAN_CHUNK_CLOCK && tchan_chunk_intact(chunk, size) &&
-		    def->clock == TCHAN_CLOCK_WALL && def->from_ns >= from_ns &&
-		    def->from_ns <= run->end_ns) {
-			from_ns = def->from_ns;
-			run->wall_offset_ns = def->offset_ns;
-		}
-	}
-}
-
-/* The header is saved only once a second, and not at all once every CPU has locked up. */
 static void date_reset(const struct tchan_inventory *inventory, struct tchan_bank *bank)
 {
-	struct tchan_run *run = &bank->header.run;
+	size_t i;
 
-	if (!bank->number || run->ending != TCHAN_ENDING_RESET ||
+	if (!bank->number || bank->header.run.ending != TCHAN_ENDING_RESET ||
 	    !tchan_inventory_can_read(inventory, bank))
 		return;
-	run->end_ns = tchan_max(run->end_ns, last_record_time(bank));
-	update_wall_offset(bank);
+	for (i = 0; i < tchan_bank_nr_blocks(bank); i++, tchan_yield())
+		tchan_date_by_page(bank, tchan_bank_block(bank, i));
+	tchan_date_by_tables(bank, tchan_bank_tables(bank));
 }
 
 /*

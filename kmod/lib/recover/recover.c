@@ -57,6 +57,11 @@ struct tchan_recovery {
 	bool in_damage;
 };
 
+static const void *page_at(const struct tchan_contents *contents, size_t index)
+{
+	return contents->fetch ? contents->fetch(contents, index) : contents->blocks[index];
+}
+
 /* The reset came while it was being written, so no record refers to it. */
 static bool is_unfinished(const struct tchan_chunk *chunk, size_t room)
 {
@@ -110,7 +115,8 @@ static bool read_tables(struct tchan_recovery *recovery, struct tchan_batch *bat
 		recovery->position += passed;
 	}
 	damage.entries += recovery->bad_entries;
-	if (damage.blocks || damage.entries)
+	damage.absent = recovery->contents->absent;
+	if (damage.blocks || damage.entries || damage.absent)
 		tchan_batch_add(batch, TCHAN_CHUNK_DAMAGE, 0, &damage, sizeof(damage));
 	recovery->stage = STAGE_PAGES;
 	recovery->position = 0;
@@ -140,7 +146,7 @@ static void read_refugee(const struct tchan_chunk *refuge, const struct page_ref
 static void read_page(const struct tchan_contents *contents, const struct page_ref *page,
 		      struct tchan_batch *batch)
 {
-	const struct tchan_block *block = contents->blocks[page->index];
+	const struct tchan_block *block = page_at(contents, page->index);
 	const size_t size = sizeof(*block) + page->commit_bytes;
 	struct tchan_block_start *start;
 
@@ -248,7 +254,7 @@ static int list_channels(struct tchan_recovery *recovery, const struct tchan_sel
 	u32 i;
 
 	for (i = 0; i < contents->nr_blocks && !err; i++) {
-		const struct tchan_chunk *chunk = (const void *)contents->blocks[i];
+		const struct tchan_chunk *chunk = page_at(contents, i);
 		const char *name;
 
 		if (chunk->sync != TCHAN_CHUNK_SYNC || tchan_is_refuge(chunk))
@@ -270,9 +276,9 @@ static u64 ring_of(u32 channel, u32 cpu)
 	return (u64)channel << 32 | cpu;
 }
 
-static void list_refuge(struct tchan_recovery *recovery, u32 index, struct id_set *unwanted)
+static void list_refuge(struct tchan_recovery *recovery, u32 index,
+			const struct tchan_chunk *refuge, struct id_set *unwanted)
 {
-	const struct tchan_chunk *refuge = (const void *)recovery->contents->blocks[index];
 	struct tchan_refugee found;
 	size_t count = 0;
 
@@ -301,10 +307,10 @@ static void list_blocks(struct tchan_recovery *recovery, struct id_set *unwanted
 	u32 i;
 
 	for (i = 0; i < contents->nr_blocks; i++, tchan_yield()) {
-		const struct tchan_block *block = contents->blocks[i];
+		const struct tchan_block *block = page_at(contents, i);
 
 		if (tchan_is_refuge(block))
-			list_refuge(recovery, i, unwanted);
+			list_refuge(recovery, i, (const void *)block, unwanted);
 		if ((u32)block->commit == TCHAN_CHUNK_SYNC)
 			continue;
 		if (!tchan_block_intact(block, TCHAN_BLOCK_SIZE) || !block->channel ||
@@ -403,7 +409,7 @@ static size_t most_pages(const struct tchan_contents *contents)
 	size_t count = 1, i;
 
 	for (i = 0; i < contents->nr_blocks; i++)
-		count += tchan_is_refuge(contents->blocks[i]) ? TCHAN_REFUGE_ENTRIES : 1;
+		count += tchan_is_refuge(page_at(contents, i)) ? TCHAN_REFUGE_ENTRIES : 1;
 	return count;
 }
 

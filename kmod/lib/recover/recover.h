@@ -15,12 +15,16 @@
  * @tables: its definitions
  * @blocks: the pages that hold something: a block, a channel's definition, a refuge, or damage
  * @nr_blocks: how many there are
+ * @fetch: if it is set, it stands in for @blocks. Its result is valid until its next call.
+ * @absent: how many of the run's pages are known to be missing
  * @whole: the run also has the channels that were in ordinary memory
  */
 struct tchan_contents {
 	void *tables;
 	struct tchan_block **blocks;
 	size_t nr_blocks;
+	const void *(*fetch)(const struct tchan_contents *contents, size_t index);
+	u32 absent;
 	bool whole;
 };
 

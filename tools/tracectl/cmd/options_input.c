@@ -46,14 +46,19 @@ static error_t parse_frames(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
-static const struct argp_option frames_options[] = {
+static const struct argp_option debug_options[] = {
 	{ "debug-dir", OPTION_DEBUG_DIR, "DIR",
 	  .doc = "Find the files and lines of stacks in the vmlinux and modules under DIR" },
+	{}
+};
+
+static const struct argp_option plumbing_options[] = {
 	{ "plumbing", OPTION_PLUMBING, .doc = "Show scheduler, lock and tracer frames too" },
 	{}
 };
 
-const struct argp frames_argp = { .options = frames_options, .parser = parse_frames };
+static const struct argp debug_argp = { .options = debug_options, .parser = parse_frames };
+const struct argp plumbing_argp = { .options = plumbing_options, .parser = parse_frames };
 
 static error_t parse_selection(int key, char *arg, struct argp_state *state)
 {
@@ -78,7 +83,8 @@ static const struct argp_option selection_options[] = {
 static const struct argp_child selection_children[] = {
 	{ .argp = &filter_argp },
 	{ .argp = &words_argp },
-	{ .argp = &frames_argp },
+	{ .argp = &debug_argp },
+	{ .argp = &plumbing_argp },
 	{}
 };
 
@@ -86,6 +92,35 @@ const struct argp selection_argp = {
 	.options = selection_options,
 	.parser = parse_selection,
 	.children = selection_children,
+};
+
+static error_t parse_whole_run(int key, char *arg, struct argp_state *state)
+{
+	struct input_options *input = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &input->which_run;
+	else if (key == OPTION_JSON)
+		input->json = true;
+	else if (key == ARGP_KEY_ARG && !input->path)
+		input->path = arg;
+	else if (key == ARGP_KEY_END && input->path && input->which_run != TCHAN_SOURCE_LIVE)
+		fail_usage("choose one of a FILE, --previous and --kept");
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_child whole_run_children[] = {
+	{ .argp = &run_argp },
+	{ .argp = &debug_argp },
+	{}
+};
+
+const struct argp whole_run_argp = {
+	.options = selection_options,
+	.parser = parse_whole_run,
+	.children = whole_run_children,
 };
 
 /* Rotation and compression add to the end of a file's name. */

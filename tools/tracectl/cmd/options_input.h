@@ -31,15 +31,20 @@ struct input_options {
 /* --previous and --kept. The parser fills in an enum tchan_source, which starts as live. */
 extern const struct argp run_argp;
 
-/* --debug-dir and --plumbing. They hold for the whole process, so there is nothing to fill in. */
-extern const struct argp frames_argp;
+/* --plumbing. It holds for the whole process, so there is nothing to fill in. */
+extern const struct argp plumbing_argp;
 
-/* The channels, the filters, frames_argp and --json. The parser fills in a struct input_options. */
+/* These two fill in a struct input_options. Both have --json and --debug-dir. */
+
+/* A FILE or run_argp, for a command that needs all of a run. */
+extern const struct argp whole_run_argp;
+
+/* The channels, the filters and plumbing_argp. */
 extern const struct argp selection_argp;
 
 /*
- * All of those and ANALYSIS_ARGS, for a command that analyses either a file or a run in the
- * kernel. The one child fills in a struct input_options.
+ * selection_argp, run_argp and ANALYSIS_ARGS, for a command that analyses either a file or a run in
+ * the kernel. The one child fills in a struct input_options.
  */
 extern const struct argp_child analysis_children[];
 

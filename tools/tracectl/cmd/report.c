@@ -23,7 +23,7 @@ void cmd_report(int argc, char **argv)
 	static const struct argp argp = {
 		.parser = parse_option,
 		.args_doc = "FILE [CHANNEL...]",
-		.doc = HELP("Show the records in a file that was written with -o.",
+		.doc = HELP("Show the records in a saved file, or in a vmcore.",
 			    "FILE may be - for stdin, and CHANNEL a glob. Needs no root."),
 		.children = children,
 	};

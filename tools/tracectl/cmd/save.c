@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* tracectl save: moves the unsaved incidents to disk. */
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "explain/sink.h"
+#include "input/input.h"
 #include "kernel/persistence.h"
 #include "save/save.h"
 #include "save/watch.h"
-#include "util/message.h"
+#include "util/output.h"
 #include "commands.h"
 #include "options.h"
 
@@ -43,6 +48,23 @@ static void explain_nothing_saved(void)
 		     ", and none outlasts a reboot without reserved RAM; see 'tracectl setup'");
 }
 
+/* A child does this, so that a file which cannot be explained does not hold up the next one. */
+static void explain_briefly(const char *path)
+{
+	struct reader reader = {};
+	pid_t child;
+
+	output_flush();
+	child = fork();
+	if (child > 0)
+		waitpid(child, NULL, 0);
+	if (child)
+		return;
+	reader.sink = explain_sink_new(&reader, EXPLAIN_BRIEF);
+	input_read_file(&reader, path);
+	exit(EXIT_SUCCESS);
+}
+
 void cmd_save(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
@@ -63,7 +85,7 @@ void cmd_save(int argc, char **argv)
 
 	options_parse(&argp, argc, argv, 0, &request);
 	if (request.watch)
-		save_watch(request.directory, request.keep);
-	if (!save_incidents(request.directory, request.keep))
+		save_watch(request.directory, request.keep, explain_briefly);
+	if (!save_incidents(request.directory, request.keep, explain_briefly))
 		explain_nothing_saved();
 }

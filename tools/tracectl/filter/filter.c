@@ -86,25 +86,25 @@ bool filter_needs_records(const struct filter *filter)
 	       filter->left_out || window_is_set(&filter->window);
 }
 
-static const struct verdict *judge(struct filter *filter, const struct tchan_channel_info *channel)
+static const struct ruling *judge(struct filter *filter, const struct tchan_channel_info *channel)
 {
-	struct verdict *verdict = &filter->verdicts[channel->id % ARRAY_SIZE(filter->verdicts)];
+	struct ruling *ruling = &filter->rulings[channel->id % ARRAY_SIZE(filter->rulings)];
 
-	if (verdict->channel == channel)
-		return verdict;
-	verdict->channel = channel;
-	verdict->selected = patterns_select(&filter->channels, channel->name) &&
+	if (ruling->channel == channel)
+		return ruling;
+	ruling->channel = channel;
+	ruling->selected = patterns_select(&filter->channels, channel->name) &&
 			    !(filter->left_out && !strcmp(filter->left_out, channel->name));
 	if (filter->groups.text)
-		verdict->groups = group_choice_mask(&filter->groups, channel->groups);
-	return verdict;
+		ruling->groups = group_choice_mask(&filter->groups, channel->groups);
+	return ruling;
 }
 
-static bool in_groups(const struct filter *filter, const struct verdict *verdict, u64 mask)
+static bool in_groups(const struct filter *filter, const struct ruling *ruling, u64 mask)
 {
 	if (!filter->groups.text)
 		return true;
-	return mask ? mask & verdict->groups : filter->groups.ungrouped;
+	return mask ? mask & ruling->groups : filter->groups.ungrouped;
 }
 
 static bool message_matches(const regex_t *regex, const struct tchan_event *event)
@@ -134,12 +134,12 @@ static bool task_passes(struct filter *filter, const struct tchan_event *event)
 
 static bool passes_at_any_time(struct filter *filter, const struct tchan_event *event)
 {
-	const struct verdict *verdict;
+	const struct ruling *ruling;
 
 	if (!event->channel)
 		return true;
-	verdict = judge(filter, event->channel);
-	if (!verdict->selected || !ranges_hold(&filter->cpus, event->cpu))
+	ruling = judge(filter, event->channel);
+	if (!ruling->selected || !ranges_hold(&filter->cpus, event->cpu))
 		return false;
 	/* A lost record might have passed the remaining filters, so its loss is shown. */
 	if (event->type != TCHAN_EVENT_RECORD)
@@ -150,7 +150,7 @@ static bool passes_at_any_time(struct filter *filter, const struct tchan_event *
 		return true;
 	if (filter->level && event->level > filter->level)
 		return false;
-	return in_groups(filter, verdict, event->mask) && where_holds(&filter->where, event) &&
+	return in_groups(filter, ruling, event->mask) && where_holds(&filter->where, event) &&
 	       (!filter->grep || message_matches(filter->grep, event));
 }
 

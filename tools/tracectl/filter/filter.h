@@ -25,7 +25,7 @@ void ranges_parse(struct ranges *ranges, const char *option, const char *arg);
 bool ranges_hold(const struct ranges *ranges, u32 number);
 
 /* What the filter decides for one channel: whether it is @selected, and which @groups pass. */
-struct verdict {
+struct ruling {
 	const struct tchan_channel_info *channel;
 	bool selected;
 	u64 groups;
@@ -46,7 +46,7 @@ struct verdict {
  * @where: the conditions of --where
  * @grep: the pattern of --grep, or NULL
  * @window: the limits of --since, --until and --tail
- * @verdicts: a cache of the verdicts, indexed by the low bits of the channel's id
+ * @rulings: a cache of the rulings, indexed by the low bits of the channel's id
  */
 struct filter {
 	struct words channels;
@@ -62,7 +62,7 @@ struct filter {
 	struct where where;
 	regex_t *grep;
 	struct window window;
-	struct verdict verdicts[256];
+	struct ruling rulings[256];
 };
 
 /* Compiles @pattern as @filter->grep. A bad pattern is a usage error. */

@@ -7,6 +7,8 @@
 #include "util/container.h"
 #include "util/output.h"
 #include "util/progress.h"
+#include "util/spool.h"
+#include "vmcore/vmcore.h"
 #include "input.h"
 #include "look_ahead.h"
 
@@ -83,6 +85,31 @@ static void read_to_end(struct reader *reader, int fd)
 	} while ((size = read_more(reader, fd)));
 }
 
+/* Puts back what has been read, into a file that can be read twice: @fd, or a copy of it. */
+static int start_again(struct reader *reader, int fd)
+{
+	struct buffer *unread = &reader->unread;
+	struct stat status;
+	off_t size = 0;
+	int copy;
+
+	/* An image in debugfs has no size, and is another one each time that it is read. */
+	if (!fstat(fd, &status) && status.st_size &&
+	    lseek(fd, -(off_t)unread->length, SEEK_CUR) >= 0) {
+		unread->length = 0;
+		return fd;
+	}
+	copy = spool_temporary_descriptor();
+	do {
+		spool_write_at(copy, unread->data, unread->length, size);
+		size += (off_t)unread->length;
+		unread->length = 0;
+		progress_show("copied", size, 0);
+	} while (read_more(reader, fd));
+	close(fd);
+	return copy;
+}
+
 void input_read_file(struct reader *reader, const char *path)
 {
 	bool from_stdin = !strcmp(path, "-");
@@ -95,9 +122,16 @@ void input_read_file(struct reader *reader, const char *path)
 		fail_usage("%s is a terminal; name a file or use a pipe", reader->input_name);
 	if (reader->output && is_same_file(fd, reader->output))
 		fail_usage("-o names the file that is being read; choose another");
-	fd = look_ahead_in_file(reader, fd);
-	if (!read_more(reader, fd))
+	while (reader->unread.length < VMCORE_MAGIC_SIZE && read_more(reader, fd))
+		;
+	if (!reader->unread.length)
 		fail("%s is empty, not a tracechan image", reader->input_name);
+	if (vmcore_recognise(&reader->unread, reader->input_name))
+		fd = vmcore_to_image(start_again(reader, fd), reader->input_name);
+	if (look_ahead_is_needed(reader)) {
+		fd = start_again(reader, fd);
+		look_ahead_in_file(reader, fd);
+	}
 
 	reader_start(reader);
 	read_to_end(reader, fd);

@@ -3,11 +3,9 @@
  * Finds where a history ends, for --tail and for times such as -10s. A second reader, the
  * scout, goes through the whole history before the real reader starts.
  */
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/container.h"
-#include "util/spool.h"
 #include "feed.h"
 #include "look_ahead.h"
 
@@ -168,35 +166,12 @@ void look_ahead_in_kernel(struct reader *reader)
 	place_window(reader, -1, 0);
 }
 
-static int copy_of(const struct reader *reader, int fd)
+bool look_ahead_is_needed(const struct reader *reader)
 {
-	FILE *file = spool_temporary_file();
-	char bytes[64 * 1024];
-	ssize_t size;
-
-	while ((size = read(fd, bytes, sizeof(bytes))) > 0)
-		if (fwrite(bytes, 1, size, file) != (size_t)size)
-			break;
-	fd = dup(fileno(file));
-	if (size || fd < 0 || fseek(file, 0, SEEK_SET) || fclose(file))
-		fail("cannot make a temporary copy of %s: %m", reader->input_name);
-	return fd;
+	return reader->filter.window.has_tail || window_needs_end(&reader->filter.window);
 }
 
-int look_ahead_in_file(struct reader *reader, int fd)
+void look_ahead_in_file(struct reader *reader, int fd)
 {
-	const struct window *window = &reader->filter.window;
-	struct stat status;
-	off_t start;
-
-	if (!window->has_tail && !window_needs_end(window))
-		return fd;
-	/* An image in debugfs has no size, and is another one each time that it is read. */
-	start = !fstat(fd, &status) && status.st_size ? lseek(fd, 0, SEEK_CUR) : -1;
-	if (start < 0)
-		fd = copy_of(reader, fd);
-	/* An empty file is left to the real reader, which refuses it. */
-	if (pread(fd, &(char){ 0 }, 1, MAX(start, 0)) > 0)
-		place_window(reader, fd, MAX(start, 0));
-	return fd;
+	place_window(reader, fd, lseek(fd, 0, SEEK_CUR));
 }

@@ -73,7 +73,8 @@ void kernel_claim(const struct claim *claim, const char *action)
 	if (claim->level) {
 		netlink_put_u64(request, TCHAN_A_MASK, claim->mask);
 		netlink_put_u32(request, TCHAN_A_LEVEL, claim->level);
-		netlink_put_u64(request, TCHAN_A_LOCK_MIN_WAIT, claim->lock_min_wait_ns);
 	}
+	if (claim->level && claim->lock_min_wait_ns != U64_MAX)
+		netlink_put_u64(request, TCHAN_A_LOCK_MIN_WAIT, claim->lock_min_wait_ns);
 	netlink_call(request, NULL, NULL, action);
 }

@@ -33,7 +33,7 @@ void kernel_list_pending(pending_fn *take, void *context);
  * @size: the bytes of each CPU's ring
  * @level: the level to record up to; if it is 0, only @size is claimed
  * @mask: the groups to record
- * @lock_min_wait_ns: the shortest wait for a lock that is to be recorded
+ * @lock_min_wait_ns: the shortest wait for a lock that is to be recorded, or U64_MAX
  */
 struct claim {
 	const char *channel;

@@ -149,6 +149,7 @@ static void print_json(struct printer *printer, const struct tchan_event *event)
 		[TCHAN_DAMAGE_BLOCKS] = "blocks",
 		[TCHAN_DAMAGE_ENTRIES] = "entries",
 		[TCHAN_DAMAGE_BYTES] = "bytes",
+		[TCHAN_DAMAGE_PAGES] = "pages",
 	};
 
 	jsonl_begin(event_type_name(event));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pairs the beginnings and ends of one run's scopes, and knows which are open. */
+#include "lib/image/summary.h"
 #include "util/message.h"
 #include "run_notes.h"
 #include "scopes.h"
@@ -162,7 +163,7 @@ bool freeze_may_hide(const struct tchan_run *run, u64 since_ns)
 {
 	return run_has_ended(run) && run->frozen_ns > since_ns &&
 	       run->frozen != TCHAN_FROZEN_PANIC &&
-	       (run->frozen_refusals || run->ending == TCHAN_ENDING_RESET);
+	       (run->frozen_refusals || tchan_ending_ran_no_hook(run->ending));
 }
 
 struct walk {

@@ -111,7 +111,7 @@ static bool is_saved(struct numbered_files *files, struct reader *reader)
 	return false;
 }
 
-static void print_summary(const struct tchan_run *run, const char *path)
+static void print_summary(const struct tchan_run *run, const char *path, explain_fn *explain)
 {
 	char room[TCHAN_SUMMARY_MAX];
 	struct tchan_text line = TCHAN_TEXT(room);
@@ -127,16 +127,17 @@ static void print_summary(const struct tchan_run *run, const char *path)
 		tchan_text_string(&line, " UTC, ");
 	}
 	tchan_ending_describe(run, &line);
-	output_printf("%.*s\n", (int)line.length, room);
+	output_printf("%.*s; ", (int)line.length, room);
+	explain(path);
+	output_printf("\n");
 	output_flush();
 }
 
-static void write_file(struct reader *reader, const struct numbered_files *files)
+static void write_file(struct reader *reader, const struct numbered_files *files,
+		       struct tchan_run *run)
 {
-	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
-
 	next_part(reader, true);
-	find_run(reader->unread.data, reader->unread.length, &run);
+	find_run(reader->unread.data, reader->unread.length, run);
 	output_open(files->path, true);
 	output_write(reader->unread.data, reader->unread.length);
 	while (reader->behind) {
@@ -145,7 +146,6 @@ static void write_file(struct reader *reader, const struct numbered_files *files
 	}
 	output_close();
 	numbered_files_prune(files);
-	print_summary(&run, files->path);
 }
 
 static void release_incident(u32 incident, const char *path)
@@ -157,20 +157,26 @@ static void release_incident(u32 incident, const char *path)
 	free(whole);
 }
 
-static void save(u32 incident, struct numbered_files *files, int directory)
+static void save(u32 incident, struct numbered_files *files, int directory, explain_fn *explain)
 {
+	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
 	struct reader reader = { .incident = incident };
+	bool is_new;
 
 	input_open_run(&reader, TCHAN_SOURCE_KEPT, true);
 	numbered_files_next(files);
-	if (is_saved(files, &reader))
-		files->number--;
+	is_new = !is_saved(files, &reader);
+	if (is_new)
+		write_file(&reader, files, &run);
 	else
-		write_file(&reader, files);
+		files->number--;
 	free(reader.unread.data);
 	if (fsync(directory))
 		fail("cannot write the directory of %s: %m", files->path);
 	release_incident(incident, files->path);
+	/* This is last, so that the incident is safe whatever becomes of its explanation. */
+	if (is_new)
+		print_summary(&run, files->path, explain);
 }
 
 int save_open_directory(const char *directory)
@@ -185,7 +191,7 @@ int save_open_directory(const char *directory)
 	return fd;
 }
 
-bool save_incidents(const char *directory, u64 keep)
+bool save_incidents(const char *directory, u64 keep, explain_fn *explain)
 {
 	struct numbered_files files = { .keep = keep, .is_apart = is_of_trigger };
 	bool found = false;
@@ -204,7 +210,7 @@ bool save_incidents(const char *directory, u64 keep)
 
 	/* Another process may have saved the first incident while this one waited for the lock. */
 	for (; (incident = kernel_recorder().incident); found = true)
-		save(incident, &files, lock);
+		save(incident, &files, lock, explain);
 	close(lock);
 	free(prefix);
 	return found;

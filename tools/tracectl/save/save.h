@@ -5,6 +5,9 @@
 
 #include "lib/text/platform.h"
 
+/* Outputs a few words on the cause of the incident in the file @path. */
+typedef void explain_fn(const char *path);
+
 /* Creates @directory if need be, or fails. Returns a descriptor for it. */
 int save_open_directory(const char *directory);
 
@@ -12,6 +15,6 @@ int save_open_directory(const char *directory);
  * Saves every incident, or fails, and keeps the newest @keep files. Returns false if there was
  * no incident.
  */
-bool save_incidents(const char *directory, u64 keep);
+bool save_incidents(const char *directory, u64 keep, explain_fn *explain);
 
 #endif /* TRACECTL_SAVE_H */

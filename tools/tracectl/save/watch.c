@@ -30,7 +30,7 @@ static void stop(int number)
 	_exit(EXIT_SUCCESS);
 }
 
-static bool save_in_child(const char *directory, u64 keep)
+static bool save_in_child(const char *directory, u64 keep, explain_fn *explain)
 {
 	const pid_t pid = fork();
 	int status;
@@ -39,7 +39,7 @@ static bool save_in_child(const char *directory, u64 keep)
 		signal(SIGTERM, SIG_DFL);
 		signal(SIGINT, SIG_DFL);
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
-		save_incidents(directory, keep);
+		save_incidents(directory, keep, explain);
 		exit(EXIT_SUCCESS);
 	}
 	if (pid < 0)
@@ -47,7 +47,7 @@ static bool save_in_child(const char *directory, u64 keep)
 	return pid > 0 && waitpid(pid, &status, 0) == pid && !status;
 }
 
-void save_watch(const char *directory, u64 keep)
+void save_watch(const char *directory, u64 keep, explain_fn *explain)
 {
 	int retry_ms = MIN_RETRY_MS;
 	struct recorder recorder;
@@ -70,7 +70,7 @@ void save_watch(const char *directory, u64 keep)
 	for (;;) {
 		/* Asking for a family that is not there would have the kernel look for a module. */
 		const bool done = !module_is_loaded() || !notifications_join_incidents() ||
-				  save_in_child(directory, keep);
+				  save_in_child(directory, keep, explain);
 
 		sd_notify(true, "READY=1");
 		notifications_await(done ? IDLE_MS : retry_ms);

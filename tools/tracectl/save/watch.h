@@ -3,12 +3,12 @@
 #ifndef TRACECTL_SAVE_WATCH_H
 #define TRACECTL_SAVE_WATCH_H
 
-#include "lib/text/platform.h"
+#include "save.h"
 
 /*
  * Calls save_incidents() whenever there is an incident, until a signal ends the process. It
  * carries on after a full disk, and after a reload of the module.
  */
-_Noreturn void save_watch(const char *directory, u64 keep);
+_Noreturn void save_watch(const char *directory, u64 keep, explain_fn *explain);
 
 #endif /* TRACECTL_SAVE_WATCH_H */

@@ -84,9 +84,9 @@ static const struct object *object_of(const struct tchan_object_info *info)
 }
 
 /* Static functions may share a name. Then only their sizes tell them apart, if anything does. */
-static const struct symbol *find_symbol(const struct object *object, const struct code_place *code)
+static const struct symbol *find_symbol(const struct object *object, const char *name, u64 size)
 {
-	const struct symbol key = { .name = code->name }, *first, *end, *found = NULL;
+	const struct symbol key = { .name = name }, *first, *end, *found = NULL;
 
 	if (!object->nr_symbols)
 		return NULL;
@@ -102,7 +102,7 @@ static const struct symbol *find_symbol(const struct object *object, const struc
 		return first;
 
 	for (; first < end; first++) {
-		if (first->size > code->size || code->size - first->size >= MAX_PADDING)
+		if (first->size > size || size - first->size >= MAX_PADDING)
 			continue;
 		if (found)
 			return NULL;
@@ -111,7 +111,7 @@ static const struct symbol *find_symbol(const struct object *object, const struc
 	return found;
 }
 
-static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
+Dwarf_Word debuginfo_number(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word number;
@@ -122,12 +122,12 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherw
 /* Returns the place from which the inlined function @inlined was called. */
 static struct source_place call_place(Dwarf_Die *unit, Dwarf_Die *inlined)
 {
-	struct source_place place = { .line = number_of(inlined, DW_AT_call_line, 0) };
+	struct source_place place = { .line = debuginfo_number(inlined, DW_AT_call_line, 0) };
+	const size_t file = debuginfo_number(inlined, DW_AT_call_file, SIZE_MAX);
 	Dwarf_Files *files;
 
 	if (!dwarf_getsrcfiles(unit, &files, NULL))
-		place.file = dwarf_filesrc(files, number_of(inlined, DW_AT_call_file, SIZE_MAX),
-					   NULL, NULL);
+		place.file = dwarf_filesrc(files, file, NULL, NULL);
 	return place;
 }
 
@@ -137,62 +137,88 @@ static bool is_own_part(Dwarf_Die *inlined)
 	int line, column;
 
 	return !dwarf_decl_line(inlined, &line) && !dwarf_decl_column(inlined, &column) &&
-	       number_of(inlined, DW_AT_call_line, 0) == (Dwarf_Word)line &&
-	       number_of(inlined, DW_AT_call_column, 0) == (Dwarf_Word)column;
+	       debuginfo_number(inlined, DW_AT_call_line, 0) == (Dwarf_Word)line &&
+	       debuginfo_number(inlined, DW_AT_call_column, 0) == (Dwarf_Word)column;
 }
 
-/*
- * Adds the inlined callers to @places, whose first entry already has the innermost file and
- * line. Returns the number of places.
- */
-static size_t add_inlined(Dwarf_Die *unit, Dwarf_Addr address, struct source_place *places)
+int debuginfo_scopes(const struct code_place *code, Dwarf_Die **scopes)
 {
-	Dwarf_Die *lexical = NULL, *scopes = NULL;
-	size_t last = 0;
+	Dwarf_Die *lexical = NULL;
 	int count = 0;
 
 	/*
 	 * dwarf_getscopes() follows an inlined function to its definition.
 	 * dwarf_getscopes_die() follows it to its caller, which is what a stack needs.
 	 */
-	if (dwarf_getscopes(unit, address, &lexical) > 0)
-		count = dwarf_getscopes_die(lexical, &scopes);
+	*scopes = NULL;
+	if (dwarf_getscopes(code->unit, code->address, &lexical) > 0)
+		count = dwarf_getscopes_die(lexical, scopes);
+	free(lexical);
+	return count;
+}
+
+/*
+ * Adds the inlined callers to @places, whose first entry already has the innermost file and
+ * line. Returns the number of places.
+ */
+static size_t add_inlined(const struct code_place *code, struct source_place *places)
+{
+	Dwarf_Die *scopes;
+	const int count = debuginfo_scopes(code, &scopes);
+	size_t last = 0;
+
 	for (int i = 0; i < count; i++) {
 		if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine || is_own_part(&scopes[i]))
 			continue;
 		places[last].function = dwarf_diename(&scopes[i]);
 		if (places[last].function && last + 1 < DEBUGINFO_MAX_PLACES)
 			last++;
-		places[last] = call_place(unit, &scopes[i]);
+		places[last] = call_place(code->unit, &scopes[i]);
 	}
-	free(lexical);
 	free(scopes);
 	return last + 1;
+}
+
+bool debuginfo_locate(const struct tchan_frame_info *frame, bool exact, struct code_place *code)
+{
+	const char *plus = frame->symbol ? strchr(frame->symbol, '+') : NULL;
+	const struct object *object;
+	const struct symbol *symbol;
+	char *name, *end;
+	u64 offset;
+
+	if (!plus || !frame->object || !frame->object->name)
+		return false;
+	offset = strtoull(plus + 1, &end, 16);
+	if (*end != '/' || (!exact && !offset))
+		return false;
+	/* A return address may belong to the line after the call. */
+	offset -= !exact;
+	object = object_of(frame->object);
+	name = need(strndup(frame->symbol, plus - frame->symbol));
+	symbol = find_symbol(object, name, strtoull(end + 1, NULL, 16));
+	free(name);
+	if (!symbol || (symbol->size && offset >= symbol->size))
+		return false;
+
+	*code = (struct code_place){ .module = object->module, .symbol = symbol->name };
+	code->unit = dwfl_module_addrdie(object->module, symbol->address + offset, &code->bias);
+	code->address = symbol->address + offset - code->bias;
+	return code->unit;
 }
 
 size_t debuginfo_places(const struct code_place *code,
 			struct source_place places[static DEBUGINFO_MAX_PLACES])
 {
-	const struct object *object = object_of(code->object);
-	const struct symbol *symbol = find_symbol(object, code);
-	Dwarf_Addr address, bias;
-	Dwarf_Die *unit;
-	Dwfl_Line *row;
+	Dwfl_Line *row = dwfl_module_getsrc(code->module, code->address + code->bias);
 	size_t count;
 	int line;
 
-	if (!symbol || (symbol->size && code->offset >= symbol->size))
-		return 0;
-	address = symbol->address + code->offset;
-	unit = dwfl_module_addrdie(object->module, address, &bias);
-	row = dwfl_module_getsrc(object->module, address);
-	if (!unit || !row)
-		return 0;
-	places[0].file = dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL);
+	places[0].file = row ? dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL) : NULL;
 	if (!places[0].file)
 		return 0;
 	places[0].line = line;
-	count = add_inlined(unit, address - bias, places);
-	places[count - 1].function = symbol->name;
+	count = add_inlined(code, places);
+	places[count - 1].function = code->symbol;
 	return count;
 }

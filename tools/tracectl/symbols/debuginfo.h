@@ -3,6 +3,8 @@
 #ifndef TRACECTL_DEBUGINFO_H
 #define TRACECTL_DEBUGINFO_H
 
+#include <elfutils/libdwfl.h>
+
 #include "lib/image/event.h"
 
 #define DEBUGINFO_MAX_PLACES	32
@@ -14,20 +16,32 @@ struct source_place {
 	unsigned int line;
 };
 
-/* @offset bytes into the symbol @name, which the kernel took to have @size bytes. */
+/* A place in the code of a debug file. @address is as in the DWARF of @unit. */
 struct code_place {
-	const struct tchan_object_info *object;
-	const char *name;
-	u64 offset;
-	u64 size;
+	Dwfl_Module *module;
+	Dwarf_Die *unit;
+	Dwarf_Addr address;
+	Dwarf_Addr bias;
+	const char *symbol;
 };
 
 /*
- * Fills @places with the inlined functions at @code, innermost first, and then with
- * the function that holds them. Returns how many: 0 unless a file has the object's
- * build id and leaves no doubt.
+ * Finds the code of @frame, which is a return address unless it is @exact. Returns false unless
+ * a file has the build id of the frame's object, and leaves no doubt.
+ */
+bool debuginfo_locate(const struct tchan_frame_info *frame, bool exact, struct code_place *code);
+
+/* Sets *@scopes to the scopes around @code, innermost first, to be freed. Returns how many. */
+int debuginfo_scopes(const struct code_place *code, Dwarf_Die **scopes);
+
+/*
+ * Fills @places with the inlined functions at @code, innermost first, and then with the function
+ * that holds them. Returns how many, which is 0 if the file has no line for it.
  */
 size_t debuginfo_places(const struct code_place *code,
 			struct source_place places[static DEBUGINFO_MAX_PLACES]);
+
+/* Returns the number that is the attribute @name of @die, or @otherwise. */
+Dwarf_Word debuginfo_number(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise);
 
 #endif /* TRACECTL_DEBUGINFO_H */

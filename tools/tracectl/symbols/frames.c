@@ -39,24 +39,9 @@ static const char *copy_until(const char *string, const char *stops)
 static size_t find_places(const struct tchan_frame_info *info, bool exact,
 			  struct source_place *places)
 {
-	const char *plus = info->symbol ? strchr(info->symbol, '+') : NULL;
-	struct code_place code = { .object = info->object };
-	char *name, *end;
-	size_t count;
+	struct code_place code;
 
-	if (!plus || !info->object || !info->object->name)
-		return 0;
-	code.offset = strtoull(plus + 1, &end, 16);
-	if (*end != '/' || (!exact && !code.offset))
-		return 0;
-	code.size = strtoull(end + 1, NULL, 16);
-	/* A return address may belong to the line after the call. */
-	code.offset -= !exact;
-	name = need(strndup(info->symbol, plus - info->symbol));
-	code.name = name;
-	count = debuginfo_places(&code, places);
-	free(name);
-	return count;
+	return debuginfo_locate(info, exact, &code) ? debuginfo_places(&code, places) : 0;
 }
 
 /* Only the kernel's functions are hidden by name, since a module may use any name. */
@@ -190,6 +175,18 @@ struct frames frames_of_event(const struct tchan_event *event)
 	return is_trap(event) ? frames_of_interrupted(event->stack) : frames_of(event->stack);
 }
 
+bool frames_share_module(const struct frames *a, const struct frames *b)
+{
+	for (size_t i = 0; i < a->count; i++) {
+		const struct frame *frame = a->items[i];
+
+		for (size_t j = 0; j < b->count && frame->module && !frame->hidden; j++)
+			if (!strcmp(frame->module, b->items[j]->module ?: ""))
+				return true;
+	}
+	return false;
+}
+
 void frames_free(struct frames *frames)
 {
 	free(frames->items);
@@ -221,24 +218,27 @@ void frame_print_line(const struct frame *frame)
 	output_write("\n", 1);
 }
 
+void frame_write_members(const struct frame *frame, bool with_symbol)
+{
+	jsonl_string("function", frame->function);
+	if (with_symbol)
+		jsonl_string("symbol", frame->symbol);
+	if (frame->module)
+		jsonl_string("module", frame->module);
+	if (frame->file) {
+		jsonl_string("file", frame->file);
+		jsonl_number("line", frame->line);
+	}
+	if (frame->inlined)
+		jsonl_bool("inlined", true);
+}
+
 void frames_to_json(const struct frames *frames, bool with_symbols)
 {
 	jsonl_open_array("frames");
 	for (size_t i = 0; i < frames->count; i++) {
-		const struct frame *frame = frames->items[i];
-
 		jsonl_open_object(NULL);
-		jsonl_string("function", frame->function);
-		if (with_symbols)
-			jsonl_string("symbol", frame->symbol);
-		if (frame->module)
-			jsonl_string("module", frame->module);
-		if (frame->file) {
-			jsonl_string("file", frame->file);
-			jsonl_number("line", frame->line);
-		}
-		if (frame->inlined)
-			jsonl_bool("inlined", true);
+		frame_write_members(frames->items[i], with_symbols);
 		jsonl_close_object();
 	}
 	jsonl_close_array();

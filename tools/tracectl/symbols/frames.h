@@ -57,6 +57,9 @@ struct frames frames_of_interrupted(const struct tchan_stack_info *stack);
 /* Returns a record's stack. That of an oops, BUG, warning, lockup or stall is interrupted. */
 struct frames frames_of_event(const struct tchan_event *event);
 
+/* Whether both stacks pass through one module, other than the tracer. */
+bool frames_share_module(const struct frames *a, const struct frames *b);
+
 void frames_free(struct frames *frames);
 
 /* Outputs "SYMBOL (FILE:LINE)" or "FUNCTION (FILE:LINE, inlined)", with no newline. */
@@ -64,6 +67,9 @@ void frame_print(const struct frame *frame);
 
 /* Outputs the same text as a whole line of a stack. */
 void frame_print_line(const struct frame *frame);
+
+/* Writes the members of one frame, into the JSON object that is open. */
+void frame_write_members(const struct frame *frame, bool with_symbol);
 
 /* Writes the member "frames". Each frame has its "symbol" only @with_symbols. */
 void frames_to_json(const struct frames *frames, bool with_symbols);

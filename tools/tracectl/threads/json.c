@@ -26,6 +26,7 @@ static void write_wait(const struct threads *threads, const struct wait *wait)
 	} else {
 		jsonl_null("holder");
 	}
+	jsonl_bool("from_snapshot", wait->lock->id & LOCK_OF_SNAPSHOT);
 	jsonl_number("start_ns", wait->start_ns);
 	jsonl_number("age_ns", threads_age(threads, wait->start_ns));
 	jsonl_close_object();
@@ -102,7 +103,7 @@ void deadlock_print_json(const struct threads *threads, const struct thread *lea
 	const struct thread *thread = leader;
 
 	jsonl_begin("deadlock");
-	jsonl_bool("certain", age_ns >= DEADLOCK_CERTAIN_NS);
+	jsonl_bool("certain", threads_deadlock_is_certain(threads, leader));
 	jsonl_number("age_ns", age_ns);
 	jsonl_open_array("cycle");
 	do {

@@ -26,22 +26,23 @@ static void print_wait(const struct threads *threads, const struct wait *wait)
 {
 	const struct lock *lock = wait->lock;
 
-	output_printf("    - waiting to lock ");
+	output_printf(lock->is_work ? "    - waiting for the work item " : "    - waiting to lock ");
 	output_escaped(lock->name);
 	if (lock->holder) {
-		output_printf(", held by %u (", lock->holder->pid);
+		output_printf(", %s by %u (", lock->is_work ? "run" : "held", lock->holder->pid);
 		output_escaped(lock->holder->comm);
 		output_printf(")");
 	} else {
-		output_printf(", holder unknown");
+		output_printf(lock->is_work ? ", which has not started" : ", holder unknown");
 	}
-	output_printf("; %s%s, for %s\n", lock->kind, wait->read ? " to read" : "",
+	output_printf("; %s%s, for %s%s\n", lock->kind, wait->read ? " to read" : "",
+		      lock->id & LOCK_OF_SNAPSHOT ? "up to " : "",
 		      human_duration(threads_age(threads, wait->start_ns)).text);
 }
 
 static void print_hold(const struct lock *lock)
 {
-	output_printf("    - holds ");
+	output_printf(lock->is_work ? "    - runs the work item " : "    - holds ");
 	output_escaped(lock->name);
 	output_printf(", %zu waiting", lock->waiting);
 	if (lock->taken.count) {
@@ -203,7 +204,8 @@ static void print_cycle(const struct threads *threads, const struct thread *lead
 	const u64 age_ns = threads_deadlock_age(threads, leader);
 	const struct thread *thread = leader;
 
-	output_printf("\n== %sdeadlock, for %s: ", age_ns < DEADLOCK_CERTAIN_NS ? "possible " : "",
+	output_printf("\n== %sdeadlock, for %s: ",
+		      threads_deadlock_is_certain(threads, leader) ? "" : "possible ",
 		      human_duration(age_ns).text);
 	do {
 		print_name(thread);
@@ -247,10 +249,9 @@ static void print_totals(const struct printing *printing)
 		output_printf(", and %zu uncertain", printing->uncertain);
 	output_printf("; waiting for a lock: %zu; deadlocks: %zu\n", printing->waiting,
 		      printing->deadlocks);
-	output_printf("# Holders are known only for waits that began while 'locks' was on,\n"
-		      "# and uncontended locks not at all.\n"
-		      "# 'deadlocks' counts only cycles of locks. A cycle through any other wait,\n"
-		      "# as for a work item or a completion, is not seen.\n");
+	output_printf("# A lock that nobody waits for is not seen.\n"
+		      "# 'deadlocks' counts cycles of locks and work items. A cycle through any other\n"
+		      "# wait, as for a completion, is not seen.\n");
 }
 
 size_t threads_print(const struct threads *threads, const struct threads_view *view)

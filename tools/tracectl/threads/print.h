@@ -4,7 +4,7 @@
 #define TRACECTL_THREADS_PRINT_H
 
 #include "filter/filter.h"
-#include "threads.h"
+#include "tasks/threads.h"
 
 /**
  * struct threads_view - what to show; a deadlock is shown whole if any of its tasks is chosen

@@ -4,7 +4,7 @@
 #define TRACECTL_PROC_H
 
 #include "filter/filter.h"
-#include "threads.h"
+#include "tasks/threads.h"
 
 /* Fails unless /proc numbers the tasks as the recorder does. */
 void proc_require_host(void);

@@ -2,11 +2,12 @@
 /* The sink of "tracectl threads", which prints a thread dump once it has the whole image. */
 #include "print/processes.h"
 #include "print/run_notes.h"
+#include "tasks/image.h"
+#include "tasks/snapshot.h"
 #include "util/output.h"
-#include "image.h"
 #include "proc.h"
 #include "sink.h"
-#include "snapshot.h"
+#include "summary.h"
 
 struct thread_dump {
 	struct sink sink;
@@ -50,7 +51,7 @@ static void warn_if_locks_is_off(void)
 
 		if (!strcmp(channel->name, "locks") &&
 		    (!channel->mask || channel->level < TCHAN_INFO))
-			note("'locks' is off, so no lock is shown; see 'tracectl set locks all'");
+			note("'locks' is off, so holders may be missing; see 'tracectl set locks all'");
 	}
 	channels_free(&channels);
 }

@@ -49,6 +49,16 @@ void fail(const char *format, ...)
 	exit(EXIT_FAILURE);
 }
 
+void fail_with(int status, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(format, args);
+	va_end(args);
+	exit(status);
+}
+
 void fail_usage(const char *format, ...)
 {
 	va_list args;

@@ -5,7 +5,8 @@
 
 #include "lib/text/platform.h"
 
-#define EXIT_USAGE 2
+#define EXIT_USAGE		2
+#define EXIT_IN_RESERVED_RAM	3
 
 /*
  * Has messages start with "@file:@line: ", until it is called with NULL. Bad usage in a file is
@@ -16,6 +17,7 @@ void message_set_place(const char *file, unsigned int line);
 __printf(1, 2) void note(const char *format, ...);
 __printf(1, 2) _Noreturn void fail(const char *format, ...);
 __printf(1, 2) _Noreturn void fail_usage(const char *format, ...);
+__printf(2, 3) _Noreturn void fail_with(int status, const char *format, ...);
 
 /* Returns @memory, the result of an allocation, or fails if it is NULL. */
 static inline void *need(void *memory)

@@ -31,7 +31,7 @@ static void check(bool succeeded)
 		     directory());
 }
 
-FILE *spool_temporary_file(void)
+int spool_temporary_descriptor(void)
 {
 	char *path;
 	int fd;
@@ -40,7 +40,15 @@ FILE *spool_temporary_file(void)
 	fd = mkstemp(path);
 	check(fd >= 0 && !unlink(path));
 	free(path);
-	return need(fdopen(fd, "w+"));
+	return fd;
+}
+
+void spool_write_at(int fd, const void *bytes, size_t size, off_t offset)
+{
+	for (ssize_t written; size; size -= written, bytes += written, offset += written) {
+		written = pwrite(fd, bytes, size, offset);
+		check(written > 0);
+	}
 }
 
 static void write_extent(FILE *file, struct spool_text *text)
@@ -85,7 +93,7 @@ void spool_add(struct spool *spool, struct spool_text *text, const void *bytes, 
 		return;
 
 	if (!spool->file)
-		spool->file = spool_temporary_file();
+		spool->file = need(fdopen(spool_temporary_descriptor(), "w+"));
 	for (text = spool->staged; text; text = text->next_staged)
 		write_extent(spool->file, text);
 	check(!fflush(spool->file));

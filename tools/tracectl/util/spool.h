@@ -36,7 +36,10 @@ struct spool {
 };
 
 /* Opens a file in $TMPDIR that has no name, and so vanishes when it is closed. */
-FILE *spool_temporary_file(void);
+int spool_temporary_descriptor(void);
+
+/* Writes to such a file, or fails. */
+void spool_write_at(int fd, const void *bytes, size_t size, off_t offset);
 
 void spool_add(struct spool *spool, struct spool_text *text, const void *bytes, size_t size);
 

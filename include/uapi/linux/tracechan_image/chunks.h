@@ -31,6 +31,9 @@ enum tchan_chunk_type {
 	TCHAN_CHUNK_SNAPSHOT	= 20,	/* struct tchan_snapshot */
 	TCHAN_CHUNK_TASK	= 21,	/* struct tchan_task_def */
 	TCHAN_CHUNK_REFUGE	= 22,	/* struct tchan_refuge_def; only in reserved RAM */
+	TCHAN_CHUNK_SIGNPOST	= 23,	/* struct tchan_signpost; only in a kernel's memory */
+	TCHAN_CHUNK_BLOCKER	= 24,	/* struct tchan_blocker_def */
+	TCHAN_CHUNK_REGISTERS	= 25,	/* struct tchan_registers_def */
 };
 
 /**

@@ -16,6 +16,7 @@ enum tchan_ending {
 	TCHAN_ENDING_FREEZE,	/* the image is a copy, made when the run was frozen */
 	TCHAN_ENDING_EMERGENCY,	/* a restart without a shutdown: SysRq-b, softdog */
 	TCHAN_ENDING_TRIGGER,	/* the image is a copy, which a trigger has kept */
+	TCHAN_ENDING_DUMP,	/* the run had not ended when the kernel's memory was dumped */
 };
 
 enum tchan_frozen {
@@ -144,10 +145,18 @@ struct tchan_clock_def {
 	__u32 clock;
 };
 
-/* What was found damaged in recovered memory, and left out of the image. */
+/**
+ * struct tchan_damage - what a recovery has left out of the image
+ * @blocks: the blocks that were damaged
+ * @entries: the definitions that were damaged
+ * @absent: the run's pages that a dump of memory lacks. The body may end before this member.
+ * @reserved: 0
+ */
 struct tchan_damage {
 	__u32 blocks;
 	__u32 entries;
+	__u32 absent;
+	__u32 reserved;
 };
 
 #define TCHAN_BANK_DISMISSED	0x1	/* not to be kept, however it ended */

@@ -8,7 +8,7 @@
 
 /* The waits for locks that were open when the image was taken, or when its run ended. */
 
-/* Also the bits of the groups of the channel "locks". */
+/* All but the last are also the bits of the groups of the channel "locks". */
 enum tchan_lock_kind {
 	TCHAN_LOCK_MUTEX,
 	TCHAN_LOCK_RWSEM,
@@ -17,9 +17,13 @@ enum tchan_lock_kind {
 	TCHAN_LOCK_RWLOCK,
 	TCHAN_LOCK_SEMAPHORE,
 	TCHAN_LOCK_PERCPU_RWSEM,
+	TCHAN_LOCK_WORK,	/* a work item, whose holder is the worker that runs it */
 };
 
 #define TCHAN_LOCK_NAME_SIZE	52
+
+/* So starts the name of a TCHAN_LOCK_PERCPU_RWSEM that keeps writers out of a file system. */
+#define TCHAN_FROZEN_FS_NAME	"frozen file system"
 
 /**
  * struct tchan_lock_def - a lock that has waiters
@@ -27,7 +31,7 @@ enum tchan_lock_kind {
  * @holder_pid: the thread that was last seen to hold it, or 0 if none is known
  * @holder_stack: where that waited for it, or TCHAN_STACK_NONE
  * @holder_comm: its name
- * @name: the lock's symbol, or '#' and a hash of its address
+ * @name: what the lock is part of, or its symbol, or '#' and a hash of its address
  */
 struct tchan_lock_def {
 	__u32 kind;
@@ -122,7 +126,7 @@ struct tchan_snapshot {
 #define TCHAN_TASK_IOWAIT		0x80
 
 /**
- * struct tchan_task_def - a task that was blocked, or on a CPU
+ * struct tchan_task_def - a task that was blocked, on a CPU, or the holder of a lock
  * @off_cpu_ns: the time since it last got a CPU, or 0. It has been blocked for no longer.
  * @pid: its thread id
  * @process: its process id
@@ -141,6 +145,41 @@ struct tchan_task_def {
 	__u32 state;
 	__u32 flags;
 	char comm[TCHAN_COMM_SIZE];
+};
+
+/**
+ * struct tchan_blocker_def - what a task of the snapshot waits for, as its stack shows
+ * @pid: that task
+ * @id: equal for the tasks that wait for the same thing
+ * @flags: TCHAN_WAIT_*
+ * @reserved: 0
+ * @lock: the lock or work item. A lock's holder is the task at the address in its owner field,
+ *	which is a bystander if the real holder has exited.
+ */
+struct tchan_blocker_def {
+	__u32 pid;
+	__u32 id;
+	__u32 flags;
+	__u32 reserved;
+	struct tchan_lock_def lock;
+};
+
+#define TCHAN_MAX_REGISTERS	32
+
+/**
+ * struct tchan_registers_def - the general registers at an oops, as the kernel has printed them
+ * @pid: that of the oops's record
+ * @stack: that of the oops's record
+ * @count: how many of @values are valid
+ * @reserved: 0
+ * @values: by the numbers that DWARF has for the registers of the run's machine
+ */
+struct tchan_registers_def {
+	__u32 pid;
+	__u32 stack;
+	__u32 count;
+	__u32 reserved;
+	__u64 values[TCHAN_MAX_REGISTERS];
 };
 
 #endif /* _UAPI_LINUX_TRACECHAN_IMAGE_STATE_H */

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The memory in an ELF or kdump-compressed dump, through libkdumpfile. */
+#include <libkdumpfile/kdumpfile.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+#include "util/message.h"
+#include "dump_file.h"
+
+/**
+ * struct dump_file - an open dump
+ * @memory: its interface
+ * @context: the library's
+ * @frames: a bit for each of the dumped kernel's own pages that is in the file
+ * @frame_size: the size of those
+ * @start: the address of the stretch of such pages that was last looked up
+ * @end: the address after it
+ */
+struct dump_file {
+	struct memory memory;
+	kdump_ctx_t *context;
+	kdump_bmp_t *frames;
+	kdump_num_t frame_size;
+	u64 start;
+	u64 end;
+};
+
+static bool next_page(struct memory *memory, u64 *address)
+{
+	struct dump_file *file = (struct dump_file *)memory;
+	kdump_addr_t first = *address / file->frame_size, end;
+
+	if (*address >= file->start && *address < file->end)
+		return true;
+	if (kdump_bmp_find_set(file->frames, &first))
+		return false;
+	end = first;
+	if (kdump_bmp_find_clear(file->frames, &end) ||
+	    __builtin_mul_overflow(MAX(end, first + 1), file->frame_size, &file->end))
+		return false;
+	file->start = first * file->frame_size;
+	*address = MAX(*address, file->start);
+	return *address < file->end;
+}
+
+static bool read_page(struct memory *memory, u64 address, void *to, size_t size)
+{
+	struct dump_file *file = (struct dump_file *)memory;
+	const kdump_status status = kdump_read(file->context, KDUMP_MACHPHYSADDR, address, to, &size);
+
+	if (status == KDUMP_ERR_SYSTEM || status == KDUMP_ERR_NOTIMPL)
+		fail("cannot read %s: %s", memory->name, kdump_get_err(file->context));
+	if (status && status != KDUMP_ERR_NODATA && !memory->flaw)
+		memory->flaw = status == KDUMP_ERR_EOF ? DUMP_CUT_OFF : "is damaged";
+	return !status;
+}
+
+static void require(const struct dump_file *file, kdump_status status)
+{
+	if (status)
+		fail("%s %s, and cannot be read as a vmcore: %s", file->memory.name,
+		     file->memory.flaw ?: status == KDUMP_ERR_EOF ? DUMP_CUT_OFF :
+					  "is damaged or of an unknown kind",
+		     kdump_get_err(file->context));
+}
+
+struct memory *dump_file_open(int fd, const char *name, const char *flaw)
+{
+	struct dump_file *file = need(calloc(1, sizeof(*file)));
+	kdump_attr_t frames = { .type = KDUMP_BITMAP };
+
+	file->memory = (struct memory){ name, flaw, next_page, read_page };
+	file->context = need(kdump_new());
+	require(file, kdump_set_number_attr(file->context, KDUMP_ATTR_FILE_MMAP_POLICY,
+					    KDUMP_MMAP_NEVER));
+	require(file, kdump_open_fd(file->context, fd));
+	require(file, kdump_get_number_attr(file->context, KDUMP_ATTR_PAGE_SIZE, &file->frame_size));
+	require(file, kdump_get_typed_attr(file->context, KDUMP_ATTR_FILE_PAGEMAP, &frames));
+	file->frames = frames.val.bitmap;
+	return &file->memory;
+}
+
+void dump_file_close(struct memory *memory)
+{
+	kdump_free(((struct dump_file *)memory)->context);
+	free(memory);
+}
