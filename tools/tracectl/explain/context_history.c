@@ -5,16 +5,20 @@
 #include "util/arith.h"
 #include "context.h"
 
-/* A module that came or went longer than this before a failure is not mentioned. */
+/* A module's load, an error or a decision longer than this before a failure is not mentioned. */
 #define SHORTLY_NS	(600 * 1000000000ULL)
+
+/* The records of just anybody are of interest only if they came this close to the end. */
+#define JUST_BEFORE_NS	(10 * 1000000000ULL)
 
 #define LINES_OF_EACH	3
 
-/* The lines that were chosen for a list, from several tails. */
+/* The lines that were chosen for a list. They lie no more than @reach_ns before @until_ns. */
 struct choice {
 	const struct line *lines[2 * TAIL_LINES];
 	size_t count;
 	u64 until_ns;
+	u64 reach_ns;
 };
 
 /* What a task that hangs has written since it was first reported is of interest too. */
@@ -26,6 +30,11 @@ static u64 end_of_lead_up(const struct verdict *verdict)
 	       verdict->culprit.time_ns : verdict->evidence->end_ns;
 }
 
+static struct choice choice_within(const struct verdict *verdict, u64 reach_ns)
+{
+	return (struct choice){ .until_ns = end_of_lead_up(verdict), .reach_ns = reach_ns };
+}
+
 static bool is_same_line(const struct line *a, const struct line *b)
 {
 	return a->time_ns == b->time_ns && a->cpu == b->cpu && !strcmp(a->message, b->message);
@@ -33,7 +42,8 @@ static bool is_same_line(const struct line *a, const struct line *b)
 
 static void choose_line(struct choice *choice, const struct line *line)
 {
-	if (!line || line->time_ns > choice->until_ns)
+	if (!line || line->time_ns > choice->until_ns ||
+	    choice->until_ns - line->time_ns > choice->reach_ns)
 		return;
 	for (size_t i = 0; i < choice->count; i++)
 		if (is_same_line(choice->lines[i], line))
@@ -79,14 +89,16 @@ static void list_records(struct verdict *verdict)
 	const struct recent *recent = &verdict->evidence->recent;
 	const char *module = verdict->suspect.module;
 	const struct tail *of_module = module ? recent_of_module(recent, module) : NULL;
-	struct choice choice = { .until_ns = end_of_lead_up(verdict) };
+	struct choice choice = choice_within(verdict, U64_MAX);
 	char what[128], command[128];
 
 	choose_tail(&choice, of_module);
 	if (verdict->has_culprit)
 		choose_tail(&choice, recent_of_writer(recent, &verdict->culprit));
-	if (!choice.count && verdict->cause)
+	if (verdict->cause && !verdict->has_culprit && !module) {
+		choice.reach_ns = JUST_BEFORE_NS;
 		choose_tail(&choice, &recent->all);
+	}
 	list_choice(&verdict->page, LIST_RECORDS, &choice, ARRAY_SIZE(choice.lines));
 	if (!module || of_module)
 		return;
@@ -100,7 +112,7 @@ static void list_errors(struct verdict *verdict)
 {
 	const struct evidence *evidence = verdict->evidence;
 	const struct report *last[REPORT_CHECK] = {};
-	struct choice choice = { .until_ns = end_of_lead_up(verdict) };
+	struct choice choice = choice_within(verdict, verdict->cause ? SHORTLY_NS : U64_MAX);
 	const bool is_hang = verdict->cause >= CAUSE_DEADLOCK && verdict->cause <= CAUSE_RCU_STALL;
 
 	for_each_report(report, evidence)
@@ -110,8 +122,9 @@ static void list_errors(struct verdict *verdict)
 		    !is_same_line(&report->line, &verdict->culprit))
 			last[report->kind] = report;
 	choose_tail(&choice, &evidence->recent.errors);
-	for (size_t kind = 0; kind < ARRAY_SIZE(last) && choice.count < ARRAY_SIZE(choice.lines); kind++)
-		choose_line(&choice, last[kind] ? &last[kind]->line : NULL);
+	for (size_t kind = 0; kind < ARRAY_SIZE(last); kind++)
+		if (last[kind] && choice.count < ARRAY_SIZE(choice.lines))
+			choose_line(&choice, &last[kind]->line);
 	list_choice(&verdict->page, LIST_ERRORS, &choice, TAIL_LINES);
 	/* An oops is too grave to give way to later errors. */
 	if (last[REPORT_OOPS])
@@ -175,7 +188,7 @@ static void list_scope(const struct scope *scope, void *context)
 void context_add_history(struct verdict *verdict)
 {
 	const struct evidence *evidence = verdict->evidence;
-	struct choice decisions = { .until_ns = end_of_lead_up(verdict) };
+	struct choice decisions = choice_within(verdict, SHORTLY_NS);
 
 	list_records(verdict);
 	list_errors(verdict);

@@ -8,6 +8,9 @@
 #include "context.h"
 #include "plumbing.h"
 
+/* A task that has been blocked for less than this is only passing through. */
+#define BRIEFLY_NS	1000000000ULL
+
 /**
  * struct group - tasks or CPUs that do the same
  * @frames: their stack, or NULL if @what says it all
@@ -74,7 +77,8 @@ static void group_if_blocked(void *item, void *groups)
 	const struct thread *thread = item;
 	struct group *group, key = { .frames = thread_frames(thread), .first = thread };
 
-	if (thread_is_on_cpu(thread) || (*thread->state != 'D' && !thread->wait))
+	if (thread_is_on_cpu(thread) || (*thread->state != 'D' && !thread->wait) ||
+	    (thread->seen.off_cpu_ns && thread->seen.off_cpu_ns < BRIEFLY_NS))
 		return;
 	group = map_find_or_add(groups, &group_map, &key);
 	buffer_append(&group->members, &thread->pid, sizeof(thread->pid));

@@ -10,11 +10,15 @@
 /* The lines of one report of the kernel's are no further apart than this. */
 #define REPORT_GAP_NS	500000000ULL
 
-/* @report_ns is the time of its latest line, while it is printing one of the kernel's reports. */
+/*
+ * While it is printing one of the kernel's reports, @report_ns is the time of its latest line, and
+ * @is_warning says whether that is a WARN.
+ */
 struct writer {
 	u64 key;
 	u64 last_ns;
 	u64 report_ns;
+	bool is_warning;
 	struct tail tail;
 };
 
@@ -107,11 +111,11 @@ static struct writer *writer_of(struct recent *recent, const struct line *line)
 static bool begins_report(const char *message)
 {
 	static const char *const starts[] = {
-		"------------[ cut here ]*", "BUG: *", "Oops*", "general protection fault*",
-		"divide error*", "invalid opcode*", "stack segment*", "Unable to handle kernel*",
-		"Internal error*", "Kernel panic*", "INFO: task *", "*watchdog: *",
-		"rcu: INFO: *", "NMI backtrace for*", "Sending NMI*", "* invoked oom-killer*",
-		"---[ end *", "tracechan: *",
+		"*--\\[ cut here *", "---\\[ end *", "WARNING: *", "BUG: *",
+		"kernel BUG at *", "Oops*", "general protection fault*", "divide error*",
+		"invalid opcode*", "stack segment*", "Unable to handle kernel*", "Internal error*",
+		"Kernel panic*", "INFO: task *", "INFO: NMI handler*", "*watchdog: *", "rcu: INFO: *",
+		"NMI backtrace for*", "Sending NMI*", "* invoked oom-killer*", "tracechan: *",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
@@ -127,8 +131,12 @@ static bool is_part_of_report(struct writer *writer, const struct line *line)
 
 	if (!goes_on && !begins_report(line->message))
 		return false;
-	/* What follows the end of a warning is the task's own again. */
-	writer->report_ns = tchan_glob("---[ end trace*", line->message) ? 0 : line->time_ns;
+	writer->is_warning = (goes_on && writer->is_warning) ||
+			     tchan_glob("WARNING: *", line->message);
+	writer->report_ns = line->time_ns;
+	/* What follows the end of a warning is the task's own again, but an oops goes on. */
+	if (writer->is_warning && tchan_glob("---\\[ end trace*", line->message))
+		writer->report_ns = 0;
 	return true;
 }
 
