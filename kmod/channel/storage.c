@@ -203,6 +203,7 @@ static void update_definition_page(struct tchan_core *core)
 	if (!copy && old) {
 		tchan_pool_put_page(old);
 		old = NULL;
+		core->definition_page = NULL;
 		copy = tchan_pool_get_page(tchan_live_bank.base);
 	}
 	if (!copy)

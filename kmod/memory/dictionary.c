@@ -288,7 +288,7 @@ void tchan_dictionary_free(struct tchan_dictionary *dictionary, const struct tch
 {
 	const u32 offset = (const void *)chunk - dictionary->area, size = chunk->size;
 
-	tchan_chunk_erase(dictionary->area + offset);
+	tchan_chunk_erase(dictionary->area + offset, size);
 	give_back(dictionary, offset / GRANULE, granules_of(size));
 	atomic_sub(ALIGN(size, GRANULE), &dictionary->used);
 	atomic_inc(&dictionary->changes);

@@ -10,23 +10,29 @@
 
 #include "lib/recover/bank_layout.h"
 
-/* Finishes a chunk whose first 8 bytes are zero in one store, so that a reset tears nothing. */
-static inline void tchan_chunk_publish(struct tchan_chunk *chunk)
+/* For a chunk that somebody else may overwrite, so that its own size cannot be trusted. */
+static inline void __tchan_chunk_publish(struct tchan_chunk *chunk, size_t size)
 {
-	const u64 check = tchan_chunk_check(chunk, chunk->size);
+	const u64 check = tchan_chunk_check(chunk, size);
 
 	/* The rest before the sync word and the check. Readers verify the check. */
 	smp_store_release((u64 *)chunk, check << 32 | TCHAN_CHUNK_SYNC);
 }
 
+/* Finishes a chunk whose first 8 bytes are zero in one store, so that a reset tears nothing. */
+static inline void tchan_chunk_publish(struct tchan_chunk *chunk)
+{
+	__tchan_chunk_publish(chunk, chunk->size);
+}
+
 /* Zeroes a chunk. Its size goes last, so that a reset finds an unfinished entry and no damage. */
-static inline void tchan_chunk_erase(struct tchan_chunk *chunk)
+static inline void tchan_chunk_erase(struct tchan_chunk *chunk, size_t size)
 {
 	u64 *words = (u64 *)chunk;
 
 	WRITE_ONCE(words[0], 0);
 	barrier();
-	memset(words + 2, 0, tchan_chunk_body_size(chunk));
+	memset(words + 2, 0, size - sizeof(*chunk));
 	barrier();
 	WRITE_ONCE(words[1], 0);
 }
@@ -43,7 +49,7 @@ static __always_inline void tchan_place_post(struct tchan_chunk *chunk, enum tch
 	chunk->type = type;
 	chunk->id = id;
 	memcpy(chunk + 1, body, size);
-	tchan_chunk_publish(chunk);
+	__tchan_chunk_publish(chunk, sizeof(*chunk) + size);
 }
 
 /* Copies the @size bytes of a place. False if it is empty, or changes too fast to be read. */

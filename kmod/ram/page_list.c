@@ -10,6 +10,7 @@
 #include <linux/io.h>
 #include <linux/mm.h>
 #include <linux/random.h>
+#include <linux/slab.h>
 
 #include "base/arch/address.h"
 #include "page_list.h"
@@ -18,7 +19,7 @@
 #define GROUPS_PER_LIST	(TCHAN_PAGE_LIST_ENTRIES / PAGES_PER_FRAME)
 
 /* A bigger history is never worth an OOM kill. */
-#define LISTED_GFP	(GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
+#define LISTED_GFP	(GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
 
 struct tchan_page_list *tchan_listed_pages;
 
@@ -26,17 +27,13 @@ static struct tchan_page_list *last_list;
 static u64 *free_groups;
 static u64 token;
 
-/* The frame whose last @pages_left pages have not been given out yet. */
-static struct {
-	struct page *frame;
-	unsigned int pages_left;
-	int node;
-} open;
+/* For each node, the frames that have a page to give. They are linked by their lru. */
+static struct list_head *open_frames;
 
 /* Returns an empty list that continues @last, unless that is NULL. */
 static struct tchan_page_list *add_list(struct tchan_page_list *last)
 {
-	struct tchan_page_list *list = (void *)__get_free_page(LISTED_GFP);
+	struct tchan_page_list *list = (void *)get_zeroed_page(LISTED_GFP);
 
 	if (!list)
 		return NULL;
@@ -76,6 +73,21 @@ static bool add_groups(void)
 	return true;
 }
 
+static u64 *group_of(struct page *frame)
+{
+	return (u64 *)page_private(frame);
+}
+
+/* Returns the index of a page that @frame has to give, or PAGES_PER_FRAME. */
+static unsigned int first_unused(struct page *frame)
+{
+	unsigned int index = 0;
+
+	while (index < PAGES_PER_FRAME && group_of(frame)[index])
+		index++;
+	return index;
+}
+
 static bool open_frame(int node)
 {
 	struct page *frame;
@@ -87,28 +99,29 @@ static bool open_frame(int node)
 		return false;
 	set_page_private(frame, (uintptr_t)free_groups);
 	free_groups = (u64 *)(uintptr_t)(*free_groups - 1);
-	open.frame = frame;
-	open.pages_left = PAGES_PER_FRAME;
-	open.node = node;
+	WRITE_ONCE(*group_of(frame), 0);
+	list_add(&frame->lru, &open_frames[node]);
 	return true;
-}
-
-static u64 *group_of(struct page *frame)
-{
-	return (u64 *)page_private(frame);
 }
 
 void *tchan_listed_page_new(int node)
 {
+	struct page *frame;
 	unsigned int index;
 	void *page;
 
 	might_sleep();
-	if ((!open.pages_left || (node != open.node && node != NUMA_NO_NODE)) && !open_frame(node))
+	if (node == NUMA_NO_NODE)
+		node = numa_mem_id();
+	if (list_empty(&open_frames[node]) && !open_frame(node))
 		return NULL;
-	index = PAGES_PER_FRAME - open.pages_left--;
-	page = page_address(open.frame) + index * TCHAN_BLOCK_SIZE;
-	WRITE_ONCE(group_of(open.frame)[index], virt_to_phys(page));
+	frame = list_first_entry(&open_frames[node], struct page, lru);
+	index = first_unused(frame);
+	page = memset(page_address(frame) + index * TCHAN_BLOCK_SIZE, 0, TCHAN_BLOCK_SIZE);
+	/* A dump is not to find the page listed with what it held before. */
+	smp_store_release(&group_of(frame)[index], virt_to_phys(page));
+	if (first_unused(frame) == PAGES_PER_FRAME)
+		list_del(&frame->lru);
 	return page;
 }
 
@@ -117,11 +130,12 @@ void tchan_listed_page_free(void *page)
 	struct page *frame = virt_to_page(page);
 	u64 *group = group_of(frame);
 
+	if (first_unused(frame) == PAGES_PER_FRAME)
+		list_add(&frame->lru, &open_frames[page_to_nid(frame)]);
 	WRITE_ONCE(group[offset_in_page(page) / TCHAN_BLOCK_SIZE], 0);
 	if (memchr_inv(group, 0, PAGES_PER_FRAME * sizeof(*group)))
 		return;
-	if (frame == open.frame)
-		open.pages_left = 0;
+	list_del(&frame->lru);
 	push_group(group);
 	set_page_private(frame, 0);
 	__free_page(frame);
@@ -148,9 +162,16 @@ struct tchan_page_list *tchan_page_list_of_area(const void *area, size_t size)
 
 int tchan_page_list_init(void)
 {
+	unsigned int node;
+
 	token = get_random_u64() | 1;
-	if (!add_groups())
+	open_frames = kcalloc(nr_node_ids, sizeof(*open_frames), GFP_KERNEL);
+	if (!open_frames || !add_groups()) {
+		kfree(open_frames);
 		return -ENOMEM;
+	}
+	for (node = 0; node < nr_node_ids; node++)
+		INIT_LIST_HEAD(&open_frames[node]);
 	tchan_listed_pages = last_list;
 	return 0;
 }
@@ -158,4 +179,5 @@ int tchan_page_list_init(void)
 void tchan_page_list_exit(void)
 {
 	tchan_page_list_free(tchan_listed_pages);
+	kfree(open_frames);
 }

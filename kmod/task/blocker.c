@@ -119,6 +119,7 @@ static void *word_at(void *const *word)
 	return (void *)READ_ONCE_NOCHECK(*(const unsigned long *)word);
 }
 
+/* Whether the symbol at @address begins with @start. Without a symbol, it begins with "0x". */
 static bool is_function(const void *address, const char *start)
 {
 	char name[32];
@@ -199,7 +200,7 @@ static struct tchan_task holder_of(const void *lock, enum tchan_lock_kind kind, 
 	const struct task_struct *owner = tchan_lock_owner(lock, kind);
 	struct tchan_task holder;
 
-	tchan_owner_identify(&holder, tchan_arch_is_ram(owner) ? owner : NULL, &first);
+	tchan_owner_identify(&holder, tchan_peek(owner->pid) ? owner : NULL, &first);
 	if (holder.task && holder.task->start_time + waited_ns > ktime_get_mono_fast_ns())
 		return (struct tchan_task){};
 	return holder;
@@ -236,30 +237,48 @@ static struct tchan_task worker_at(const struct list_head *link)
 	return worker;
 }
 
+static const struct worker_start *start_of(const struct tchan_task *worker)
+{
+	return kthread_data((struct task_struct *)worker->task);
+}
+
+/* An item that has a barrier behind it is marked so. If it is cancelled, the barrier stays. */
+static bool is_flushed_item(const struct work_struct *item)
+{
+	return tchan_peek(item->data.counter) & WORK_STRUCT_LINKED &&
+	       !is_function(tchan_peek(item->func), "0x");
+}
+
 /*
- * Returns the function of the work item that @barrier waits for, and sets @worker. A barrier is
- * first on the list of the worker that runs the item. If none does yet, it follows the item.
+ * Returns the function of the work item that @barrier waits for, and sets @worker. A barrier
+ * follows its item if that is queued, and is otherwise first on the list of the worker that runs
+ * it. An item that is queued again while it runs is put on the list of that same worker.
  */
 static work_func_t find_work(const struct work_barrier *barrier, struct tchan_task *worker)
 {
-	const struct list_head *link = &barrier->work.entry;
+	const struct list_head *link = link_before(&barrier->work.entry);
 	const work_func_t of_barriers = tchan_peek(barrier->work.func);
+	const struct work_struct *queued = NULL;
 	unsigned int count;
 
-	for (count = 0; count < MAX_AHEAD && (link = link_before(link)); count++) {
-		const work_func_t function = tchan_peek(list_entry(link, struct work_struct,
-								   entry)->func);
-		const struct worker_start *start;
+	for (count = 0; count < MAX_AHEAD && link && link != &barrier->work.entry;
+	     count++, link = link_before(link)) {
+		const struct work_struct *item = list_entry(link, struct work_struct, entry);
+		const struct tchan_task found = worker_at(link);
 
-		if (function == of_barriers)
+		if (found.task) {
+			if (queued && queued != tchan_peek(start_of(&found)->current_work))
+				break;
+			*worker = found;
+			return tchan_peek(start_of(&found)->current_func);
+		}
+		if (queued || tchan_peek(item->func) == of_barriers)
 			continue;
-		*worker = worker_at(link);
-		if (!worker->task)
-			return function;
-		start = kthread_data((struct task_struct *)worker->task);
-		return tchan_peek(start->current_func);
+		if (!is_flushed_item(item))
+			break;
+		queued = item;
 	}
-	return NULL;
+	return queued ? tchan_peek(queued->func) : NULL;
 }
 
 static bool describe_work(const struct task_struct *task, struct tchan_blocker_def *blocker,

@@ -8,16 +8,22 @@
 
 /*
  * Copies from an address that is only a guess. False, with @to zeroed, if no RAM is there.
- * Any context, with preemption off.
+ * Any context.
  */
 static inline bool tchan_peek_bytes(void *to, const void *from, size_t size)
 {
+	unsigned long flags;
+	bool copied;
+
+	/* Before x86 frees a page table or reuses an address, it waits for this CPU's interrupt. */
+	local_irq_save(flags);
 	/* The memory may be free, or be changing. The caller checks what it finds. */
-	if (tchan_arch_is_ram(from) && tchan_arch_is_ram(from + size - 1) &&
-	    !data_race(copy_from_kernel_nofault(to, from, size)))
-		return true;
-	memset(to, 0, size);
-	return false;
+	copied = tchan_arch_is_ram(from) && tchan_arch_is_ram(from + size - 1) &&
+		 !data_race(copy_from_kernel_nofault(to, from, size));
+	local_irq_restore(flags);
+	if (!copied)
+		memset(to, 0, size);
+	return copied;
 }
 
 /* The value of @member, which is reached through such an address; or 0. */

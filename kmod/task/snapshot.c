@@ -7,9 +7,16 @@
 
 #define MAX_TASKS	4096
 
+/* A task is added only if what it waits for would fit too. */
+static bool is_full(const struct tchan_survey *survey)
+{
+	return survey->head.tasks >= MAX_TASKS ||
+	       survey->room < TCHAN_PLACE_SIZE(tchan_task_def) + TCHAN_PLACE_SIZE(tchan_blocker_def);
+}
+
 bool tchan_survey_has_room(struct tchan_survey *survey)
 {
-	if (survey->room >= TCHAN_PLACE_SIZE(tchan_task_def) && survey->head.tasks < MAX_TASKS)
+	if (!is_full(survey))
 		return true;
 	survey->head.left_out++;
 	return false;
@@ -31,8 +38,7 @@ static struct task_struct *add_with_blocker(struct tchan_survey *survey, struct 
 
 	tchan_sighting_store(&survey->sighting, survey->rank);
 	tchan_survey_add_sighting(survey);
-	if (survey->room < TCHAN_PLACE_SIZE(tchan_blocker_def) ||
-	    !tchan_find_blocker(task, &survey->sighting, blocker, &holder))
+	if (!tchan_find_blocker(task, &survey->sighting, blocker, &holder))
 		return NULL;
 	survey->room -= TCHAN_PLACE_SIZE(tchan_blocker_def);
 	survey->add(survey, TCHAN_CHUNK_BLOCKER, 0, blocker, sizeof(*blocker));
@@ -58,9 +64,13 @@ static void add_chain(struct tchan_survey *survey, struct task_struct *first)
 	for (length = 0; holder && length < TCHAN_SURVEY_HOLDERS; length++) {
 		/* The blocked tasks up to the first have been added in their own turn. */
 		if ((holder->pid <= first->pid && tchan_task_is_blocked(holder)) ||
-		    was_added_as_holder(survey, holder) ||
-		    survey->room < TCHAN_PLACE_SIZE(tchan_task_def))
+		    was_added_as_holder(survey, holder))
 			return;
+		if (is_full(survey)) {
+			/* One that is blocked will be counted in its own turn. */
+			survey->head.left_out += !tchan_task_is_blocked(holder);
+			return;
+		}
 		tchan_sight_task(&survey->sighting, holder);
 		if (survey->sighting.task.flags & TCHAN_TASK_ON_CPU)
 			return;

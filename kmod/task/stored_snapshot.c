@@ -25,25 +25,26 @@ static void *draft;
 /* Held from before a snapshot's stacks are stored until it is in the area, and to read it there. */
 static DEFINE_MUTEX(snapshot_lock);
 
-/* Returns the chunk at @offset in the area, or NULL at the end of the snapshot. */
-static struct tchan_chunk *chunk_at(size_t offset)
+/*
+ * Returns the size of the chunk at @offset in the area, or 0 at the end of the snapshot. A panic
+ * may overwrite the chunk at any moment, so this is the only time that its size is read.
+ */
+static size_t size_at(size_t offset)
 {
-	struct tchan_chunk *chunk = tchan_snapshot_area.start + offset;
+	const struct tchan_chunk *chunk = tchan_snapshot_area.start + offset;
 	const size_t room = tchan_snapshot_area.size - offset;
 	const size_t size = room >= sizeof(*chunk) ? READ_ONCE(chunk->size) : 0;
 
-	return size >= sizeof(*chunk) && size <= room ? chunk : NULL;
+	return size >= sizeof(*chunk) && size <= room ? size : 0;
 }
 
-static void empty_area(void)
+/* It stops if the area leaves the @state in which the caller owns it. */
+static void empty_area(int state)
 {
-	struct tchan_chunk *chunk;
-	size_t offset = 0;
+	size_t offset, size;
 
-	while ((chunk = chunk_at(offset))) {
-		offset += chunk->size;
-		tchan_chunk_erase(chunk);
-	}
+	for (offset = 0; (size = size_at(offset)) && atomic_read(&area_state) == state; offset += size)
+		tchan_chunk_erase(tchan_snapshot_area.start + offset, size);
 }
 
 static void store(struct tchan_batch *batch)
@@ -54,7 +55,7 @@ static void store(struct tchan_batch *batch)
 	/* A panic waits for this, so it must not be preempted. */
 	preempt_disable();
 	if (atomic_cmpxchg(&area_state, AREA_IDLE, AREA_BEING_WRITTEN) == AREA_IDLE) {
-		empty_area();
+		empty_area(AREA_BEING_WRITTEN);
 		while (atomic_read(&area_state) == AREA_BEING_WRITTEN &&
 		       (chunk = tchan_batch_peek(batch))) {
 			tchan_place_post(tchan_snapshot_area.start + offset, chunk->type, chunk->id,
@@ -90,13 +91,15 @@ void tchan_stored_snapshot_request(void)
 
 void tchan_stored_snapshot_stacks(void (*visit)(u32 stack, void *data), void *data)
 {
-	const struct tchan_chunk *chunk;
-	size_t offset;
+	size_t offset, size;
 
 	mutex_lock(&snapshot_lock);
-	for (offset = 0; (chunk = chunk_at(offset)); offset += chunk->size)
+	for (offset = 0; (size = size_at(offset)); offset += size) {
+		const struct tchan_chunk *chunk = tchan_snapshot_area.start + offset;
+
 		if (chunk->type == TCHAN_CHUNK_TASK)
 			visit(((const struct tchan_task_def *)(chunk + 1))->stack, data);
+	}
 	mutex_unlock(&snapshot_lock);
 }
 
@@ -106,7 +109,7 @@ void tchan_stored_snapshot_give_way(void)
 
 	for (us = 0; us < WRITER_WAIT_US; us++) {
 		if (atomic_cmpxchg(&area_state, AREA_IDLE, AREA_GIVEN_UP) == AREA_IDLE) {
-			empty_area();
+			empty_area(AREA_GIVEN_UP);
 			return;
 		}
 		udelay(1);

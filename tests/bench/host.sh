@@ -52,18 +52,25 @@ bench_native() {
 	"$out/native"
 }
 
+# best_time NAME RUNS COMMAND...: in milliseconds.
+best_time() {
+	local start
+
+	figure "$1" "$(for _ in $(seq "$2"); do
+		start=${EPOCHREALTIME/./}
+		"${@:3}" > /dev/null
+		echo $((${EPOCHREALTIME/./} - start))
+	done | sort -n | sed -n 1p) / 1000"
+}
+
 # time_report NAME RECORDS REGEX COMMAND...: checks the output, and gives the best time of five.
 time_report() {
-	local name=$1 records=$2 regex=$3 start
+	local name=$1 records=$2 regex=$3
 	shift 3
 
 	command time -f %M -o "$out/kib" "$@" | expect_lines "$records" "$regex"
 	figure "${name}_memory" "$(< "$out/kib") / 1024"
-	figure "$name" "$(for _ in {1..5}; do
-		start=${EPOCHREALTIME/./}
-		"$@" > /dev/null
-		echo $((${EPOCHREALTIME/./} - start))
-	done | sort -n | sed -n 1p) / 1000"
+	best_time "$name" 5 "$@"
 }
 
 bench_report() {
@@ -76,4 +83,36 @@ bench_report() {
 	time_report export_1M 1000000 "\"name\":$message" "$tracectl" export "$out/1M.tchan"
 	time_report report_10M 10000000 "$text" "$tracectl" report "$out/10M.tchan"
 	time_report trace_cmd_1M 1000000 "$text" trace-cmd report "$out/1M.dat"
+}
+
+read_pages() {
+	"$out/read_pages" < "$1"
+}
+
+finds_no_history() {
+	! "$build/tools/tracectl/tracectl" report "$1" 2> "$out/error" &&
+		grep -q 'has no history: tracechan was not loaded' "$out/error"
+}
+
+# This libkdumpfile cannot read a flattened dump, so the peer of that is the same dump unflattened.
+bench_vmcore() {
+	local name form
+
+	"$VM/need" makedumpfile
+	gcc -O2 -Wall -Werror -o "$out/read_pages" "$TOP/tests/bench/read_pages.c" -lkdumpfile
+	guest vmcores --smp 1 --mem 4G --reboots
+	for name in loaded unloaded; do
+		makedumpfile -R "$out/$name.compressed" < "$out/$name.flattened" > /dev/null
+		for form in elf compressed; do
+			(($(read_pages "$out/$name.$form") >= 4000 << 20)) || die "the dump is too small"
+			best_time "${name}_${form}_pages" 2 read_pages "$out/$name.$form"
+		done
+	done
+	for form in elf compressed flattened; do
+		time_report "loaded_$form" 1000000 ' bugs info io: record [0-9]+$' \
+			"$build/tools/tracectl/tracectl" report "$out/loaded.$form"
+		finds_no_history "$out/unloaded.$form" || die "$(< "$out/error")"
+		best_time "unloaded_$form" 2 finds_no_history "$out/unloaded.$form"
+	done
+	rm -f "$out"/{loaded,unloaded}.*
 }

@@ -11,6 +11,7 @@ vm=$TC_CHECKOUT/tests/vm
 corpus=${TC_BUILD%/*/*/*}/corpus
 declare -A covers=(
 	[image]='kmod/lib/(decode/.*|image/(chunk|clocks|event|fields|walk))\.c'
+	[vmcore]='(tracectl/vmcore/(salvage|signpost)|kmod/lib/recover/.*)\.c'
 	[render]='kmod/lib/(text/conversion|image/render)\.c'
 	[setting]='kmod/lib/text/(amount|mask|setting)\.c'
 	[tracepoint]='(tracectl/tracepoints/.*|kmod/lib/image/members)\.c'
@@ -33,9 +34,16 @@ make_seeds() {
 	local image choice forms
 
 	seed image
+	seed vmcore
+	for image in plain reserved; do
+		LLVM_PROFILE_FILE=/dev/null tests/fuzz/vmcore_seed < "$TC_OUT/$image.elf" \
+			> "$corpus/vmcore/seed-$image" &&
+			tracectl report "$TC_OUT/$image.elf" -o "$TC_OUT/$image" || return
+		rm -f "$TC_OUT/$image.elf"
+	done
 	# The samples are of every format, and the recorded seeds are of the current one.
-	for image in tests/data/*.image "$TC_OUT"/{tour,stream,locks,events}; do
-		for choice in {0..11}; do
+	for image in tests/data/*.image "$TC_OUT"/{tour,stream,locks,events,plain,reserved}; do
+		for choice in {0..15}; do
 			{ cat "$image" && printf %b "\\x$(printf %x "$choice")"; } \
 				> "$corpus/image/seed-${image##*/}-$choice"
 		done
@@ -81,9 +89,10 @@ walks_every_format() {
 
 "$vm/need" clang libclang-rt-dev llvm
 quietly make -j"$(nproc)" -C tests/fuzz || ktap_exit_fail_msg "the fuzzers do not build"
-quietly "$vm/boot" --no-build --out "$TC_OUT" -- tests/fuzz/record-seeds ||
-	ktap_exit_fail_msg "no seeds were recorded"
-make_seeds
+# shellcheck disable=SC2016 # the kernel's syntax
+quietly "$vm/boot" --no-build --reboots --mem 512M --append 'memmap=3M$0x8000000' \
+	--out "$TC_OUT" -- tests/fuzz/record-seeds || ktap_exit_fail_msg "no seeds were recorded"
+make_seeds || ktap_exit_fail_msg "the dumps gave no seeds"
 for name in "${!covers[@]}"; do
 	(($(jobs -r | wc -l) < $(nproc))) || wait -n
 	fuzz "$name" &

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The packages on a machine as people have it: UEFI with Secure Boot, shim, GRUB, an initramfs,
-# systemd and kdump-tools. system/uefi/scenario says what happens in its six boots.
+# systemd and kdump-tools. system/uefi/scenario says what happens in its seven boots.
 # shellcheck disable=SC2317 # run_cases calls them
 
 # shellcheck source=../host/lib/host.sh
@@ -19,13 +19,25 @@ query() {
 	jq -r "$3" "$guest/$1/$2"
 }
 
-the_packages_and_the_manuals_dkms_driver_install() {
-	manuals_driver "$public/hello" && quietly "$TC_CHECKOUT/debian/make-packages" "$public/debs" &&
-		quietly "$TC_CHECKOUT/tests/full/system/uefi/make-disk" "$TC_OUT/disk" \
-			"$public"/{debs,hello}
+# Writes a file for each of the tutorial's five blocks of commands.
+split_tutorial() {
+	local number page=Documentation/tutorial-resets.md
+
+	mkdir "$1" || return
+	for number in {1..5}; do
+		tests/vm/guest/bin/tc-example $page "$number" > "$1/$number" || return
+	done
+	! tests/vm/guest/bin/tc-example $page 6
 }
 
-the_system_boots_six_times() {
+the_packages_and_the_manuals_dkms_driver_install() {
+	manuals_driver "$public/hello" && split_tutorial "$public/tutorial" &&
+		quietly "$TC_CHECKOUT/debian/make-packages" "$public/debs" &&
+		quietly "$TC_CHECKOUT/tests/full/system/uefi/make-disk" "$TC_OUT/disk" \
+			"$public"/{debs,hello,tutorial}
+}
+
+the_system_boots_seven_times() {
 	quietly "$TC_CHECKOUT/tests/vm/boot" --kernel 6.1 --no-build --reboots --timeout 3600 \
 		--mem 2G --out "$guest" --uefi "$TC_OUT/disk" -- scenario && rm "$TC_OUT/disk"
 }
@@ -33,7 +45,7 @@ the_system_boots_six_times() {
 secure_boot_is_on_and_no_unit_fails() {
 	local boot
 
-	for boot in {1..6}; do
+	for boot in {1..7}; do
 		has "$(seen "$boot" kernel.log)" 'Secure boot enabled' &&
 			has "$(seen "$boot" lockdown)" '\[integrity\]' &&
 			is "$(seen "$boot" failed-units)" '' || return
@@ -46,7 +58,8 @@ a_failed_apply_changes_nothing() {
 }
 
 apply_says_what_it_will_do_and_warns_of_panic_0() {
-	has "$(seen 1 apply)" 'write*zz-tracechan.cfg*run*update-grub*Generating grub*Done*panic=0' &&
+	has "$(seen 1 tutorial-1)" \
+		'write*zz-tracechan.cfg*run*update-grub*Generating grub*Done*panic=0' &&
 		has "$(seen 1 status-after)" 'persistence: off: this boot lacks the parameters'
 }
 
@@ -126,11 +139,27 @@ undo_leaves_etc_as_it_was() {
 		is "$(seen 6 initramfs | grep -c -e tracectl -e init-top/tracechan)" 0
 }
 
-run_cases the_packages_and_the_manuals_dkms_driver_install the_system_boots_six_times \
+the_tutorial_explains_a_crash() {
+	has "$(seen 2 tutorial-2)" 'persistence: unproven' &&
+		has "$(seen 4 tutorial-3)" 'crash.2*cause reset*Cause: *panic: sysrq triggered crash' &&
+		has "$(seen 6 tutorial-4)" 'kernel.softlockup_panic = 1' &&
+		has "$(seen 7 tutorial-5)" 'Cause: *panic: sysrq triggered crash'
+}
+
+our_file_lies_beside_each_vmcore() {
+	local files=("$guest"/7/beside/*)
+
+	has "$(seen 7 crash-files | xargs)" ': crash.*.tchan dmesg.* dump.*: crash.*.tchan dmesg.* dump.' &&
+		is ${#files[@]} 2 && has "$(report "${files[0]}")" 'before the panic' &&
+		has "$(report "${files[1]}")" 'sched_switch*before the second panic'
+}
+
+run_cases the_packages_and_the_manuals_dkms_driver_install the_system_boots_seven_times \
 	secure_boot_is_on_and_no_unit_fails a_failed_apply_changes_nothing \
 	apply_says_what_it_will_do_and_warns_of_panic_0 the_module_records_from_the_initramfs_on \
 	the_settings_come_before_the_driver setup_then_keeps_its_range \
 	a_panic_leaves_a_vmcore_and_our_file a_reset_leaves_our_file \
 	status_says_active_only_on_evidence status_names_what_would_lose_the_next_crash \
 	lockdown_trusts_only_the_real_command_line a_reloaded_module_gets_the_settings_again \
-	an_entry_without_the_reservation_loads_the_driver undo_leaves_etc_as_it_was
+	an_entry_without_the_reservation_loads_the_driver undo_leaves_etc_as_it_was \
+	the_tutorial_explains_a_crash our_file_lies_beside_each_vmcore

@@ -6,7 +6,7 @@ flags := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 compile = clang -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -MMD -MP $(includes) $(flags) \
 	  -fsanitize=fuzzer-no-link -c -o $@ $<
 
-all: $(patsubst %.c,%.fuzzer,$(wildcard fuzz_*.c))
+all: $(patsubst %.c,%.fuzzer,$(wildcard fuzz_*.c)) vmcore_seed
 
 include ../../tools/tracectl/sources.mk
 
@@ -14,10 +14,14 @@ include ../../tools/tracectl/sources.mk
 obj/tools/tracectl/tracepoints/%.o: flags += -fno-sanitize=pointer-overflow
 
 # refusal.c takes the place of message.c, which would end the process.
-linked := $(filter-out %/util/message.o obj/tools/tracectl/cmd/%,$(shared_objects))
+linked := refusal.o images.o \
+	  $(filter-out %/util/message.o obj/tools/tracectl/cmd/%,$(shared_objects))
 
-%.fuzzer: %.o refusal.o $(linked)
+%.fuzzer: %.o $(linked)
 	clang $(flags) -fsanitize=fuzzer -o $@ $^ $(libraries)
+
+vmcore_seed: vmcore_seed.o $(linked)
+	clang $(flags) -o $@ $^ $(libraries)
 
 .PHONY: all
 .SECONDARY:

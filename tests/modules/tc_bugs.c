@@ -225,6 +225,18 @@ BUGGY stops_polling(void)
 	mutex_unlock(&lock_a);
 }
 
+/* The item is both running and queued, so the flush does not wait behind the worker itself. */
+BUGGY flushes_polling(void)
+{
+	mutex_lock(&lock_a);
+	schedule_delayed_work(&polling, 0);
+	while (!(work_busy(&polling.work) & WORK_BUSY_RUNNING))
+		msleep(20);
+	schedule_delayed_work(&polling, 0);
+	flush_delayed_work(&polling);
+	mutex_unlock(&lock_a);
+}
+
 /* This holds a lock that the next one wants, so a chain leads here from wants_a(). */
 BUGGY awaits_reply(void)
 {
@@ -276,7 +288,7 @@ static const struct bug {
 	BUG_ROW(overrun), BUG_ROW(in_timer), BUG_ROW(forgotten_timer), BUG_ROW(polls_forever),
 	BUG_ROW(polls_deaf), BUG_ROW(spins_twice), BUG_ROW(a_then_b), BUG_ROW(b_then_a),
 	BUG_ROW(wants_a), BUG_ROW(stops_polling), BUG_ROW(awaits_reply), BUG_ROW(reads_table),
-	BUG_ROW(keeps_a), BUG_ROW(dies_with_a), BUG_ROW(complains),
+	BUG_ROW(keeps_a), BUG_ROW(dies_with_a), BUG_ROW(complains), BUG_ROW(flushes_polling),
 };
 
 static int bug_thread(void *bug)

@@ -46,7 +46,8 @@ static void print_usage(FILE *file)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(file, "  %-8s %s\n", commands[i].name, commands[i].summary);
 	fputs("\n'tracectl COMMAND --help' describes a command; --version prints the version.\n"
-	      "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n", file);
+	      "Exit status: 0 on success, 1 on failure, 2 on bad usage,\n"
+	      "and 3 if a vmcore lacks the reserved RAM that held the history.\n", file);
 }
 
 static void run(const char *name, int argc, char **argv)

@@ -4,7 +4,7 @@
 
 PKG_CONFIG ?= pkg-config
 
-packages := libkmod yajl libisal libdw libsystemd smartcols libtraceevent libkdumpfile
+packages := libkmod yajl libisal libdw libelf libsystemd smartcols libtraceevent libkdumpfile
 includes = -I../../include/uapi -I../../kmod -I../../tools/tracectl \
 	   $(shell $(PKG_CONFIG) --cflags $(packages))
 libraries = $(shell $(PKG_CONFIG) --libs $(packages) libnl-genl-3.0)

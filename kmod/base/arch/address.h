@@ -51,7 +51,7 @@ static inline phys_addr_t tchan_arch_physical_address(const void *address)
 
 /*
  * Whether @address, which may be any number, lies in RAM if it is mapped at all. Reading a device's
- * register can have effects, or hang the machine. Any context, with preemption off.
+ * register can have effects, or hang the machine. Any context, with interrupts off.
  */
 static inline bool tchan_arch_is_ram(const void *address)
 {
@@ -60,8 +60,9 @@ static inline bool tchan_arch_is_ram(const void *address)
 
 	if (!tchan_arch_is_kernel_address(value))
 		return false;
+	/* The first megabyte of x86 is always mapped, and has devices and ROMs in it. */
 	if (virt_addr_valid(address))
-		return true;
+		return !IS_ENABLED(CONFIG_X86) || __pa(address) >= SZ_1M;
 #ifdef MODULES_VADDR
 	if (value >= MODULES_VADDR && value < MODULES_END)
 		return true;

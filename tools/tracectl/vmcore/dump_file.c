@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "util/message.h"
+#include "cut.h"
 #include "dump_file.h"
 
 /**
@@ -15,6 +16,7 @@
  * @frame_size: the size of those
  * @start: the address of the stretch of such pages that was last looked up
  * @end: the address after it
+ * @cut: from this address on, the file lacks the pages that it lists
  */
 struct dump_file {
 	struct memory memory;
@@ -23,6 +25,7 @@ struct dump_file {
 	kdump_num_t frame_size;
 	u64 start;
 	u64 end;
+	u64 cut;
 };
 
 static bool next_page(struct memory *memory, u64 *address)
@@ -30,6 +33,8 @@ static bool next_page(struct memory *memory, u64 *address)
 	struct dump_file *file = (struct dump_file *)memory;
 	kdump_addr_t first = *address / file->frame_size, end;
 
+	if (*address >= file->cut)
+		return false;
 	if (*address >= file->start && *address < file->end)
 		return true;
 	if (kdump_bmp_find_set(file->frames, &first))
@@ -46,12 +51,15 @@ static bool next_page(struct memory *memory, u64 *address)
 static bool read_page(struct memory *memory, u64 address, void *to, size_t size)
 {
 	struct dump_file *file = (struct dump_file *)memory;
-	const kdump_status status = kdump_read(file->context, KDUMP_MACHPHYSADDR, address, to, &size);
+	kdump_status status;
 
+	if (address >= file->cut)
+		return false;
+	status = kdump_read(file->context, KDUMP_MACHPHYSADDR, address, to, &size);
 	if (status == KDUMP_ERR_SYSTEM || status == KDUMP_ERR_NOTIMPL)
 		fail("cannot read %s: %s", memory->name, kdump_get_err(file->context));
 	if (status && status != KDUMP_ERR_NODATA && !memory->flaw)
-		memory->flaw = status == KDUMP_ERR_EOF ? DUMP_CUT_OFF : "is damaged";
+		memory->flaw = DUMP_DAMAGED;
 	return !status;
 }
 
@@ -59,8 +67,7 @@ static void require(const struct dump_file *file, kdump_status status)
 {
 	if (status)
 		fail("%s %s, and cannot be read as a vmcore: %s", file->memory.name,
-		     file->memory.flaw ?: status == KDUMP_ERR_EOF ? DUMP_CUT_OFF :
-					  "is damaged or of an unknown kind",
+		     file->memory.flaw ?: "is cut off, damaged or of an unknown kind",
 		     kdump_get_err(file->context));
 }
 
@@ -70,6 +77,7 @@ struct memory *dump_file_open(int fd, const char *name, const char *flaw)
 	kdump_attr_t frames = { .type = KDUMP_BITMAP };
 
 	file->memory = (struct memory){ name, flaw, next_page, read_page };
+	file->cut = U64_MAX;
 	file->context = need(kdump_new());
 	require(file, kdump_set_number_attr(file->context, KDUMP_ATTR_FILE_MMAP_POLICY,
 					    KDUMP_MMAP_NEVER));
@@ -77,6 +85,9 @@ struct memory *dump_file_open(int fd, const char *name, const char *flaw)
 	require(file, kdump_get_number_attr(file->context, KDUMP_ATTR_PAGE_SIZE, &file->frame_size));
 	require(file, kdump_get_typed_attr(file->context, KDUMP_ATTR_FILE_PAGEMAP, &frames));
 	file->frames = frames.val.bitmap;
+	if (file->frame_size < TCHAN_BLOCK_SIZE)
+		fail("%s is damaged: it has pages of %llu bytes", name, (u64)file->frame_size);
+	file->cut = cut_find(fd, &file->memory, file->frame_size);
 	return &file->memory;
 }
 

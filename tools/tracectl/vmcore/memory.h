@@ -6,6 +6,7 @@
 #include "lib/text/platform.h"
 
 #define DUMP_CUT_OFF	"is cut off"
+#define DUMP_DAMAGED	"is damaged"
 
 /**
  * struct memory - the first member of each kind of memory

@@ -3,6 +3,7 @@
  * Gathers a run from the addresses that its signpost leads to. Only the tables are kept in memory.
  * The recovery gets each other page from the dump whenever it wants it.
  */
+#include "lib/image/refuge.h"
 #include "lib/recover/dating.h"
 #include "util/arith.h"
 #include "util/progress.h"
@@ -36,11 +37,16 @@ static void read_or_count(struct salvage *salvage, u64 address, void *page)
 	salvage->contents.absent++;
 }
 
-static void add_address(struct salvage *salvage, u64 address)
+static void require_room(const struct salvage *salvage, size_t pages)
 {
-	if (count_of(&salvage->addresses) == MAX_PAGES)
+	if (pages > MAX_PAGES)
 		fail("%s has over 8G of history, which is more than can be read from a vmcore",
 		     salvage->memory->name);
+}
+
+static void add_address(struct salvage *salvage, u64 address)
+{
+	require_room(salvage, count_of(&salvage->addresses) + 1);
 	buffer_append(&salvage->addresses, &address, sizeof(address));
 }
 
@@ -139,6 +145,7 @@ static void take_pages(struct salvage *salvage)
 	u64 *addresses = (u64 *)salvage->addresses.data, last = 0;
 	const size_t count = count_of(&salvage->addresses);
 	const bool needs_date = salvage->bank.header.run.ending == TCHAN_ENDING_DUMP;
+	size_t weight = 0;
 	union page page;
 
 	if (count)
@@ -150,6 +157,9 @@ static void take_pages(struct salvage *salvage)
 		read_or_count(salvage, last, &page);
 		if (page.block.commit)
 			addresses[salvage->contents.nr_blocks++] = last;
+		/* To the recovery, each record of a refuge is as much as a page. */
+		weight += tchan_is_refuge(&page) ? TCHAN_REFUGE_ENTRIES : 1;
+		require_room(salvage, weight);
 		if (needs_date)
 			tchan_date_by_page(&salvage->bank, &page);
 		progress_show("checked", i * sizeof(page), count * sizeof(page));

@@ -71,11 +71,11 @@ struct signpost signpost_find(struct memory *memory, u64 max_pages)
 
 	scan(&search, TCHAN_SIGNPOST_ALIGN);
 	scan(&search, TCHAN_BLOCK_SIZE);
-	if (search.standing == UNCONFIRMED)
-		note("warning: %s %s, so this run cannot be told from one of an earlier boot",
-		     memory->name, memory->flaw);
-	if (search.standing >= UNCONFIRMED)
+	if (search.standing == CONFIRMED)
 		return search.best;
+	if (search.standing == UNCONFIRMED)
+		fail("%s %s, so the history in it cannot be told from that of an earlier boot",
+		     memory->name, memory->flaw);
 	if (memory->flaw)
 		fail("%s %s, and the rest of it has no history", memory->name, memory->flaw);
 	fail("%s has no history: %s", memory->name, search.standing == OF_EARLIER_BOOT ?

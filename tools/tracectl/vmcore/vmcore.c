@@ -5,6 +5,7 @@
 
 #include "util/progress.h"
 #include "util/spool.h"
+#include "cut.h"
 #include "dump_file.h"
 #include "flattened.h"
 #include "salvage.h"
@@ -27,7 +28,7 @@ bool vmcore_recognise(const struct buffer *start, const char *name)
 		     "'virsh dump --memory-only' or QEMU's dump-guest-memory");
 	if (begins_with(start, ELFMAG) && start->length >= sizeof(*elf) && elf->e_type != ET_CORE)
 		fail("%s is a program, a kernel or a module, and neither an image nor a vmcore", name);
-	return begins_with(start, ELFMAG) || begins_with(start, "KDUMP   ") ||
+	return begins_with(start, ELFMAG) || begins_with(start, KDUMP_MAGIC) ||
 	       begins_with(start, FLATTENED_MAGIC);
 }
 

@@ -105,7 +105,7 @@ struct tchan_module_def {
  * @time_ns: when it was taken
  * @flags: TCHAN_SNAPSHOT_*
  * @tasks: how many TCHAN_CHUNK_TASK it has; if it is unfinished, there may be more
- * @left_out: the CPUs and blocked tasks for which there was no room
+ * @left_out: the CPUs, blocked tasks and holders for which there was no room
  * @reserved: 0
  */
 struct tchan_snapshot {
