@@ -11,6 +11,7 @@
 #include <linux/rwsem.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
+#include <linux/workqueue.h>
 
 #define HEIR_ATTEMPTS	64
 
@@ -50,6 +51,30 @@ static int a_then_b(void)
 static int b_then_a(void)
 {
 	return take_both(&lock_b, &lock_a);
+}
+
+static void use_b(struct work_struct *work)
+{
+	mutex_lock(&lock_b);
+	mutex_unlock(&lock_b);
+}
+
+static DECLARE_DELAYED_WORK(user_of_b, use_b);
+
+/* With b_then_a(), this deadlocks through a work item until that other task is killed. */
+static int a_then_cancel(void)
+{
+	mutex_lock(&lock_a);
+	atomic_inc(&arrived);
+	wake_up_all(&queue);
+	if (!wait_event_killable(queue, atomic_read(&arrived) >= 2)) {
+		schedule_delayed_work(&user_of_b, 0);
+		while (work_busy(&user_of_b.work) & WORK_BUSY_PENDING)
+			schedule_timeout_uninterruptible(1);
+		cancel_delayed_work_sync(&user_of_b);
+	}
+	mutex_unlock(&lock_a);
+	return 0;
 }
 
 static int keep_a(void)
@@ -187,6 +212,7 @@ static const struct action {
 } actions[] = {
 	{ "a_then_b", a_then_b },
 	{ "b_then_a", b_then_a },
+	{ "a_then_cancel", a_then_cancel },
 	{ "keep_a", keep_a },
 	{ "use_a", use_a },
 	{ "keep_all", keep_all },

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The channel "locks" and "tracectl locks", on contention whose culprits are known. */
+/* The channel "locks", "tracectl locks" and "tracectl sleeps", on waits whose causes are known. */
+#include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -314,10 +316,62 @@ static bool names_the_path_of_open(void)
 
 CASE(names_the_lock_path_of_file_creation)
 {
+	struct stat directory;
+
 	mkdir(CROWDED, 0700);
 	ASSERT_EQ(0, mount("tmpfs", CROWDED, "tmpfs", 0, NULL));
 	WAIT_UNTIL(names_the_path_of_open());
+	ASSERT_EQ(0, stat(CROWDED, &directory));
+	EXPECT_CONTAINS(tracectl("locks", "--top", "0"),
+			text("rwsem i_rwsem of directory %lu on tmpfs\n", directory.st_ino));
 	EXPECT_EQ(0, umount(CROWDED));
+}
+
+static void *map_and_unmap(void *unused)
+{
+	for (int i = 0; i < 50; i++)
+		munmap(mmap(NULL, 1 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
+			    -1, 0), 1 << 20);
+	return NULL;
+}
+
+static bool names_our_mmap_lock(void)
+{
+	pthread_t threads[4];
+
+	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
+		pthread_create(&threads[i], NULL, map_and_unmap, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
+		pthread_join(threads[i], NULL);
+	return contains(tracectl("locks", "--json"),
+			text("\"name\":\"mmap_lock of locks_test-%d\"", getpid()));
+}
+
+CASE(names_the_mmap_lock_of_a_process)
+{
+	if (kernel_is_realtime())
+		SKIP(return, "a writer waits for the rtmutex inside the semaphore");
+	setting_write("locks", "mask", "rwsem");
+	WAIT_UNTIL(names_our_mmap_lock());
+}
+
+CASE(sleeps_are_summed_by_stack_and_waker)
+{
+	static const char script[] = "sleep 0.5 | cat";
+	const char *report = tracectl("sleeps", "--json", "--by", "task,stack,waker", "--",
+				      "sh", "-c", script);
+	struct json_object *timed = node(report, 3, "nanosleep\"", "\"comm\":\"(timer)\"");
+
+	ASSERT_NE(NULL, timed);
+	EXPECT_EQ(1, json_number(timed, "count"));
+	EXPECT_GE(json_number(timed, "total_ns"), 400000000);
+	EXPECT_NE(NULL, node(report, 3, "pipe_read\"", "\"comm\":\"sleep\""));
+	/* Only the command's own tasks count, and its settings have gone with it. */
+	EXPECT_FALSE(node(report, 1, "\"comm\":\"rcu_", ""));
+	EXPECT_STREQ("0x0", setting("sched", "mask"));
+	EXPECT_CONTAINS(tracectl("sleeps", "--folded", "--", "sh", "-c", script), "sleep;(timer) ");
+	EXPECT_CONTAINS(tracectl("sleeps", "--top", "1", "--", "sh", "-c", script),
+			" more; --top 0 shows all)\n");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* tracectl threads, on the running kernel. */
+/* tracectl threads and tracectl explain, on the running kernel. */
 /* quick-kernel: 6.12 */
 #include <linux/futex.h>
 #include <sched.h>
@@ -98,7 +98,7 @@ CASE(deadlock_is_named_with_both_stacks)
 	EXPECT_CONTAINS(all, text(": a_then_b-%d -> lock_b -> b_then_a-%d -> lock_a -> a_then_b-%d",
 				  ab, ba, ab));
 	EXPECT_CONTAINS(all, "\nkthreadd-2: S (sleeping)\n    at kthreadd+0x");
-	EXPECT_CONTAINS(all, "deadlocks: 1\n# Holders are known only for waits that began");
+	EXPECT_CONTAINS(all, "deadlocks: 1\n# A lock that nobody waits for is not seen.");
 
 	all = shown(ba);
 	EXPECT_CONTAINS(all, text("a_then_b-%d: D (disk sleep)\n    at a_then_b+0x", ab));
@@ -131,6 +131,61 @@ CASE(deadlock_is_named_with_both_stacks)
 	all = tracectl("threads", "--blocked");
 	EXPECT_CONTAINS(all, "deadlocks: 0\n");
 	EXPECT_FALSE(contains(all, "lock_a"));
+}
+
+/* With PREEMPT_RT, only the channel knows the holder of a mutex. */
+static void begin_unwatched(void)
+{
+	reload();
+	if (kernel_is_realtime())
+		tracectl("set", "locks", mutex_group());
+}
+
+static struct json_object *explained(const char *file)
+{
+	return event_find(file ? tracectl("explain", "--json", file) : tracectl("explain", "--json"),
+			  "explanation");
+}
+
+CASE(explain_finds_a_deadlock_while_locks_is_off)
+{
+	struct json_object *verdict;
+	pid_t ab, ba, bystander;
+
+	begin_unwatched();
+	ab = start("a_then_b");
+	ba = start("b_then_a");
+	WAIT_UNTIL(contains(shown(ab), "== deadlock"));
+	bystander = start("use_a");
+	WAIT_UNTIL(contains(tracectl("explain"), "for mutex lock_a (with 1 more), held by a_then_b"));
+
+	verdict = explained(NULL);
+	EXPECT_STREQ("deadlock", json_text(verdict, "cause"));
+	EXPECT_CONTAINS(json_text(verdict, "function"), "_then_");
+	EXPECT_STREQ("tc_threads", json_text(verdict, "module"));
+	tracectl("dump", "-o", "/tmp/whole.tchan");
+	EXPECT_STREQ(json_text(verdict, "signature"),
+		     json_text(explained("/tmp/whole.tchan"), "signature"));
+
+	stop(ab);
+	EXPECT_EQ(0, reap(ba));
+	EXPECT_EQ(0, reap(bystander));
+	EXPECT_STREQ("none", json_text(explained(NULL), "cause"));
+}
+
+CASE(a_deadlock_goes_through_a_work_item)
+{
+	pid_t canceller, ba;
+
+	begin_unwatched();
+	canceller = start("a_then_cancel");
+	ba = start("b_then_a");
+	WAIT_UNTIL(contains(shown(canceller), "== deadlock"));
+	EXPECT_CONTAINS(shown(canceller), text("a_then_cancel-%d -> use_b -> kworker/", canceller));
+	EXPECT_CONTAINS(shown_json(canceller), "\"lock\":\"use_b\",\"kind\":\"work\"");
+	EXPECT_STREQ("a_then_cancel", json_text(explained(NULL), "function"));
+	stop(ba);
+	EXPECT_EQ(0, reap(canceller));
 }
 
 CASE(holders_that_exit_do_no_harm)
