@@ -39,7 +39,7 @@ static struct tchan_page_list *add_list(struct tchan_page_list *last)
 		return NULL;
 	list->token = token;
 	if (last)
-		/* A dump may be taken at any instruction, and is to find the token with the list. */
+		/* A dump at any instruction is to find the token with the list. */
 		smp_store_release(&last->next, virt_to_phys(list));
 	return list;
 }

@@ -59,7 +59,8 @@ static int submit_requests(void *data)
 	while (!kthread_should_stop()) {
 		rq->id++;
 		rq->done = false;
-		tchan_event(&race_trace, RACE_IO, TCHAN_INFO, "submit", TCHAN_COUNT("id", rq->id, ""));
+		tchan_event(&race_trace, RACE_IO, TCHAN_INFO, "submit",
+			    TCHAN_COUNT("id", rq->id, ""));
 		queue_work(system_long_wq, &rq->reply);
 		queue_work(system_long_wq, &rq->timeout);
 		flush_work(&rq->reply);

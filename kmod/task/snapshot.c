@@ -10,8 +10,9 @@
 /* A task is added only if what it waits for would fit too. */
 static bool is_full(const struct tchan_survey *survey)
 {
-	return survey->head.tasks >= MAX_TASKS ||
-	       survey->room < TCHAN_PLACE_SIZE(tchan_task_def) + TCHAN_PLACE_SIZE(tchan_blocker_def);
+	const size_t size = TCHAN_PLACE_SIZE(tchan_task_def) + TCHAN_PLACE_SIZE(tchan_blocker_def);
+
+	return survey->head.tasks >= MAX_TASKS || survey->room < size;
 }
 
 bool tchan_survey_has_room(struct tchan_survey *survey)

@@ -43,7 +43,8 @@ static void empty_area(int state)
 {
 	size_t offset, size;
 
-	for (offset = 0; (size = size_at(offset)) && atomic_read(&area_state) == state; offset += size)
+	for (offset = 0; (size = size_at(offset)) && atomic_read(&area_state) == state;
+	     offset += size)
 		tchan_chunk_erase(tchan_snapshot_area.start + offset, size);
 }
 

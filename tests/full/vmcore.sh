@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Real dumps of each kernel, by kdump-tools, makedumpfile and QEMU. vmcore/guest says what is in them.
+# Real dumps by kdump-tools, makedumpfile and QEMU. vmcore/guest says what is in them.
 # shellcheck disable=SC2317 # ktap_test_result calls them
 
 # shellcheck source=../host/lib/host.sh

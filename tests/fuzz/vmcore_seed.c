@@ -28,6 +28,8 @@ static bool read_and_print(struct memory *memory, u64 address, void *to, size_t 
 		struct tchan_block block;
 		u8 bytes[TCHAN_BLOCK_SIZE];
 	} page, resealed;
+	const size_t room = sizeof(page) - sizeof(page.block);
+	size_t used;
 
 	if (!dump->read(dump, address, &page, sizeof(page)))
 		return false;
@@ -36,10 +38,9 @@ static bool read_and_print(struct memory *memory, u64 address, void *to, size_t 
 		return true;
 	map_add(&printed, &address_map, &address);
 	resealed = page;
-	fuzz_reseal_block(&resealed.block, sizeof(page) - sizeof(page.block));
-	head.is_block = TCHAN_COMMIT_BYTES(page.block.commit) &&
-			TCHAN_COMMIT_BYTES(page.block.commit) <= sizeof(page) - sizeof(page.block) &&
-			resealed.block.commit == page.block.commit;
+	fuzz_reseal_block(&resealed.block, room);
+	used = TCHAN_COMMIT_BYTES(page.block.commit);
+	head.is_block = used && used <= room && resealed.block.commit == page.block.commit;
 	while (head.size && !page.bytes[head.size - 1])
 		head.size--;
 	fwrite(&head, sizeof(head), 1, stdout);

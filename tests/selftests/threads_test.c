@@ -143,8 +143,8 @@ static void begin_unwatched(void)
 
 static struct json_object *explained(const char *file)
 {
-	return event_find(file ? tracectl("explain", "--json", file) : tracectl("explain", "--json"),
-			  "explanation");
+	/* Without a file, the arguments end there. */
+	return event_find(tracectl("explain", "--json", file), "explanation");
 }
 
 CASE(explain_finds_a_deadlock_while_locks_is_off)
@@ -157,7 +157,8 @@ CASE(explain_finds_a_deadlock_while_locks_is_off)
 	ba = start("b_then_a");
 	WAIT_UNTIL(contains(shown(ab), "== deadlock"));
 	bystander = start("use_a");
-	WAIT_UNTIL(contains(tracectl("explain"), "for mutex lock_a (with 1 more), held by a_then_b"));
+	WAIT_UNTIL(contains(tracectl("explain"),
+			    "for mutex lock_a (with 1 more), held by a_then_b"));
 
 	verdict = explained(NULL);
 	EXPECT_STREQ("deadlock", json_text(verdict, "cause"));

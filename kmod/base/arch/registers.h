@@ -22,7 +22,8 @@ static inline unsigned int tchan_arch_dwarf_registers(const struct pt_regs *regs
 #if defined(CONFIG_X86_64)
 	const u64 ordered[] = {
 		regs->ax, regs->dx, regs->cx, regs->bx, regs->si, regs->di, regs->bp, regs->sp,
-		regs->r8, regs->r9, regs->r10, regs->r11, regs->r12, regs->r13, regs->r14, regs->r15,
+		regs->r8, regs->r9, regs->r10, regs->r11, regs->r12, regs->r13, regs->r14,
+		regs->r15,
 	};
 
 	memcpy(values, ordered, sizeof(ordered));

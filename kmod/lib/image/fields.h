@@ -80,7 +80,8 @@ bool tchan_fields_next(struct tchan_fields *fields, struct tchan_field *field);
 	     tchan_fields_next(&__fields, field);)
 
 /* Returns the first field called @name, or an empty field if there is none. */
-static inline struct tchan_field tchan_event_field(const struct tchan_event *event, const char *name)
+static inline struct tchan_field tchan_event_field(const struct tchan_event *event,
+						   const char *name)
 {
 	struct tchan_field field;
 

@@ -11,7 +11,7 @@
 #define LABEL_SIZE	1024
 #define INDENT		2
 
-/* Unless all entries are shown, these are the limits below the first level, and that of its stacks. */
+/* Unless all is shown, these limit the levels below the first, and the stacks of the first. */
 #define TOP_CHILDREN		3
 #define TOP_CHILD_FRAMES	3
 #define TOP_FRAMES		6
@@ -188,7 +188,8 @@ static void add_text_rows(const struct path *path, void *context)
 	const int indent = INDENT * ((int)path->depth - 1);
 	const struct subject *subject = node->subject;
 	const size_t count = subject ? subject->frames.count : 0;
-	const size_t limit = !options->top ? count : path->depth > 1 ? TOP_CHILD_FRAMES : TOP_FRAMES;
+	const size_t top_frames = path->depth > 1 ? TOP_CHILD_FRAMES : TOP_FRAMES;
+	const size_t limit = options->top ? top_frames : count;
 	struct table *table = context;
 
 	table_set_string(table, COL_SHARE,
@@ -267,8 +268,8 @@ static void print_text(struct blame *blame)
 		output_printf("%llu %s%s, %s in all", root->count, topic->wait, plural(root->count),
 			      human_duration(root->total_ns).text);
 	else
-		output_printf("no %ss; they are recorded while the channel \"%s\" is on", topic->wait,
-			      topic->channel);
+		output_printf("no %ss; they are recorded while the channel \"%s\" is on",
+			      topic->wait, topic->channel);
 	if (blame->unknown_ns)
 		output_printf("; no %s is known for %s of that", topic->holder,
 			      human_share(blame->unknown_ns, root->total_ns ?: 1).text);

@@ -13,7 +13,8 @@ void cmd_locks(int argc, char **argv)
 		{ "folded", OPTION_FOLDED, .doc = "Print folded stacks, for a flame graph" },
 		{ "min-wait", OPTION_MIN_WAIT, "TIME",
 		  .doc = "Leave out shorter waits: 50us, 2ms" },
-		{ "top", OPTION_TOP, "N", .doc = "Show N entries instead of 8; 0 shows everything" },
+		{ "top", OPTION_TOP, "N",
+		  .doc = "Show N entries instead of 8; 0 shows everything" },
 		{}
 	};
 	static const struct argp argp = {

@@ -28,13 +28,15 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 void cmd_sleeps(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
-		{ "all", OPTION_ALL, .doc = "With a COMMAND, count all tasks, and not only its own" },
+		{ "all", OPTION_ALL,
+		  .doc = "With a COMMAND, count all tasks, and not only its own" },
 		{ "by", OPTION_BY, "KEYS",
 		  .doc = "Group by some of state, task, stack and waker, in order; by default stack,waker" },
 		{ "folded", OPTION_FOLDED, .doc = "Print folded stacks, for a flame graph" },
 		{ "min-wait", OPTION_MIN_WAIT, "TIME",
 		  .doc = "Leave out shorter sleeps: 50us, 2ms" },
-		{ "top", OPTION_TOP, "N", .doc = "Show N entries instead of 8; 0 shows everything" },
+		{ "top", OPTION_TOP, "N",
+		  .doc = "Show N entries instead of 8; 0 shows everything" },
 		{}
 	};
 	static const struct argp argp = {

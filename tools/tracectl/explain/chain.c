@@ -40,8 +40,10 @@ static void list_link(struct page *page, const struct thread *thread)
 	jsonl_string_or_null("waits_for", lock ? lock->name : NULL);
 	if (!lock) {
 		page_end_entry(page, LIST_CHAIN, "%s is %s in %s", task.text,
-			       *thread->state == 'R' ? "running" : *thread->state == 'D' ? "blocked" :
-			       *thread->state ? "asleep" : "last seen", phrase_of_frame(frame).text);
+			       *thread->state == 'R' ? "running" :
+			       *thread->state == 'D' ? "blocked" :
+			       *thread->state ? "asleep" : "last seen",
+			       phrase_of_frame(frame).text);
 		return;
 	}
 	if (lock->waiting > 1)
@@ -49,7 +51,8 @@ static void list_link(struct page *page, const struct thread *thread)
 	page_end_entry(page, LIST_CHAIN, "%s waits in %s for %s%s%s%s", task.text,
 		       phrase_of_frame(frame).text, chain_awaited(lock).text, others,
 		       !lock->holder ? "" : lock->is_work ? ", run by " : ", held by ",
-		       lock->holder ? phrase_of_task(lock->holder->comm, lock->holder->pid).text : "");
+		       lock->holder ? phrase_of_task(lock->holder->comm, lock->holder->pid).text :
+		       "");
 }
 
 void chain_list(struct page *page, const struct thread *first)

@@ -128,7 +128,8 @@ static void list_errors(struct verdict *verdict)
 	list_choice(&verdict->page, LIST_ERRORS, &choice, TAIL_LINES);
 	/* An oops is too grave to give way to later errors. */
 	if (last[REPORT_OOPS])
-		verdict_claim(verdict, "The machine had survived an oops at %s, which may be related.",
+		verdict_claim(verdict,
+			      "The machine had survived an oops at %s, which may be related.",
 			      phrase_of_time(last[REPORT_OOPS]->line.time_ns).text);
 }
 
@@ -199,8 +200,8 @@ void context_add_history(struct verdict *verdict)
 		list_modules(verdict);
 	}
 	if (verdict->suspect.function && !verdict->suspect.file)
-		page_lacks(&verdict->page, "The lines of source: give its debug files with --debug-dir.",
-			   NULL);
+		page_lacks(&verdict->page,
+			   "The lines of source: give its debug files with --debug-dir.", NULL);
 	if (evidence->tasks.damaged || evidence->tasks.image_cut_off)
 		page_lacks(&verdict->page, "A part of the history is damaged or missing.", NULL);
 }

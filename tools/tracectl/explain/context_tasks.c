@@ -36,7 +36,8 @@ static int compare_groups(const void *left, const void *right)
 	/* Equal frames are one object. */
 	for (size_t i = 0; i < MIN(a->frames->count, b->frames->count); i++)
 		if (a->frames->items[i] != b->frames->items[i])
-			return compare_u64((uintptr_t)a->frames->items[i], (uintptr_t)b->frames->items[i]);
+			return compare_u64((uintptr_t)a->frames->items[i],
+					   (uintptr_t)b->frames->items[i]);
 	return compare_u64(a->frames->count, b->frames->count);
 }
 
@@ -95,14 +96,16 @@ static int by_size(const void *left, const void *right)
 
 static void list_blocked(struct verdict *verdict, const struct group *group)
 {
-	const struct tchan_snapshot_info *snapshot = tchan_decoder_snapshot(verdict->evidence->decoder);
+	const struct tchan_snapshot_info *snapshot =
+		tchan_decoder_snapshot(verdict->evidence->decoder);
 	u64 blocked_ns = group->longest_ns;
 	char others[32] = "", age[64] = "";
 
 	if (size_of(group) > 1)
 		snprintf(others, sizeof(others), " and %zu more", size_of(group) - 1);
 	if (blocked_ns) {
-		add_saturating(&blocked_ns, evidence_age(verdict->evidence, snapshot->head.time_ns));
+		add_saturating(&blocked_ns,
+			       evidence_age(verdict->evidence, snapshot->head.time_ns));
 		snprintf(age, sizeof(age), ", for up to %.20s", phrase_of_age(blocked_ns).text);
 	}
 	begin_entry(group, "pids");
@@ -147,7 +150,8 @@ static struct phrase phrase_of_cpus(const struct group *group)
 			if (member_of(group, last + 1) != member_of(group, last) + 1)
 				break;
 		length += sprintf(phrase.text + length, last > first ? "%s%u-%u" : "%s%u",
-				  first ? "," : "", member_of(group, first), member_of(group, last));
+				  first ? "," : "", member_of(group, first),
+				  member_of(group, last));
 	}
 	sprintf(phrase.text + length, "%s", first < size_of(group) ? ",..." : "");
 	return phrase;
@@ -202,8 +206,9 @@ static void list_last_record(void *item, void *context)
 	jsonl_open_array("cpus");
 	jsonl_number(NULL, line->cpu);
 	jsonl_close_array();
-	page_end_entry(&verdict->page, LIST_CPUS, "%u: last heard of %s before the end, in %s: %.60s",
-		       line->cpu, phrase_of_age(evidence_age(verdict->evidence, line->time_ns)).text,
+	page_end_entry(&verdict->page, LIST_CPUS,
+		       "%u: last heard of %s before the end, in %s: %.60s", line->cpu,
+		       phrase_of_age(evidence_age(verdict->evidence, line->time_ns)).text,
 		       phrase_of_task(line->comm, line->pid).text, line->message);
 }
 
@@ -222,6 +227,7 @@ void context_add_tasks(struct verdict *verdict)
 		return;
 	map_for_each(&evidence->recent.cpus, list_last_record, verdict);
 	if (ending == TCHAN_ENDING_DUMP)
-		page_lacks(&verdict->page, "Where each CPU was; a panic before the dump records that.",
+		page_lacks(&verdict->page,
+			   "Where each CPU was; a panic before the dump records that.",
 			   "sysctl kernel.unknown_nmi_panic=1, and then virsh inject-nmi");
 }

@@ -159,7 +159,8 @@ void crash_judge_oops(struct verdict *verdict, const struct report *report)
 	if (report)
 		verdict_cite(verdict, report);
 	else
-		verdict_claim(verdict, "The run's header tells of the oops, but its record is lost.");
+		verdict_claim(verdict,
+			      "The run's header tells of the oops, but its record is lost.");
 	suspect = suspect_of_oops(verdict, &frames);
 	verdict_show(verdict, &frames, suspect);
 	if (report)
@@ -179,7 +180,8 @@ bool crash_judge_oops_behind(struct verdict *verdict, const struct frames *waite
 	const struct report *found = NULL;
 
 	for_each_report(report, verdict->evidence) {
-		struct frames frames = frames_of(report->kind == REPORT_OOPS ? report->stack : NULL);
+		struct frames frames =
+			frames_of(report->kind == REPORT_OOPS ? report->stack : NULL);
 
 		if (!found && frames_share_module(&frames, waiter))
 			found = report;
@@ -235,7 +237,8 @@ void crash_judge_trigger(struct verdict *verdict)
 	const struct report *fired = &evidence->fired;
 
 	if (note->id)
-		verdict_set(verdict, CAUSE_TRIGGER, "trigger %u, which is %s", note->id, note->rule);
+		verdict_set(verdict, CAUSE_TRIGGER, "trigger %u, which is %s", note->id,
+			    note->rule);
 	else
 		verdict_set(verdict, CAUSE_TRIGGER, "%s", evidence->run.message);
 	verdict_sign(verdict, "trigger");
@@ -297,7 +300,8 @@ void crash_judge_panic(struct verdict *verdict, bool is_callers_doing)
 		if (is_callers_doing)
 			verdict_show(verdict, &frames, suspect);
 		else
-			verdict_claim(verdict, "The code that panics with these words is not at fault.");
+			verdict_claim(verdict,
+				      "The code that panics with these words is not at fault.");
 		verdict->thin = suspect && suspect != first_code(&frames);
 		verdict->has_culprit &= is_callers_doing;
 		verdict_sign_text(verdict, message);

@@ -84,15 +84,18 @@ static void judge_reset(struct verdict *verdict)
 	verdict_sign(verdict, tchan_ending_name(run->ending));
 	if (run->ending == TCHAN_ENDING_EMERGENCY) {
 		verdict_set(verdict, CAUSE_RESET, "a restart without a shutdown, as by SysRq-b");
-		verdict_claim(verdict, "The kernel was asked to restart, and had reported no hang.");
+		verdict_claim(verdict,
+			      "The kernel was asked to restart, and had reported no hang.");
 		return;
 	}
 	verdict_set(verdict, CAUSE_RESET, "the machine was reset without warning");
 	if (run->ending == TCHAN_ENDING_RESET)
-		verdict_claim(verdict, "It was last seen running at %s. No oops, panic or hang led up to that.",
+		verdict_claim(verdict,
+			      "It was last seen running at %s. No oops, panic or hang led up to that.",
 			      phrase_of_time(run->end_ns).text);
 	else
-		verdict_claim(verdict, "The record of the ending is damaged, so that is only likely.");
+		verdict_claim(verdict,
+			      "The record of the ending is damaged, so that is only likely.");
 	page_lacks(&verdict->page,
 		   "Whether a watchdog, a triple fault or the hardware reset it, and what was running.",
 		   "tracectl apply hangs");
@@ -149,8 +152,8 @@ void diagnose(struct verdict *verdict)
 	case TCHAN_ENDING_FREEZE:
 		if (!run->trigger.id)
 			crash_judge_freeze(verdict);
-		else if (evidence->fired.kind < REPORT_HUNG || evidence->fired.kind == REPORT_CHECK ||
-			 !judge_hang(verdict))
+		else if (evidence->fired.kind < REPORT_HUNG ||
+			 evidence->fired.kind == REPORT_CHECK || !judge_hang(verdict))
 			crash_judge_trigger(verdict);
 		break;
 	default:

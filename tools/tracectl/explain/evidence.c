@@ -87,7 +87,8 @@ static struct report report_of(enum report_kind kind, const struct tchan_event *
 
 static void keep_report(struct buffer *reports, struct report report)
 {
-	const size_t first = FIRST_REPORTS * sizeof(report), half = MAX_REPORTS / 2 * sizeof(report);
+	const size_t first = FIRST_REPORTS * sizeof(report);
+	const size_t half = MAX_REPORTS / 2 * sizeof(report);
 
 	if (reports->length == 2 * half) {
 		memmove(reports->data + first, reports->data + half, half);

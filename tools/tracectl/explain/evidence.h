@@ -69,7 +69,8 @@ struct evidence {
 
 #define for_each_report(report, evidence)						\
 	for (const struct report *(report) = (const void *)(evidence)->reports.data;	\
-	     (report) && (const u8 *)(report) < (evidence)->reports.data + (evidence)->reports.length; \
+	     (report) &&								\
+	     (const u8 *)(report) < (evidence)->reports.data + (evidence)->reports.length; \
 	     (report)++)
 
 void evidence_take_chunk(struct evidence *evidence, const struct tchan_chunk *chunk);

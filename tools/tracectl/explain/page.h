@@ -34,7 +34,8 @@ void page_begin_entry(void);
 __printf(3, 4) void page_end_entry(struct page *page, enum list list, const char *format, ...);
 
 /* Adds an entry that has only its text. */
-#define page_say(page, list, ...)	(page_begin_entry(), page_end_entry(page, list, __VA_ARGS__))
+#define page_say(page, list, ...) \
+	(page_begin_entry(), page_end_entry(page, list, __VA_ARGS__))
 
 /* Adds what is not known, with the @command that would record it next time, or NULL. */
 void page_lacks(struct page *page, const char *what, const char *command);

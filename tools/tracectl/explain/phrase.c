@@ -13,7 +13,8 @@ struct phrase phrase_of_frame(const struct frame *frame)
 	struct phrase phrase = { "an unknown place" };
 
 	if (frame)
-		snprintf(phrase.text, sizeof(phrase.text), frame->module ? "%.150s [%.60s]" : "%.150s",
+		snprintf(phrase.text, sizeof(phrase.text),
+			 frame->module ? "%.150s [%.60s]" : "%.150s",
 			 frame->function, frame->module);
 	return phrase;
 }
@@ -59,8 +60,8 @@ struct phrase phrase_of_age(u64 ns)
 		u64 ns;
 		const char *name;
 	} units[] = {
-		{ 3600 * NS_PER_SECOND, "h" }, { 60 * NS_PER_SECOND, "min" }, { NS_PER_SECOND, "s" },
-		{ 1000000, "ms" }, { 1000, "us" },
+		{ 3600 * NS_PER_SECOND, "h" }, { 60 * NS_PER_SECOND, "min" },
+		{ NS_PER_SECOND, "s" }, { 1000000, "ms" }, { 1000, "us" },
 	};
 	struct phrase phrase;
 	size_t i = 0;

@@ -21,7 +21,8 @@ static const char *const helpers[] = {
 	"dynamic_pr_debug", "seq_?(v)printf", "sysfs_emit*", "print_hex_dump", "hex_dump_to_buffer",
 	/* Containers and counts */
 	"?(h|l|p|k)list_*", "rb_*", "xa?(s)_*", "radix_tree_*", "id[ra]_*", "kfifo_*",
-	"refcount_*", "kref_*", "kobject_@(get|put)", "@(get|put)_device", "?(try_)module_[gp][eu]t",
+	"refcount_*", "kref_*", "kobject_@(get|put)", "@(get|put)_device",
+	"?(try_)module_[gp][eu]t",
 	"skb_@(put|push|pull|panic|over_panic|under_panic|release_*|free_head|queue_*|dequeue)",
 	/* Allocating and freeing */
 	"?(k|kv|v)free*", "?(k|kv|v)?(m|z|re|c)alloc*", "do_kmalloc*", "kmem_cache_*", "*slab_*",
@@ -51,12 +52,12 @@ static const char *const helpers[] = {
 
 static const char *const dispatchers[] = {
 	"kthread", "ret_from_fork*", "smpboot_thread_fn", "worker_thread", "rescuer_thread",
-	"process_@(one_work|scheduled_works)", "kthread_worker_fn", "task_work_run", "call_timer_fn",
-	"run_timer*", "expire_timers", "hrtimer_@(run_*|interrupt)", "rcu_@(do_batch|core)",
-	"handle_softirqs", "do_softirq*", "softirqentry_text_start", "irq_exit*", "tasklet_action*",
-	"handle_*irq*", "irq_thread*", "irq_work_*", "napi_poll", "net_rx_action",
-	"flush_smp_call_function_queue", "asm_*", "sysvec_*", "common_interrupt", "el[01]*",
-	"do_syscall_*", "entry_SYSCALL*", "x64_sys_call", "do_one_initcall", "do_idle",
+	"process_@(one_work|scheduled_works)", "kthread_worker_fn", "task_work_run",
+	"call_timer_fn", "run_timer*", "expire_timers", "hrtimer_@(run_*|interrupt)",
+	"rcu_@(do_batch|core)", "handle_softirqs", "do_softirq*", "softirqentry_text_start",
+	"irq_exit*", "tasklet_action*", "handle_*irq*", "irq_thread*", "irq_work_*", "napi_poll",
+	"net_rx_action", "flush_smp_call_function_queue", "asm_*", "sysvec_*", "common_interrupt",
+	"el[01]*", "do_syscall_*", "entry_SYSCALL*", "x64_sys_call", "do_one_initcall", "do_idle",
 	"default_idle*", "arch_cpu_idle", "cpuidle_*", "@(intel|acpi|mwait|poll)_idle*", NULL
 };
 
@@ -83,9 +84,10 @@ static const char *const *const waits[] = {
 		"exp_funnel_lock", "rcu_barrier", NULL
 	},
 	[AWAITS_IO] = (const char *const []){
-		"*io_schedule*", "submit_bio_wait", "blk_@(wait_io|execute_rq)", "b@(io|lk)_queue_enter",
-		"blk_mq_freeze_queue_wait", "wb_wait_for_completion", "jbd2_log_wait*",
-		"wait_transaction_*", "xlog_wait*", "request_wait_answer", "rpc_wait_*",
+		"*io_schedule*", "submit_bio_wait", "blk_@(wait_io|execute_rq)",
+		"b@(io|lk)_queue_enter", "blk_mq_freeze_queue_wait", "wb_wait_for_completion",
+		"jbd2_log_wait*", "wait_transaction_*", "xlog_wait*", "request_wait_answer",
+		"rpc_wait_*",
 		"p9_client_rpc", NULL
 	},
 };

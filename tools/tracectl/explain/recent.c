@@ -114,8 +114,9 @@ static bool begins_report(const char *message)
 		"*--\\[ cut here *", "---\\[ end *", "WARNING: *", "BUG: *",
 		"kernel BUG at *", "Oops*", "general protection fault*", "divide error*",
 		"invalid opcode*", "stack segment*", "Unable to handle kernel*", "Internal error*",
-		"Kernel panic*", "INFO: task *", "INFO: NMI handler*", "*watchdog: *", "rcu: INFO: *",
-		"NMI backtrace for*", "Sending NMI*", "* invoked oom-killer*", "tracechan: *",
+		"Kernel panic*", "INFO: task *", "INFO: NMI handler*", "*watchdog: *",
+		"rcu: INFO: *", "NMI backtrace for*", "Sending NMI*", "* invoked oom-killer*",
+		"tracechan: *",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
@@ -183,7 +184,8 @@ void recent_take(struct recent *recent, const struct tchan_event *event, const s
 
 const struct tail *recent_of_writer(const struct recent *recent, const struct line *line)
 {
-	const struct writer *writer = map_find(&recent->writers, &writer_map, &(u64){ key_of(line) });
+	const struct writer *writer =
+		map_find(&recent->writers, &writer_map, &(u64){ key_of(line) });
 
 	return writer && writer->tail.count ? &writer->tail : NULL;
 }

@@ -150,8 +150,16 @@ static int rank_of(const struct stuck *stuck)
 {
 	if (!stuck->frames.count)
 		return 1;
-	return !only_waits(&stuck->frames) ? 0 : plumbing_awaited(&stuck->frames) == AWAITS_WORK ? 4 :
-	       plumbing_awaited(&stuck->frames) == AWAITS_CPU ? 3 : 2;
+	switch (plumbing_awaited(&stuck->frames)) {
+	case AWAITS_SPINLOCK:
+		return 2;
+	case AWAITS_CPU:
+		return 3;
+	case AWAITS_WORK:
+		return 4;
+	default:
+		return 0;
+	}
 }
 
 static int by_suspicion(const void *left, const void *right)
@@ -169,7 +177,8 @@ static const struct frame *find_loop(struct verdict *verdict, const struct stuck
 		.items = stuck->frames.items + stuck->frames.count - stuck->common,
 		.count = stuck->common,
 	};
-	const struct frame *code = first_code(&still), *suspect = verdict_likeliest(verdict, &still);
+	const struct frame *code = first_code(&still);
+	const struct frame *suspect = verdict_likeliest(verdict, &still);
 
 	if (stuck->samples > 1) {
 		verdict_claim(verdict, "%zu samples of its stack are all in %s.", stuck->samples,
@@ -179,7 +188,8 @@ static const struct frame *find_loop(struct verdict *verdict, const struct stuck
 	}
 	verdict->thin = true;
 	verdict_claim(verdict, "There is one sample of its stack, so the loop may be in a caller.");
-	for (size_t i = plumbing_skip(&still, 0); i < still.count; i = plumbing_skip(&still, i + 1)) {
+	for (size_t i = plumbing_skip(&still, 0); i < still.count;
+	     i = plumbing_skip(&still, i + 1)) {
 		if (plumbing_is_dispatcher(still.items[i]))
 			break;
 		if (still.items[i]->module)
@@ -234,8 +244,8 @@ static const struct tchan_task_def *find_busy_cpu(const struct evidence *evidenc
 static void judge_waiter(struct verdict *verdict, const struct stuck *stuck)
 {
 	const enum awaited awaited = plumbing_awaited(&stuck->frames);
-	const struct tchan_task_def *busy = awaited == AWAITS_CPU ? find_busy_cpu(verdict->evidence) :
-								    NULL;
+	const struct tchan_task_def *busy =
+		awaited == AWAITS_CPU ? find_busy_cpu(verdict->evidence) : NULL;
 
 	if (busy) {
 		struct stuck other = {};
@@ -274,7 +284,8 @@ static void judge(struct verdict *verdict, struct stuck *stuck, bool is_past)
 				 report->kind == REPORT_SOFT_LOCKUP ? CAUSE_SOFT_LOCKUP :
 								      CAUSE_HARD_LOCKUP;
 
-	if (!is_past && seen && seen->flags & TCHAN_TASK_INTERRUPTED && seen->pid == report->line.pid)
+	if (!is_past && seen && seen->flags & TCHAN_TASK_INTERRUPTED &&
+	    seen->pid == report->line.pid)
 		add_sample(stuck, tchan_decoder_stack(verdict->evidence->decoder, seen->stack));
 	if (plumbing_awaited(&stuck->frames) == AWAITS_SPINLOCK &&
 	    crash_judge_oops_behind(verdict, &stuck->frames))

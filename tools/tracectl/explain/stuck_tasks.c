@@ -27,7 +27,7 @@ enum end_kind {
 	END_FROZEN,
 	END_IO,
 	END_IN_MODULE,
-	END_LEAKED,		/* it holds a lock, and is nowhere near code that would release it */
+	END_LEAKED,		/* it holds a lock, and is far from code that would release it */
 	END_IN_KERNEL,
 	END_NO_HOLDER,		/* it waits for a lock whose holder is not known */
 	END_WAITS,		/* it waits for other tasks */
@@ -149,7 +149,8 @@ bool stuck_tasks_judge_deadlock(struct verdict *verdict)
 	else
 		verdict_set(verdict, CAUSE_DEADLOCK, "%zu tasks wait for each other", count);
 	verdict_claim(verdict, "%s has waited for %s for %s, and %s.",
-		      phrase_of_task(worst->comm, worst->pid).text, chain_awaited(worst->wait->lock).text,
+		      phrase_of_task(worst->comm, worst->pid).text,
+		      chain_awaited(worst->wait->lock).text,
 		      phrase_of_age(threads_age(oldest.threads, worst->wait->start_ns)).text,
 		      is_relock ? "has taken it before, here or in an earlier call" :
 				  "that leads back to itself");
@@ -173,7 +174,8 @@ static bool has_got_on(const struct evidence *evidence, const struct report *rep
 		return evidence_age(evidence, report->line.time_ns) >
 		       report->line.time_ns - since_ns + LATE_NS;
 	if (!thread || !thread->seen.valid)
-		return !snapshot->head.left_out && !(snapshot->head.flags & TCHAN_SNAPSHOT_UNFINISHED);
+		return !snapshot->head.left_out &&
+		       !(snapshot->head.flags & TCHAN_SNAPSHOT_UNFINISHED);
 	return *thread->state != 'D' || (thread->seen.off_cpu_ns &&
 	       thread->seen.off_cpu_ns < snapshot->head.time_ns - report->line.time_ns);
 }
@@ -280,7 +282,8 @@ static bool has_rivals(struct hung *const *sorted, size_t count)
 }
 
 /* Says what the end of the chain of @hung does. Returns the code to suspect for that, or NULL. */
-static const struct frame *judge_end(struct verdict *verdict, const struct hung *hung, bool has_rivals)
+static const struct frame *judge_end(struct verdict *verdict, const struct hung *hung,
+				     bool has_rivals)
 {
 	struct page *page = &verdict->page;
 
@@ -288,12 +291,14 @@ static const struct frame *judge_end(struct verdict *verdict, const struct hung 
 	case END_FROZEN:
 		verdict_set(verdict, CAUSE_HUNG_TASK, "tasks wait to write to %s",
 			    chain_awaited(hung->end->wait->lock).text);
-		verdict_claim(verdict, "That is no fault of theirs. 'fsfreeze --unfreeze' thaws it.");
+		verdict_claim(verdict,
+			      "That is no fault of theirs. 'fsfreeze --unfreeze' thaws it.");
 		verdict_sign(verdict, "frozen");
 		return NULL;
 	case END_IO:
 		verdict_set(verdict, CAUSE_HUNG_TASK, "tasks wait for I/O that does not complete");
-		verdict_claim(verdict, "The fault lies below them, as in a suspended or dead device.");
+		verdict_claim(verdict,
+			      "The fault lies below them, as in a suspended or dead device.");
 		page_lacks(page, "Which request was never completed.", "tracectl apply storage");
 		verdict_sign(verdict, "I/O");
 		return NULL;
@@ -301,11 +306,10 @@ static const struct frame *judge_end(struct verdict *verdict, const struct hung 
 	case END_NO_HOLDER:
 		verdict_set(verdict, CAUSE_HUNG_TASK, "tasks wait for a lock that is not released");
 		verdict_claim(verdict, hung->kind == END_LEAKED ?
-			      "Its holder has left the code that takes it, so an unlock is missing." :
+			      "Its holder has left the code that took it: an unlock is missing." :
 			      "Its holder is unknown. It may be a reader, or have left without unlocking.");
-		page_lacks(page, "Where the lock was taken.",
-			   hung->thread && hung->thread->wait ? "boot a kernel with CONFIG_PROVE_LOCKING" :
-								"tracectl set locks all");
+		page_lacks(page, "Where the lock was taken.", hung->thread && hung->thread->wait ?
+			   "boot a kernel with CONFIG_PROVE_LOCKING" : "tracectl set locks all");
 		verdict_sign(verdict, "lock");
 		verdict_sign_frame(verdict, first_code(hung->thread ? thread_frames(hung->thread) :
 								      hung->frames));
@@ -315,11 +319,13 @@ static const struct frame *judge_end(struct verdict *verdict, const struct hung 
 			    phrase_of_frame(hung->code).text);
 		verdict_sign_frame(verdict, hung->code);
 		if (has_rivals)
-			verdict_claim(verdict, "Others are stuck elsewhere, and any may be the cause.");
+			verdict_claim(verdict,
+				      "Others are stuck elsewhere, and any may be the cause.");
 		else if (hung->kind == END_WAITS)
 			verdict_claim(verdict, "It waits for other tasks, which are not known.");
 		page_lacks(page, "What should have woken it.", "tracectl apply hangs");
-		verdict->thin = hung->kind != END_IN_DRIVER || hung->code != first_code(hung->frames);
+		verdict->thin = hung->kind != END_IN_DRIVER ||
+				hung->code != first_code(hung->frames);
 		return has_rivals || hung->kind > END_IN_MODULE ? NULL : hung->code;
 	}
 }
@@ -386,7 +392,8 @@ bool stuck_tasks_judge_reported(struct verdict *verdict)
 	struct map all = {};
 
 	for_each_report(report, verdict->evidence)
-		if (report->kind == REPORT_HUNG && report->line.time_ns + LATE_NS >= last->line.time_ns)
+		if (report->kind == REPORT_HUNG &&
+		    report->line.time_ns + LATE_NS >= last->line.time_ns)
 			add_reported(&all, report, NULL);
 	return judge_all(verdict, &all);
 }

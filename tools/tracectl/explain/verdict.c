@@ -55,8 +55,8 @@ void verdict_cite(struct verdict *verdict, const struct report *report)
 	page_end_entry(&verdict->page, LIST_EVIDENCE, "[%s] CPU %u, %s: %s",
 		       phrase_of_time(line->time_ns).text, line->cpu,
 		       !in_task ? tchan_context_name(line->context) :
-		       report->has_task ? phrase_of_task(line->comm, line->pid).text : "unknown task",
-		       line->message);
+		       report->has_task ? phrase_of_task(line->comm, line->pid).text :
+		       "unknown task", line->message);
 }
 
 static void sign_bytes(struct verdict *verdict, const char *bytes, size_t size)
@@ -139,7 +139,8 @@ void verdict_show(struct verdict *verdict, const struct frames *frames, const st
 			if (frames->items[i + repeats] != frames->items[i])
 				break;
 		show_frame(&verdict->page, frames->items[i], repeats);
-		if (!frames->items[i]->inlined && plumbing_is_dispatcher(frames->items[i]) && i > anchor)
+		if (!frames->items[i]->inlined && plumbing_is_dispatcher(frames->items[i]) &&
+		    i > anchor)
 			break;
 	}
 	if (!frames->count)

@@ -74,6 +74,7 @@ const struct frame *first_code(const struct frames *frames);
 const struct frame *verdict_likeliest(const struct verdict *verdict, const struct frames *frames);
 
 /* Shows a stack as evidence, and suspects its frame @suspect, unless that is NULL. */
-void verdict_show(struct verdict *verdict, const struct frames *frames, const struct frame *suspect);
+void verdict_show(struct verdict *verdict, const struct frames *frames,
+		  const struct frame *suspect);
 
 #endif /* TRACECTL_EXPLAIN_VERDICT_H */

@@ -162,7 +162,8 @@ bool variables_visit(const struct tchan_frame_info *frame,
 		return false;
 	count = debuginfo_scopes(&code, &scopes);
 	for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_compile_unit; i++) {
-		for (int end = dwarf_child(&scopes[i], &die); !end; end = dwarf_siblingof(&die, &die)) {
+		for (int end = dwarf_child(&scopes[i], &die); !end;
+		     end = dwarf_siblingof(&die, &die)) {
 			struct variable variable = {
 				.function = function_of(scopes + i, count - i),
 				.name = dwarf_diename(&die),
@@ -170,8 +171,9 @@ bool variables_visit(const struct tchan_frame_info *frame,
 			};
 			u64 value;
 
-			/* Names that start with two underscores are those of the kernel's macros. */
-			if (!variable.function || !variable.name || !strncmp(variable.name, "__", 2) ||
+			/* The kernel's macros use names that start with two underscores. */
+			if (!variable.function || !variable.name ||
+			    !strncmp(variable.name, "__", 2) ||
 			    (!variable.is_parameter && dwarf_tag(&die) != DW_TAG_variable))
 				continue;
 			if (find_value(&die, code.address, registers, &value))

@@ -46,7 +46,8 @@ static const char *why_no_stack(u32 flags)
 
 static bool is_outdated(const struct thread *thread, u64 taken_ns)
 {
-	return thread->sleep.start_ns > taken_ns || (thread->wait && thread->wait->start_ns > taken_ns);
+	return thread->sleep.start_ns > taken_ns ||
+	       (thread->wait && thread->wait->start_ns > taken_ns);
 }
 
 static void add_task(struct threads *threads, const struct tchan_task_def *def,
@@ -164,8 +165,9 @@ void snapshot_add_blockers(struct threads *threads, const struct tchan_decoder *
 	if (!snapshot || !snapshot_is_recent(threads, snapshot))
 		return;
 	for (size_t i = 0; i < snapshot->nr_tasks; i++)
-		map_find_or_add(&tasks, &known_map,
-				&(struct known_task){ snapshot->tasks[i].pid, &snapshot->tasks[i] });
+		map_find_or_add(&tasks, &known_map, &(struct known_task){
+			snapshot->tasks[i].pid, &snapshot->tasks[i],
+		});
 	for (size_t i = 0; i < snapshot->nr_blockers; i++)
 		add_blocker(threads, &snapshot->blockers[i], &tasks, decoder);
 	map_clear(&tasks, &known_map);

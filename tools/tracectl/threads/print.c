@@ -26,7 +26,8 @@ static void print_wait(const struct threads *threads, const struct wait *wait)
 {
 	const struct lock *lock = wait->lock;
 
-	output_printf(lock->is_work ? "    - waiting for the work item " : "    - waiting to lock ");
+	output_printf(lock->is_work ? "    - waiting for the work item " :
+		      "    - waiting to lock ");
 	output_escaped(lock->name);
 	if (lock->holder) {
 		output_printf(", %s by %u (", lock->is_work ? "run" : "held", lock->holder->pid);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * libkdumpfile does not notice the end of a file. It reads what lies beyond as zeros, and its
- * version 0.5.1 crashes on a page's descriptor that is all zeros. So it must not be asked for those.
+ * version 0.5.1 crashes on a page's descriptor that is all zeros. So it is never asked for those.
  */
 #include <gelf.h>
 #include <sys/param.h>
@@ -80,7 +80,8 @@ static u64 find_in_kdump(int fd, struct memory *memory, u64 frame_size, u64 file
 
 		if (i % ARRAY_SIZE(frames) == 0) {
 			memset(frames, 0, sizeof(frames));
-			if (pread(fd, frames, sizeof(frames), (off_t)(at + i * sizeof(*frames))) < 0)
+			if (pread(fd, frames, sizeof(frames),
+				  (off_t)(at + i * sizeof(*frames))) < 0)
 				fail("cannot read %s: %m", memory->name);
 		}
 		flaw = flaw_of(&frames[i % ARRAY_SIZE(frames)], frame_size, file_size);
@@ -100,7 +101,8 @@ u64 cut_find(int fd, struct memory *memory, u64 frame_size)
 
 	if (pread(fd, &header, sizeof(header), 0) < 0)
 		fail("cannot read %s: %m", memory->name);
-	first = memcmp(header.magic, KDUMP_MAGIC, sizeof(header.magic)) ? find_in_elf(fd, file_size) :
+	first = memcmp(header.magic, KDUMP_MAGIC, sizeof(header.magic)) ?
+		find_in_elf(fd, file_size) :
 		find_in_kdump(fd, memory, frame_size, file_size, &header);
 	if (first == U64_MAX)
 		return first;

@@ -82,7 +82,8 @@ struct memory *dump_file_open(int fd, const char *name, const char *flaw)
 	require(file, kdump_set_number_attr(file->context, KDUMP_ATTR_FILE_MMAP_POLICY,
 					    KDUMP_MMAP_NEVER));
 	require(file, kdump_open_fd(file->context, fd));
-	require(file, kdump_get_number_attr(file->context, KDUMP_ATTR_PAGE_SIZE, &file->frame_size));
+	require(file,
+		kdump_get_number_attr(file->context, KDUMP_ATTR_PAGE_SIZE, &file->frame_size));
 	require(file, kdump_get_typed_attr(file->context, KDUMP_ATTR_FILE_PAGEMAP, &frames));
 	file->frames = frames.val.bitmap;
 	if (file->frame_size < TCHAN_BLOCK_SIZE)

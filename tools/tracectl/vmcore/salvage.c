@@ -93,7 +93,8 @@ static void read_header(struct salvage *salvage, const struct signpost *signpost
 			fail("%s has format version %u, newer than this tracectl's %d; upgrade tracectl",
 			     memory->name, bank->header.version, TCHAN_FORMAT_VERSION);
 	} else if (has_bank) {
-		fail_with(EXIT_IN_RESERVED_RAM, "the history was in reserved RAM, which %s lacks; %s",
+		fail_with(EXIT_IN_RESERVED_RAM,
+			  "the history was in reserved RAM, which %s lacks; %s",
 			  memory->name, "on that machine, see 'tracectl dump --previous'");
 	} else {
 		*bank = (struct tchan_bank){
@@ -122,7 +123,8 @@ static void take_tables(struct salvage *salvage)
 	salvage->contents.tables = need(calloc(count + 1, TCHAN_BLOCK_SIZE));
 	salvage->bank.header.tables_size = count * TCHAN_BLOCK_SIZE;
 	for (size_t i = 0; i < count; i++)
-		read_or_count(salvage, addresses[i], salvage->contents.tables + i * TCHAN_BLOCK_SIZE);
+		read_or_count(salvage, addresses[i],
+			      salvage->contents.tables + i * TCHAN_BLOCK_SIZE);
 	salvage->addresses.length = 0;
 }
 
@@ -135,7 +137,8 @@ static const void *fetch(const struct tchan_contents *contents, size_t index)
 	if (!salvage->memory->read(salvage->memory, addresses[index], &page, sizeof(page)))
 		fail("%s has changed while it was being read", salvage->memory->name);
 	if (index % 256 == 0)
-		progress_show("recovered", index * sizeof(page), contents->nr_blocks * sizeof(page));
+		progress_show("recovered", index * sizeof(page),
+			      contents->nr_blocks * sizeof(page));
 	return &page;
 }
 

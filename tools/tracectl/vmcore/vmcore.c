@@ -27,7 +27,8 @@ bool vmcore_recognise(const struct buffer *start, const char *name)
 		fail("%s is the saved state of a guest, and no vmcore; make one with %s", name,
 		     "'virsh dump --memory-only' or QEMU's dump-guest-memory");
 	if (begins_with(start, ELFMAG) && start->length >= sizeof(*elf) && elf->e_type != ET_CORE)
-		fail("%s is a program, a kernel or a module, and neither an image nor a vmcore", name);
+		fail("%s is a program, a kernel or a module, and neither an image nor a vmcore",
+		     name);
 	return begins_with(start, ELFMAG) || begins_with(start, KDUMP_MAGIC) ||
 	       begins_with(start, FLATTENED_MAGIC);
 }
