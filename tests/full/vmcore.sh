@@ -7,7 +7,6 @@
 . "${0%/*}/../host/lib/host.sh"
 
 vm=$TC_CHECKOUT/tests/vm
-all_records=$(seq -f 'record %g' 200)
 
 # Installing kdump-tools would change this machine's boot files, so it is only unpacked.
 unpack_kdump_tools() {
@@ -21,11 +20,15 @@ the_guest_comes_through() {
 		tests/full/vmcore/guest "$kdump_tools"
 }
 
+is_the_200_records() {
+	quietly diff - <(seq -f 'record %g' 200)
+}
+
 # Of the JSON on stdin. An earlier load and an earlier boot have logged "stale".
 is_all_and_only_this_run() {
-	is "$(jq -r 'if .type == "damage" then "damage" else
-		select(.channel == "bugs").msg // "" | select(test("^(record|stale) ")) end')" \
-		"$all_records"
+	jq -r 'if .type == "damage" then "damage" else
+		select(.channel == "bugs").msg // "" | select(test("^(record|stale) ")) end' |
+		is_the_200_records
 }
 
 has_all_records() {
@@ -58,7 +61,7 @@ the_default_of_kdump_tools_has_all_records() {
 
 so_have_the_other_forms() {
 	is_all_and_only_this_run < "$out/proc.json" && has_all_records "$out/crash.zlib" &&
-		is "$(tracectl report "$out/crash.elf" bugs | grep -o 'record [0-9]*$')" "$all_records"
+		tracectl report "$out/crash.elf" bugs | grep -o 'record [0-9]*$' | is_the_200_records
 }
 
 our_file_lies_beside_the_vmcore() {

@@ -327,12 +327,12 @@ CASE(names_the_lock_path_of_file_creation)
 	EXPECT_EQ(0, umount(CROWDED));
 }
 
-static void *map_and_unmap(void *unused)
+static void *map_and_unmap(void *result)
 {
 	for (int i = 0; i < 50; i++)
 		munmap(mmap(NULL, 1 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
 			    -1, 0), 1 << 20);
-	return NULL;
+	return result;
 }
 
 static bool names_our_mmap_lock(void)
@@ -368,6 +368,8 @@ CASE(sleeps_are_summed_by_stack_and_waker)
 	EXPECT_NE(NULL, node(report, 3, "pipe_read\"", "\"comm\":\"sleep\""));
 	/* Only the command's own tasks count, and its settings have gone with it. */
 	EXPECT_FALSE(node(report, 1, "\"comm\":\"rcu_", ""));
+	EXPECT_FALSE(contains(report, "do_wait"));
+	EXPECT_GE(json_number(event_find(report, "summary"), "for_children"), 1);
 	EXPECT_STREQ("0x0", setting("sched", "mask"));
 	EXPECT_CONTAINS(tracectl("sleeps", "--folded", "--", "sh", "-c", script), "sleep;(timer) ");
 	EXPECT_CONTAINS(tracectl("sleeps", "--top", "1", "--", "sh", "-c", script),

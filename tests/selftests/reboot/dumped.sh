@@ -28,7 +28,7 @@ check [ "$(tracectl report "$DUMP" bugs 2>&1 | grep -o 'record [0-9]*$')" = \
 check [ ! -d /sys/module/tracechan ]
 verdict "all records are there"
 
-page=$(tracectl explain "$DUMP")
+page=$(tracectl explain "$DUMP" 2>&1)
 has_line "$page" 'Cause: *oops: BUG: kernel NULL pointer dereference*'
 has_line "$page" 'Suspect: *queue_depth ?tc_bugs?'
 has_line "$page" 'Ending: *none by the time that the memory was dumped'

@@ -118,6 +118,7 @@ struct blame_node {
  * @unknown_ns: the part of @root's time for which no holder is known
  * @lost: records that are missing or cannot be read
  * @untracked: waits that the recorder could not follow
+ * @for_children: sleeps that are left out, since they only waited for other tasks that count
  * @open: waits that had not ended
  * @oldest_open_ns: the age of the oldest of them, when its run ended or was dumped
  * @end_ns: the latest time that the present run is known to reach
@@ -132,6 +133,7 @@ struct blame {
 	u64 unknown_ns;
 	u64 lost;
 	u64 untracked;
+	u64 for_children;
 	u64 open;
 	u64 oldest_open_ns;
 	u64 end_ns;

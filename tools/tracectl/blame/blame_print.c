@@ -248,6 +248,9 @@ static void print_gaps(const struct blame *blame, __printf(1, 2) void (*say)(con
 	if (blame->untracked)
 		say("%llu %s%s untracked, and not counted%s", blame->untracked, topic->wait,
 		    plural(blame->untracked), end);
+	if (blame->for_children)
+		say("%llu wait%s for the command's own processes not counted; see --all%s",
+		    blame->for_children, plural(blame->for_children), end);
 	if (blame->open)
 		say("%llu %s%s still open, the oldest for %s, and not counted; %s%s", blame->open,
 		    topic->wait, plural(blame->open), human_duration(blame->oldest_open_ns).text,
@@ -318,6 +321,8 @@ static void print_json(struct blame *blame)
 	jsonl_number("unknown_ns", blame->unknown_ns);
 	jsonl_number("lost", blame->lost);
 	jsonl_number("untracked", blame->untracked);
+	if (blame->for_children)
+		jsonl_number("for_children", blame->for_children);
 	jsonl_number("open", blame->open);
 	jsonl_number("oldest_open_ns", blame->oldest_open_ns);
 	jsonl_bool("damaged", blame->damaged);

@@ -109,6 +109,19 @@ static const struct subject *waker_of(struct blame *blame, const struct tchan_ev
 			  tchan_event_field(event, "waker").magnitude, false);
 }
 
+/* A parent that waits for its child would count that child's time again, and hide where it went. */
+static bool is_for_child(const struct sleeps *sleeps, const struct open_sleep *sleep,
+			 const struct tchan_event *wake)
+{
+	const struct subject *stack = sleep->subjects[BLAME_WAITER_STACK];
+	const char *function = stack && stack->frames.count ? stack->frames.caller->function : "";
+
+	if (!sleeps->ancestor || !is_watched(sleeps, tchan_event_field(wake, "waker").magnitude))
+		return false;
+	return tchan_word_is(tchan_event_field(wake, "cause").string, "signal") ||
+	       !strcmp(function, "do_wait") || !strcmp(function, "kernel_clone");
+}
+
 static void take_wake(struct sleeps *sleeps, const struct tchan_event *event)
 {
 	const struct open_sleep key = { .pid = tchan_event_field(event, "task").magnitude };
@@ -118,7 +131,9 @@ static void take_wake(struct sleeps *sleeps, const struct tchan_event *event)
 
 	if (!sleep || !slept.kind || sleep->id != tchan_event_field(event, "sleep").magnitude)
 		return;
-	if (sleep->subjects[BLAME_WAITER] && slept.magnitude >= blame->options.min_wait_ns) {
+	if (sleep->subjects[BLAME_WAITER] && is_for_child(sleeps, sleep, event)) {
+		blame->for_children++;
+	} else if (sleep->subjects[BLAME_WAITER] && slept.magnitude >= blame->options.min_wait_ns) {
 		sleep->subjects[BLAME_HOLDER] = waker_of(blame, event);
 		blame_add(blame, ++sleeps->nr_sleeps, sleep->subjects, slept.magnitude);
 	}
