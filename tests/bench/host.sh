@@ -90,7 +90,8 @@ read_pages() {
 }
 
 finds_no_history() {
-	! "$build/tools/tracectl/tracectl" report "$1" 2> "$out/error" &&
+	! command time -qf %M -o "$out/kib" "$build/tools/tracectl/tracectl" report "$1" \
+		2> "$out/error" &&
 		grep -q 'has no history: tracechan was not loaded' "$out/error"
 }
 
@@ -104,7 +105,7 @@ bench_vmcore() {
 	for name in loaded unloaded; do
 		makedumpfile -R "$out/$name.compressed" < "$out/$name.flattened" > /dev/null
 		for form in elf compressed; do
-			(($(read_pages "$out/$name.$form") >= 4000 << 20)) || die "the dump is too small"
+			(($(read_pages "$out/$name.$form") >> 20 >= 4000)) || die "too small a dump"
 			best_time "${name}_${form}_pages" 2 read_pages "$out/$name.$form"
 		done
 	done
@@ -113,6 +114,7 @@ bench_vmcore() {
 			"$build/tools/tracectl/tracectl" report "$out/loaded.$form"
 		finds_no_history "$out/unloaded.$form" || die "$(< "$out/error")"
 		best_time "unloaded_$form" 2 finds_no_history "$out/unloaded.$form"
+		figure "unloaded_${form}_memory" "$(< "$out/kib") / 1024"
 	done
 	rm -f "$out"/{loaded,unloaded}.*
 }

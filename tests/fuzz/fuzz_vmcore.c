@@ -101,7 +101,10 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	static struct salvage salvage;
 	static struct reader reader;
 	struct memory memory = {
-		"the input", take_pages(data, size) ? DUMP_CUT_OFF : NULL, next_page, read_page,
+		.name = "the input",
+		.flaw = take_pages(data, size) ? DUMP_CUT_OFF : NULL,
+		.next = next_page,
+		.read = read_page,
 	};
 	struct signpost signpost;
 

@@ -16,8 +16,7 @@
 
 /* The start of a kdump-compressed file. The descriptors follow its sub-header and its bitmaps. */
 struct kdump_header {
-	char magic[sizeof(KDUMP_MAGIC) - 1];
-	u8 unused[420];
+	u8 unused[428];
 	u32 block_size;
 	u32 sub_header_blocks;
 	u32 bitmap_blocks;
@@ -31,8 +30,15 @@ struct descriptor {
 	u64 page_flags;
 };
 
-static u64 find_in_elf(int fd, u64 file_size)
+static u64 found_at(u64 address, struct memory *memory, const char *flaw)
 {
+	memory->flaw = memory->flaw ?: flaw;
+	return address;
+}
+
+u64 cut_find_in_elf(int fd, struct memory *memory)
+{
+	const u64 file_size = lseek(fd, 0, SEEK_END);
 	u64 first = U64_MAX;
 	size_t count = 0;
 	Elf *elf;
@@ -54,7 +60,7 @@ static u64 find_in_elf(int fd, u64 file_size)
 			first = MIN(first, segment.p_type == PT_LOAD ? segment.p_paddr + held : 0);
 	}
 	elf_end(elf);
-	return first;
+	return first == U64_MAX ? first : found_at(first, memory, DUMP_CUT_OFF);
 }
 
 /* Returns NULL if the frame can be read. */
@@ -67,45 +73,33 @@ static const char *flaw_of(const struct descriptor *frame, u64 frame_size, u64 f
 	return NULL;
 }
 
-static u64 find_in_kdump(int fd, struct memory *memory, u64 frame_size, u64 file_size,
-			 const struct kdump_header *header)
+/* What lies beyond the end reads as zeros. */
+static void read_at(int fd, const struct memory *memory, void *to, size_t size, u64 offset)
 {
-	static struct descriptor frames[4096];
-	u64 at = (1ULL + header->sub_header_blocks + header->bitmap_blocks) * header->block_size;
+	memset(to, 0, size);
+	if (pread(fd, to, size, (off_t)offset) < 0)
+		fail("cannot read %s: %m", memory->name);
+}
 
+u64 cut_find_in_kdump(int fd, struct memory *memory, u64 frame_size)
+{
+	const u64 file_size = lseek(fd, 0, SEEK_END);
+	static struct descriptor frames[4096];
+	struct kdump_header header;
+	u64 at;
+
+	read_at(fd, memory, &header, sizeof(header), 0);
+	at = (1ULL + header.sub_header_blocks + header.bitmap_blocks) * header.block_size;
 	if (at >= file_size)
-		return 0;
+		return found_at(0, memory, DUMP_CUT_OFF);
 	for (u64 address = 0, i = 0; memory->next(memory, &address); address += frame_size, i++) {
 		const char *flaw;
 
-		if (i % ARRAY_SIZE(frames) == 0) {
-			memset(frames, 0, sizeof(frames));
-			if (pread(fd, frames, sizeof(frames),
-				  (off_t)(at + i * sizeof(*frames))) < 0)
-				fail("cannot read %s: %m", memory->name);
-		}
+		if (i % ARRAY_SIZE(frames) == 0)
+			read_at(fd, memory, frames, sizeof(frames), at + i * sizeof(*frames));
 		flaw = flaw_of(&frames[i % ARRAY_SIZE(frames)], frame_size, file_size);
-		if (flaw) {
-			memory->flaw = memory->flaw ?: flaw;
-			return address;
-		}
+		if (flaw)
+			return found_at(address, memory, flaw);
 	}
 	return U64_MAX;
-}
-
-u64 cut_find(int fd, struct memory *memory, u64 frame_size)
-{
-	const u64 file_size = lseek(fd, 0, SEEK_END);
-	struct kdump_header header = {};
-	u64 first;
-
-	if (pread(fd, &header, sizeof(header), 0) < 0)
-		fail("cannot read %s: %m", memory->name);
-	first = memcmp(header.magic, KDUMP_MAGIC, sizeof(header.magic)) ?
-		find_in_elf(fd, file_size) :
-		find_in_kdump(fd, memory, frame_size, file_size, &header);
-	if (first == U64_MAX)
-		return first;
-	memory->flaw = memory->flaw ?: DUMP_CUT_OFF;
-	return first - first % frame_size;
 }

@@ -5,12 +5,11 @@
 
 #include "memory.h"
 
-#define KDUMP_MAGIC	"KDUMP   "
-
 /*
- * Returns the address of the first page that the file @fd lists and does not hold, or U64_MAX.
- * @memory is that file's, and has frames of @frame_size bytes. Sets its flaw if there is one.
+ * Each returns the first address that the file @fd lists and does not hold, or U64_MAX. @memory is
+ * that file's, and has frames of @frame_size bytes. They set its flaw if there is one.
  */
-u64 cut_find(int fd, struct memory *memory, u64 frame_size);
+u64 cut_find_in_elf(int fd, struct memory *memory);
+u64 cut_find_in_kdump(int fd, struct memory *memory, u64 frame_size);
 
 #endif /* TRACECTL_CUT_H */

@@ -15,12 +15,14 @@
  * @next: moves *@address on to the first page from there that the dump lists. Returns false if
  *	there is none.
  * @read: copies the first @size bytes of a page. Returns false if the dump lacks them.
+ * @in_order: the user sets this while it reads every page, from the first to the last
  */
 struct memory {
 	const char *name;
 	const char *flaw;
 	bool (*next)(struct memory *memory, u64 *address);
 	bool (*read)(struct memory *memory, u64 address, void *to, size_t size);
+	bool in_order;
 };
 
 #endif /* TRACECTL_MEMORY_H */

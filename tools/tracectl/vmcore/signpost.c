@@ -70,7 +70,9 @@ struct signpost signpost_find(struct memory *memory, u64 max_pages)
 	struct search search = { .memory = memory, .max_pages = max_pages };
 
 	scan(&search, TCHAN_SIGNPOST_ALIGN);
+	memory->in_order = true;
 	scan(&search, TCHAN_BLOCK_SIZE);
+	memory->in_order = false;
 	if (search.standing == CONFIRMED)
 		return search.best;
 	if (search.standing == UNCONFIRMED)

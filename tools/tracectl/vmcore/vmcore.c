@@ -5,7 +5,6 @@
 
 #include "util/progress.h"
 #include "util/spool.h"
-#include "cut.h"
 #include "dump_file.h"
 #include "flattened.h"
 #include "salvage.h"
@@ -29,7 +28,7 @@ bool vmcore_recognise(const struct buffer *start, const char *name)
 	if (begins_with(start, ELFMAG) && start->length >= sizeof(*elf) && elf->e_type != ET_CORE)
 		fail("%s is a program, a kernel or a module, and neither an image nor a vmcore",
 		     name);
-	return begins_with(start, ELFMAG) || begins_with(start, KDUMP_MAGIC) ||
+	return begins_with(start, ELFMAG) || begins_with(start, "KDUMP   ") ||
 	       begins_with(start, FLATTENED_MAGIC);
 }
 
