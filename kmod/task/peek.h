@@ -17,8 +17,8 @@ static inline bool tchan_peek_bytes(void *to, const void *from, size_t size)
 
 	/* Before x86 frees a page table or reuses an address, it waits for this CPU's interrupt. */
 	local_irq_save(flags);
-	/* The memory may be free, or be changing. The caller checks what it finds. */
 	copied = tchan_arch_is_ram(from) && tchan_arch_is_ram(from + size - 1) &&
+		 /* The memory may be free, or be changing. The caller checks what it finds. */
 		 !data_race(copy_from_kernel_nofault(to, from, size));
 	local_irq_restore(flags);
 	if (!copied)

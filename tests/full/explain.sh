@@ -53,7 +53,7 @@ for_all() {
 			status=1
 		done
 	done
-	return $status
+	return "$status"
 }
 
 has_right_verdict() {

@@ -25,9 +25,9 @@ split_tutorial() {
 
 	mkdir "$1" || return
 	for number in {1..5}; do
-		tests/vm/guest/bin/tc-example $page "$number" > "$1/$number" || return
+		tests/vm/guest/bin/tc-example "$page" "$number" > "$1/$number" || return
 	done
-	! tests/vm/guest/bin/tc-example $page 6
+	! tests/vm/guest/bin/tc-example "$page" 6
 }
 
 the_packages_and_the_manuals_dkms_driver_install() {

@@ -50,7 +50,7 @@ refuses() {
 	local said status=0
 
 	said=$(tracectl report "$1" 2>&1) || status=$?
-	is $status 1 && has "$said" "$2"
+	is "$status" 1 && has "$said" "$2"
 }
 
 the_default_of_kdump_tools_has_all_records() {
@@ -85,9 +85,9 @@ every_command_takes_a_vmcore() {
 
 	tracectl report "$out/hung.zlib" -o "$out/hung.tchan" || return
 	for command in report stats export locks sleeps threads explain; do
-		quietly tracectl $command "$out/hung.zlib" &&
-			quietly diff <(tracectl $command "$out/hung.zlib" 2> /dev/null) \
-				<(tracectl $command "$out/hung.tchan" 2> /dev/null) || return
+		quietly tracectl "$command" "$out/hung.zlib" &&
+			quietly diff <(tracectl "$command" "$out/hung.zlib" 2> /dev/null) \
+				<(tracectl "$command" "$out/hung.tchan" 2> /dev/null) || return
 	done
 }
 
@@ -106,7 +106,7 @@ reserved_ram_that_kdump_leaves_out_is_named() {
 	local said status=0
 
 	said=$(tracectl report "$out"/in-reserved/*/dump.* 2>&1) || status=$?
-	is $status 3 && has "$said" 'the history was in reserved RAM'
+	is "$status" 3 && has "$said" 'the history was in reserved RAM'
 }
 
 an_earlier_boot_is_not_taken_for_this_one() {

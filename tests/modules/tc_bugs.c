@@ -155,7 +155,7 @@ BUGGY polls_forever(void)
 {
 	preempt_disable();
 	while (opaque(1))
-		udelay(10);
+		udelay(9);
 	preempt_enable();
 }
 
@@ -303,7 +303,7 @@ static int run_start(char *args)
 {
 	const char *name;
 
-	while ((name = strsep(&args, " \n")) && *name) {
+	while ((name = strsep(&args, "\n ")) && *name) {
 		const struct bug *bug = all_bugs;
 		struct task_struct *thread;
 

@@ -5,11 +5,13 @@
 #include "options.h"
 #include "options_blame.h"
 
+#define KEY_NAMES	"lock, waiter, waiter-stack, holder and holder-stack"
+
 void cmd_locks(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
 		{ "by", OPTION_BY, "KEYS",
-		  .doc = "Group by some of lock, waiter, waiter-stack, holder and holder-stack, in order; by default lock,holder-stack" },
+		  .doc = "Group by some of " KEY_NAMES ", in order; by default lock,holder-stack" },
 		{ "folded", OPTION_FOLDED, .doc = "Print folded stacks, for a flame graph" },
 		{ "min-wait", OPTION_MIN_WAIT, "TIME",
 		  .doc = "Leave out shorter waits: 50us, 2ms" },

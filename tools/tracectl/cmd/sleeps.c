@@ -31,7 +31,7 @@ void cmd_sleeps(int argc, char **argv)
 		{ "all", OPTION_ALL,
 		  .doc = "With a COMMAND, count all tasks, and not only its own" },
 		{ "by", OPTION_BY, "KEYS",
-		  .doc = "Group by some of state, task, stack and waker, in order; by default stack,waker" },
+		  .doc = "Group by state, task, stack or waker; by default stack,waker" },
 		{ "folded", OPTION_FOLDED, .doc = "Print folded stacks, for a flame graph" },
 		{ "min-wait", OPTION_MIN_WAIT, "TIME",
 		  .doc = "Leave out shorter sleeps: 50us, 2ms" },

@@ -151,7 +151,7 @@ void crash_judge_oops(struct verdict *verdict, const struct report *report)
 	const char *what = report ? report->line.message : *run->oops ? run->oops : run->message;
 	struct frames frames = frames_of_interrupted(report ? report->stack : NULL);
 	const struct frame *suspect;
-	char kind[64] = "";
+	char kind[64];
 
 	if (tchan_glob("oops: *", what))
 		what += strlen("oops: ");
@@ -167,7 +167,7 @@ void crash_judge_oops(struct verdict *verdict, const struct report *report)
 		list_variables(verdict, report);
 
 	verdict_sign(verdict, "oops");
-	sscanf(what, "%63[^,/]", kind);
+	snprintf(kind, sizeof(kind), "%.*s", (int)strcspn(what, ",/"), what);
 	verdict_sign_text(verdict, strstr(what, "BUG at ") ? "BUG" : kind);
 	if (strstr(what, "BUG at ") && suspect == trapped_in(&frames))
 		sign_place(verdict, what);

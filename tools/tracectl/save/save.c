@@ -111,7 +111,8 @@ static bool is_saved(struct numbered_files *files, struct reader *reader)
 	return false;
 }
 
-static void print_summary(const struct tchan_run *run, const char *path, explain_fn *explain)
+static void print_summary(const struct tchan_run *run, const char *path,
+			  void (*explain)(const char *path))
 {
 	char room[TCHAN_SUMMARY_MAX];
 	struct tchan_text line = TCHAN_TEXT(room);
@@ -157,7 +158,8 @@ static void release_incident(u32 incident, const char *path)
 	free(whole);
 }
 
-static void save(u32 incident, struct numbered_files *files, int directory, explain_fn *explain)
+static void save(u32 incident, struct numbered_files *files, int directory,
+		 void (*explain)(const char *path))
 {
 	struct tchan_run run = { .ending = TCHAN_ENDING_UNKNOWN };
 	struct reader reader = { .incident = incident };
@@ -191,7 +193,7 @@ int save_open_directory(const char *directory)
 	return fd;
 }
 
-bool save_incidents(const char *directory, u64 keep, explain_fn *explain)
+bool save_incidents(const char *directory, u64 keep, void (*explain)(const char *path))
 {
 	struct numbered_files files = { .keep = keep, .is_apart = is_of_trigger };
 	bool found = false;

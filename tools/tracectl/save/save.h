@@ -5,16 +5,13 @@
 
 #include "lib/text/platform.h"
 
-/* Outputs a few words on the cause of the incident in the file @path. */
-typedef void explain_fn(const char *path);
-
 /* Creates @directory if need be, or fails. Returns a descriptor for it. */
 int save_open_directory(const char *directory);
 
 /*
  * Saves every incident, or fails, and keeps the newest @keep files. Returns false if there was
- * no incident.
+ * no incident. @explain outputs a few words on the cause of the incident in the file @path.
  */
-bool save_incidents(const char *directory, u64 keep, explain_fn *explain);
+bool save_incidents(const char *directory, u64 keep, void (*explain)(const char *path));
 
 #endif /* TRACECTL_SAVE_H */

@@ -30,7 +30,7 @@ static void stop(int number)
 	_exit(EXIT_SUCCESS);
 }
 
-static bool save_in_child(const char *directory, u64 keep, explain_fn *explain)
+static bool save_in_child(const char *directory, u64 keep, void (*explain)(const char *path))
 {
 	const pid_t pid = fork();
 	int status;
@@ -47,7 +47,7 @@ static bool save_in_child(const char *directory, u64 keep, explain_fn *explain)
 	return pid > 0 && waitpid(pid, &status, 0) == pid && !status;
 }
 
-void save_watch(const char *directory, u64 keep, explain_fn *explain)
+void save_watch(const char *directory, u64 keep, void (*explain)(const char *path))
 {
 	int retry_ms = MIN_RETRY_MS;
 	struct recorder recorder;

@@ -51,7 +51,8 @@ static void warn_if_locks_is_off(void)
 
 		if (!strcmp(channel->name, "locks") &&
 		    (!channel->mask || channel->level < TCHAN_INFO))
-			note("'locks' is off, so holders may be missing; see 'tracectl set locks all'");
+			note("'locks' is off, so holders may be missing; %s",
+			     "see 'tracectl set locks all'");
 	}
 	channels_free(&channels);
 }

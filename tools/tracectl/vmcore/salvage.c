@@ -90,7 +90,7 @@ static void read_header(struct salvage *salvage, const struct signpost *signpost
 	if (memory->read(memory, signpost->body.header, &page, sizeof(page)) &&
 	    tchan_bank_read_header(bank, &page) && bank->number == signpost->chunk.id) {
 		if (bank->header.version > TCHAN_FORMAT_VERSION)
-			fail("%s has format version %u, newer than this tracectl's %d; upgrade tracectl",
+			fail("%s has format %u, and this tracectl knows up to %d; upgrade it",
 			     memory->name, bank->header.version, TCHAN_FORMAT_VERSION);
 	} else if (has_bank) {
 		fail_with(EXIT_IN_RESERVED_RAM,

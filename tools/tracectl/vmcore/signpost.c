@@ -54,8 +54,9 @@ static void scan(struct search *search, u64 step)
 	struct memory *memory = search->memory;
 	u64 address = 0;
 
-	for (u64 count = 0; count < search->max_pages && search->standing != CONFIRMED &&
-			    memory->next(memory, &address); count++) {
+	for (u64 count = 0; count < search->max_pages && search->standing != CONFIRMED; count++) {
+		if (!memory->next(memory, &address))
+			return;
 		if (address % step == 0)
 			look_at(search, address);
 		if (count % 256 == 0)
