@@ -160,7 +160,7 @@ static void set_figures(struct table *table, const struct path *path)
 	table_set_number(table, COL_DEPTH, path->depth);
 	table_set_number(table, COL_COUNT, node->count);
 	table_set_duration(table, COL_TOTAL, node->total_ns);
-	table_set_duration(table, COL_MEAN, node->total_ns / node->count);
+	table_set_duration(table, COL_MEAN, node->total_ns / (node->count ?: 1));
 	table_set_duration(table, COL_MAX, node->max_ns);
 }
 

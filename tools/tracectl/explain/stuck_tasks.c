@@ -42,6 +42,7 @@ enum end_kind {
  * @end: the task at the end of its chain, or NULL with @thread
  * @own_frames: the stack of @report, if there is no @thread
  * @frames: the stack of that end
+ * @lock: the lock or work item that this end waits for, or NULL
  * @kind: what that end does
  * @code: the frame in which it does that, or NULL
  */
@@ -53,6 +54,7 @@ struct hung {
 	const struct thread *end;
 	struct frames own_frames;
 	const struct frames *frames;
+	const struct lock *lock;
 	enum end_kind kind;
 	const struct frame *code;
 };
@@ -224,17 +226,17 @@ static enum end_kind kind_of(const struct verdict *verdict, const struct hung *h
 	const struct thread *end = hung->end;
 	const enum awaited awaited = plumbing_awaited(hung->frames);
 
-	if (end && end->wait && tchan_glob(TCHAN_FROZEN_FS_NAME " *", end->wait->lock->name))
+	if (hung->lock && tchan_glob(TCHAN_FROZEN_FS_NAME " *", hung->lock->name))
 		return END_FROZEN;
-	if (end && end->wait)
-		return end->wait->lock->is_work ? END_WAITS : END_NO_HOLDER;
+	if (hung->lock)
+		return hung->lock->is_work ? END_WAITS : END_NO_HOLDER;
 	if (awaited == AWAITS_IO || (end && end->seen.flags & TCHAN_TASK_IOWAIT))
 		return END_IO;
 	if (awaited == AWAITS_LOCK || (end != hung->thread && !hung->frames->count))
 		return END_NO_HOLDER;
 	if (awaited == AWAITS_TASKS)
 		return END_WAITS;
-	if (end != hung->thread && *end->state != 'D' && !end->held->is_work &&
+	if (end && end != hung->thread && *end->state != 'D' && !end->held->is_work &&
 	    !frames_share_module(hung->frames, thread_frames(hung->thread)))
 		return END_LEAKED;
 	if (!hung->code || !hung->code->module)
@@ -250,6 +252,7 @@ static void classify(void *item, void *verdict)
 	if (hung->thread) {
 		hung->end = chain_end(hung->thread);
 		hung->frames = thread_frames(hung->end);
+		hung->lock = hung->end->wait ? hung->end->wait->lock : NULL;
 	} else {
 		hung->own_frames = frames_of(hung->report->stack);
 		hung->frames = &hung->own_frames;
@@ -290,7 +293,7 @@ static const struct frame *judge_end(struct verdict *verdict, const struct hung 
 	switch (hung->kind) {
 	case END_FROZEN:
 		verdict_set(verdict, CAUSE_HUNG_TASK, "tasks wait to write to %s",
-			    chain_awaited(hung->end->wait->lock).text);
+			    chain_awaited(hung->lock).text);
 		verdict_claim(verdict,
 			      "That is no fault of theirs. 'fsfreeze --unfreeze' thaws it.");
 		verdict_sign(verdict, "frozen");
