@@ -178,6 +178,13 @@ BUGGY spins_twice(void)
 	__release(&spinning_lock);
 }
 
+BUGGY locks_twice(void)
+{
+	mutex_lock(&lock_a);
+	mutex_lock(opaque(&lock_a));
+	no_tail_call();
+}
+
 static __always_inline void take_both(struct mutex *first, struct mutex *second)
 {
 	mutex_lock(first);
@@ -289,6 +296,7 @@ static const struct bug {
 	BUG_ROW(polls_deaf), BUG_ROW(spins_twice), BUG_ROW(a_then_b), BUG_ROW(b_then_a),
 	BUG_ROW(wants_a), BUG_ROW(stops_polling), BUG_ROW(awaits_reply), BUG_ROW(reads_table),
 	BUG_ROW(keeps_a), BUG_ROW(dies_with_a), BUG_ROW(complains), BUG_ROW(flushes_polling),
+	BUG_ROW(locks_twice),
 };
 
 static int bug_thread(void *bug)

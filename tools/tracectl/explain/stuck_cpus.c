@@ -218,9 +218,14 @@ static void judge_loop(struct verdict *verdict, const struct stuck *stuck)
 	verdict_sign_frame(verdict, suspect ?: outermost_code(&stuck->frames));
 }
 
-/* Returns the one CPU that was in the kernel at the end, and neither waited nor panicked. */
-static const struct tchan_task_def *find_busy_cpu(const struct evidence *evidence)
+/*
+ * Returns the one CPU that was in the kernel at the end, and neither waited nor panicked. To count
+ * as the holder of a spinlock, it has to be in the same module as the @waiter.
+ */
+static const struct tchan_task_def *find_busy_cpu(const struct evidence *evidence,
+						  const struct frames *waiter)
 {
+	const enum awaited awaited = plumbing_awaited(waiter);
 	const struct tchan_snapshot_info *snapshot = tchan_decoder_snapshot(evidence->decoder);
 	const struct tchan_task_def *found = NULL;
 	size_t count = 0;
@@ -232,7 +237,9 @@ static const struct tchan_task_def *find_busy_cpu(const struct evidence *evidenc
 		if (!(task->flags & TCHAN_TASK_INTERRUPTED))
 			continue;
 		frames = frames_of_interrupted(tchan_decoder_stack(evidence->decoder, task->stack));
-		if (frames.count && !only_waits(&frames)) {
+		if (frames.count && !only_waits(&frames) &&
+		    (awaited == AWAITS_CPU ||
+		     (awaited == AWAITS_SPINLOCK && frames_share_module(&frames, waiter)))) {
 			found = task;
 			count++;
 		}
@@ -244,13 +251,14 @@ static const struct tchan_task_def *find_busy_cpu(const struct evidence *evidenc
 static void judge_waiter(struct verdict *verdict, const struct stuck *stuck)
 {
 	const enum awaited awaited = plumbing_awaited(&stuck->frames);
-	const struct tchan_task_def *busy =
-		awaited == AWAITS_CPU ? find_busy_cpu(verdict->evidence) : NULL;
+	const struct tchan_task_def *busy = find_busy_cpu(verdict->evidence, &stuck->frames);
 
 	if (busy) {
 		struct stuck other = {};
 
-		verdict_claim(verdict, "It waits for another CPU to answer. Only CPU %u was busy:",
+		verdict_claim(verdict, awaited == AWAITS_CPU ?
+			      "It waits for another CPU to answer. Only CPU %u was busy:" :
+			      "It waits for a spinlock. Only CPU %u was busy in that module:",
 			      busy->cpu);
 		verdict->culprit.cpu = busy->cpu;
 		verdict->culprit.pid = busy->pid;

@@ -91,7 +91,7 @@ static void find_oldest_cycle(void *item, void *context)
 	struct oldest_cycle *oldest = context;
 	const struct thread *thread = item;
 
-	if (thread->leads && threads_deadlock_is_certain(oldest->threads, thread) &&
+	if (thread->leads && threads_deadlock_age(oldest->threads, thread) >= DEADLOCK_CERTAIN_NS &&
 	    (!oldest->leader || threads_deadlock_age(oldest->threads, thread) >
 				threads_deadlock_age(oldest->threads, oldest->leader)))
 		oldest->leader = thread;
@@ -156,6 +156,10 @@ bool stuck_tasks_judge_deadlock(struct verdict *verdict)
 		      phrase_of_age(threads_age(oldest.threads, worst->wait->start_ns)).text,
 		      is_relock ? "has taken it before, here or in an earlier call" :
 				  "that leads back to itself");
+	if (!threads_deadlock_is_certain(oldest.threads, worst))
+		page_lacks(&verdict->page,
+			   "Whether it only has the address of a holder that exited with the lock.",
+			   "tracectl set locks all");
 	verdict_show(verdict, thread_frames(worst),
 		     is_relock ? NULL : verdict_likeliest(verdict, thread_frames(worst)));
 	make_culprit(verdict, worst);
