@@ -60,10 +60,12 @@ make_seeds() {
 		'\1all,-on 0x3' '\0021,5-9' '\3-10s' '\0032031-04-05 13:05:07.5 UTC' '\0035 min ago'
 }
 
+# Some seeds are large, so the inputs that run fast are preferred.
 fuzz() {
 	LLVM_PROFILE_FILE=$TC_OUT/$1.raw FUZZ_IMAGE=$TC_OUT/tour "tests/fuzz/fuzz_$1.fuzzer" \
 		-max_total_time="${TC_FUZZ_S:-600}" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 \
-		-artifact_prefix="$TC_OUT/$1-" "$corpus/$1" &> "$TC_OUT/$1.log"
+		-entropic_scale_per_exec_time=1 -artifact_prefix="$TC_OUT/$1-" "$corpus/$1" \
+		&> "$TC_OUT/$1.log"
 }
 
 # coverage NAME: an object for each source file, with what that fuzzer reached in it.

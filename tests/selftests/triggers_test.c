@@ -79,7 +79,8 @@ static void check_three_incidents(struct __test_metadata *_metadata, const char 
 	kill(watch.pid, SIGTERM);
 	EXPECT_EQ(0, job_wait(&watch));
 	EXPECT_EQ(3, occurrences(watch.out, "saved "));
-	EXPECT_CONTAINS(watch.out, "trigger 1 on kmsg: rare: I/O error, sector 7\n");
+	EXPECT_CONTAINS(watch.out, "trigger 1 on kmsg: rare: I/O error, sector 7; cause trigger, ");
+	EXPECT_CONTAINS(watch.out, "; cause trigger in wait_for_device [tc_rare], signature ");
 }
 
 CASE(three_incidents_under_a_flood_become_three_files)

@@ -42,7 +42,7 @@ mount -t tmpfs -o size=4k tmpfs /tmp/full
 matches "$(tracectl save /tmp/full 2>&1; ls -A /tmp/full)" '*No space left on device*elsewhere'
 touch /tmp/saved/crash.8 /tmp/saved/crash.9 /tmp/saved/notes
 matches "$(tracectl save /tmp/saved --keep 2)" \
-	"saved /tmp/saved/crash.10: Linux $(uname -r), 2* UTC, panic: api: check failed: !args"
+	"saved /tmp/saved/crash.10: Linux $(uname -r), 2* UTC, panic: api: check failed: !args; cause panic in run_fail *"
 check [ "$(tracectl report /tmp/saved/crash.10 --json api)" = "$json" ]
 matches "$(tracectl save /tmp/saved 2>&1)" '*no crash to save'
 matches "$(echo /tmp/saved/*)" '/tmp/saved/crash.10 /tmp/saved/crash.9 /tmp/saved/notes'

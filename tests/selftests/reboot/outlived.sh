@@ -57,7 +57,8 @@ boot_2() {
 	has_line "$log" "* last-task-* crash err last: $(last_words last-task run_hang)"
 	has_line "$log" "*WARNING at *: storm $((WARNS - 1))"
 	matches "$log" "$oops"
-	matches "$(tracectl save /tmp/saved)" "saved */crash.1: *, oops: *${NL}saved *unexplained reset"
+	matches "$(tracectl save /tmp/saved)" \
+		"saved */crash.1: *, oops: *; cause oops*${NL}saved *unexplained reset; cause reset, *"
 	verdict "the ending is the reset, with its own last records"
 
 	drive words freeze-task
@@ -72,7 +73,7 @@ boot_3() {
 boot_4() {
 	ended kept 'frozen by a driver'
 	recovered kept freeze-task run_words
-	matches "$(tracectl save /tmp/saved)" 'saved */crash.1: * UTC, frozen by a driver'
+	matches "$(tracectl save /tmp/saved)" 'saved */crash.1: * UTC, frozen by a driver; cause *'
 	verdict "a driver's freeze is kept over two clean reboots, and saved"
 
 	drive words sysrq-task
