@@ -129,7 +129,8 @@ definitions:
     type: enum
     header: linux/tracechan_image.h
     doc: How a run ended.
-    entries: [running, unload, shutdown, reset, oops, panic, unknown, freeze, emergency, trigger]
+    entries: [running, unload, shutdown, reset, oops, panic, unknown, freeze, emergency, trigger,
+              dump]
 
 attribute-sets:
   -

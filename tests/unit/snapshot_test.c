@@ -88,7 +88,7 @@ UNIT_TEST(system_and_snapshot_cannot_forge_a_line)
 	add_snapshot(&image, (struct tchan_snapshot){ .time_ns = SECOND, .tasks = 1 }, task);
 	image_end(&image);
 	text = invoke(threads, &image, "-").out;
-	assert_has(text, "-7: D (disk sleep)\n    at stuck+0x1/0x2\n");
+	assert_has(text, "-7: ? (unknown)\n    at stuck+0x1/0x2\n");
 	assert_lacks(text, "\n# ending: forged");
 	assert_lacks(text, "\n\n\n");
 	assert_lacks(text, "\033");
@@ -140,7 +140,7 @@ UNIT_TEST(snapshot_of_a_stream_that_went_on_is_uncertain)
 
 	add_system(&image, SECOND, "", "one");
 	add_snapshot(&image, (struct tchan_snapshot){ .time_ns = SECOND, .tasks = 1 },
-		     (struct tchan_task_def){ .pid = 7, .stack = STACK });
+		     (struct tchan_task_def){ .pid = 7, .stack = STACK, .state = 'D' });
 	image_watermark(&image, 9 * SECOND);
 	image_end(&image);
 	assert_has(invoke(threads, &image, "-").out, " before the end: 1 blocked task\n");

@@ -91,7 +91,7 @@ UNIT_TEST(unfinished_count_of_deadlocks_says_what_it_counts)
 	struct image image = begin();
 
 	image_end(&image);
-	assert_has(invoke(threads, &image, "-").out, "counts only cycles of locks");
+	assert_has(invoke(threads, &image, "-").out, "counts cycles of locks and work items");
 	image_free(&image);
 }
 

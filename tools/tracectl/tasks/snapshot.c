@@ -31,10 +31,12 @@ static const char *state_of(const struct tchan_task_def *def)
 		"P (parked)", "Z (zombie)", "X (dead)",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(states) && !(def->flags & TCHAN_TASK_ON_CPU); i++)
+	if (def->flags & TCHAN_TASK_ON_CPU || def->state == 'R')
+		return "R (running)";
+	for (size_t i = 0; i < ARRAY_SIZE(states); i++)
 		if (def->state == (u8)*states[i])
 			return states[i];
-	return "R (running)";
+	return "? (unknown)";
 }
 
 static const char *why_no_stack(u32 flags)
