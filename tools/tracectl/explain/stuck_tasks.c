@@ -91,7 +91,7 @@ static void find_oldest_cycle(void *item, void *context)
 	struct oldest_cycle *oldest = context;
 	const struct thread *thread = item;
 
-	if (thread->leads && threads_deadlock_age(oldest->threads, thread) >= DEADLOCK_CERTAIN_NS &&
+	if (thread->leads && threads_deadlock_has_lasted(oldest->threads, thread) &&
 	    (!oldest->leader || threads_deadlock_age(oldest->threads, thread) >
 				threads_deadlock_age(oldest->threads, oldest->leader)))
 		oldest->leader = thread;
@@ -153,6 +153,7 @@ bool stuck_tasks_judge_deadlock(struct verdict *verdict)
 	verdict_claim(verdict, "%s has waited for %s for %s, and %s.",
 		      phrase_of_task(worst->comm, worst->pid).text,
 		      chain_awaited(worst->wait->lock).text,
+		      worst->wait->undated ? UNKNOWN_TIME :
 		      phrase_of_age(threads_age(oldest.threads, worst->wait->start_ns)).text,
 		      is_relock ? "has taken it before, here or in an earlier call" :
 				  "that leads back to itself");

@@ -156,6 +156,7 @@ static void add_blocker(struct threads *threads, const struct tchan_blocker_def 
 	wait.start_ns = taken_ns - tchan_min(taken_ns, waiter->off_cpu_ns);
 	memcpy(wait.comm, waiter->comm, sizeof(wait.comm));
 	threads_add_wait(threads, LOCK_OF_SNAPSHOT | blocker->id, &wait, NULL);
+	threads_find(threads, blocker->pid)->wait->undated = !waiter->off_cpu_ns;
 	threads_add_lock(threads, LOCK_OF_SNAPSHOT | blocker->id, &lock, NULL);
 }
 

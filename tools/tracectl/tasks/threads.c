@@ -146,6 +146,25 @@ u64 threads_deadlock_age(const struct threads *threads, const struct thread *mem
 	return threads_age(threads, closed_ns);
 }
 
+bool threads_deadlock_is_undated(const struct thread *member)
+{
+	const struct thread *thread = member;
+
+	while (!thread->wait->undated) {
+		thread = thread_blocker(thread);
+		if (thread == member)
+			return false;
+	}
+	return true;
+}
+
+/* A snapshot reads each holder from the lock itself, so it does not depend on the age as much. */
+bool threads_deadlock_has_lasted(const struct threads *threads, const struct thread *member)
+{
+	return threads_deadlock_is_undated(member) ||
+	       threads_deadlock_age(threads, member) >= DEADLOCK_CERTAIN_NS;
+}
+
 bool threads_deadlock_is_certain(const struct threads *threads, const struct thread *member)
 {
 	const struct lock *lock = member->wait->lock;
@@ -153,7 +172,7 @@ bool threads_deadlock_is_certain(const struct threads *threads, const struct thr
 	/* The task that next wants a leaked lock is the likeliest to have its holder's address. */
 	if (lock->holder == member && lock->id & LOCK_OF_SNAPSHOT && !lock->is_work)
 		return false;
-	return threads_deadlock_age(threads, member) >= DEADLOCK_CERTAIN_NS;
+	return threads_deadlock_has_lasted(threads, member);
 }
 
 const struct frames *thread_frames(const struct thread *thread)

@@ -15,6 +15,9 @@
  */
 #define DEADLOCK_CERTAIN_NS	1000000000ULL
 
+/* What text has for the age of a wait that is undated. */
+#define UNKNOWN_TIME	"an unknown time"
+
 /* Is set in the id of a lock that only the snapshot tells of, and not the channel "locks". */
 #define LOCK_OF_SNAPSHOT	(1ULL << 32)
 
@@ -45,6 +48,7 @@ struct lock {
  * @lock: the lock that it waits for
  * @start_ns: when the wait began. For a lock of the snapshot, it may have begun later.
  * @read: it wants to read
+ * @undated: the kernel does not tell when it began, and @start_ns is when it was seen
  * @frames: its stack, from /proc or from @sleep; the stack of @wait takes precedence
  * @outer: an earlier wait of the task, which this one interrupted
  */
@@ -52,6 +56,7 @@ struct wait {
 	struct lock *lock;
 	u64 start_ns;
 	bool read;
+	bool undated;
 	struct frames frames;
 	struct wait *outer;
 };
@@ -172,6 +177,12 @@ static inline u64 threads_age(const struct threads *threads, u64 start_ns)
 
 /* For how long the cycle that @member is in has been closed. */
 u64 threads_deadlock_age(const struct threads *threads, const struct thread *member);
+
+/* Whether the age of that cycle is not known, since it has a wait that is undated. */
+bool threads_deadlock_is_undated(const struct thread *member);
+
+/* Whether that cycle is not known to be young. */
+bool threads_deadlock_has_lasted(const struct threads *threads, const struct thread *member);
 
 /* Whether that cycle has to be a deadlock. */
 bool threads_deadlock_is_certain(const struct threads *threads, const struct thread *member);

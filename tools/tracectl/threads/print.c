@@ -37,7 +37,8 @@ static void print_wait(const struct threads *threads, const struct wait *wait)
 		output_printf(lock->is_work ? ", which has not started" : ", holder unknown");
 	}
 	output_printf("; %s%s, for %s%s\n", lock->kind, wait->read ? " to read" : "",
-		      lock->id & LOCK_OF_SNAPSHOT ? "up to " : "",
+		      lock->id & LOCK_OF_SNAPSHOT && !wait->undated ? "up to " : "",
+		      wait->undated ? UNKNOWN_TIME :
 		      human_duration(threads_age(threads, wait->start_ns)).text);
 }
 
@@ -207,6 +208,7 @@ static void print_cycle(const struct threads *threads, const struct thread *lead
 
 	output_printf("\n== %sdeadlock, for %s: ",
 		      threads_deadlock_is_certain(threads, leader) ? "" : "possible ",
+		      threads_deadlock_is_undated(leader) ? UNKNOWN_TIME :
 		      human_duration(age_ns).text);
 	do {
 		print_name(thread);
