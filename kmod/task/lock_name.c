@@ -55,7 +55,7 @@ static bool name_in_process(const struct mm_struct *mm, char *name)
 #ifdef CONFIG_MEMCG
 	/* The waiter may be reading the memory of another process. */
 	if (current->mm != mm)
-		user = tchan_peek(mm->owner);
+		user = (const struct task_struct __force *)tchan_peek(mm->owner);
 #endif
 	if (tchan_peek(user->mm) != mm)
 		return false;
