@@ -29,6 +29,9 @@
 /* A waiter with more than this many others ahead of it is not followed. */
 #define MAX_AHEAD	256
 
+/* A wait is timed from the start of the waiter's last turn on a CPU, which may be this long. */
+#define MAX_TURN_NS	NSEC_PER_SEC
+
 /* These are the starts of private structures of the kernel. This one is of a mutex or an rwsem. */
 struct lock_waiter {
 	struct list_head list;
@@ -201,7 +204,8 @@ static struct tchan_task holder_of(const void *lock, enum tchan_lock_kind kind, 
 	struct tchan_task holder;
 
 	tchan_owner_identify(&holder, tchan_peek(owner->pid) ? owner : NULL, &first);
-	if (holder.task && holder.task->start_time + waited_ns > ktime_get_mono_fast_ns())
+	if (holder.task &&
+	    holder.task->start_time + waited_ns > ktime_get_mono_fast_ns() + MAX_TURN_NS)
 		return (struct tchan_task){};
 	return holder;
 }

@@ -154,6 +154,8 @@ CASE(explain_finds_a_deadlock_while_locks_is_off)
 
 	begin_unwatched();
 	ab = start("a_then_b");
+	/* However slow the guest is, the second task is then older than the first one's wait. */
+	WAIT_UNTIL(contains(shown(ab), "at a_then_b+0x"));
 	ba = start("b_then_a");
 	WAIT_UNTIL(contains(shown(ab), "== deadlock"));
 	bystander = start("use_a");
