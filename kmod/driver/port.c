@@ -165,16 +165,17 @@ static __printf(5, 6) void record_format(const struct tchan_site *site, const ch
 	va_end(args);
 }
 
-int __tchan_port_probe(const struct tchan_site *site, const struct device *dev, int err,
-		       const char *format, ...)
+int __tchan_port_probe(const struct tchan_site *site,
+		       int (*report)(const struct device *dev, int err, const char *format, ...),
+		       const struct device *dev, int err, const char *format, ...)
 {
 	va_list args;
 	const struct va_format body = { format, &args };
 
 	va_start(args, format);
-	record_format(site, err == -EPROBE_DEFER ? KERN_DEBUG : KERN_ERR, dev, true,
-		      "error %pe: %pV", ERR_PTR(err), &body);
-	dev_err_probe(dev, err, "%pV", &body);
+	record_format(site, err == -EPROBE_DEFER ? KERN_DEBUG : tchan_port_of(site)->level, dev,
+		      true, "error %pe: %pV", ERR_PTR(err), &body);
+	report(dev, err, "%pV", &body);
 	va_end(args);
 	return err;
 }

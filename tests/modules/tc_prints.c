@@ -37,6 +37,12 @@ static void print_loudly(void)
 	netif_warn(&port, probe, netdev, "tcp never\n");
 	print_hex_dump(KERN_INFO, "tcp dump ", DUMP_PREFIX_OFFSET, 16, 1, bytes, sizeof(bytes),
 		       true);
+	dev_err_probe(dev, -EIO, "tcp probe %d\n", 1);
+#ifdef HAVE_WARN_PROBE
+	dev_warn_probe(dev, -EIO, "tcp probe\n");
+#else
+	dev_warn(dev, "probe\n");
+#endif
 	for (i = 0; i < 2; i++) {
 		pr_info_once("once %d\n", i);
 		dev_err_once(dev, "once %d\n", i);
@@ -57,10 +63,25 @@ static void print_debug(void)
 	print_hex_dump_debug("tcp debug ", DUMP_PREFIX_NONE, 16, 2, bytes, 8, false);
 }
 
+/* The kernel takes any constant as a format, unless a prefix is pasted to it. */
+static void print_odd_formats(void)
+{
+	static const char named[] = "tcp named %d %s\n";
+
+	netdev_dbg(netdev, ("tcp in parentheses %d\n"), 1);
+	netdev_dbg(netdev, named, 2, "text");
+	netdev_dbg(netdev, sizeof(long) == 8 ? "tcp wide %d\n" : "tcp narrow %d\n", 3);
+#undef pr_fmt
+#define pr_fmt(fmt) fmt
+	pr_debug(("tcp in parentheses\n"));
+	pr_debug(named, 4, "text");
+}
+
 static int run_print(char *args)
 {
 	print_loudly();
 	print_debug();
+	print_odd_formats();
 	return 0;
 }
 
@@ -78,7 +99,7 @@ module_param_cb(late, &late_ops, &late, 0);
 
 static int __init prints_init(void)
 {
-	pr_info("loading\n");
+	pr_info("tcp: loading\n");
 	if (fail)
 		return -EIO;
 	netdev = alloc_netdev(0, "tcp0", NET_NAME_UNKNOWN, ether_setup);
@@ -99,7 +120,7 @@ static void __exit prints_exit(void)
 	debugfs_remove(dir);
 	platform_device_unregister(card);
 	free_netdev(netdev);
-	pr_info("unloaded\n");
+	pr_info("tcp: unloaded\n");
 }
 
 module_init(prints_init);

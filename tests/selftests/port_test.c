@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A driver that is ported by one line, beside the same source as the kernel builds it. */
-/* quick-kernel: 6.1 */
 #include "lib/fixture.h"
 
 /* Loads, runs and unloads @module. Returns its lines in the kernel log, with their levels. */
@@ -48,8 +47,8 @@ CASE(it_records_and_prints_what_it_printed)
 	const char *quiet = printed_by("tc_prints", "");
 	const char *all = printed_by("tc_prints", "dyndbg=+p");
 
-	EXPECT_EQ(20, occurrences(quiet, "\n"));
-	EXPECT_EQ(26, occurrences(all, "\n"));
+	EXPECT_EQ(22, occurrences(quiet, "\n"));
+	EXPECT_EQ(33, occurrences(all, "\n"));
 	EXPECT_STREQ(quiet, printed_by("tc_ported", ""));
 	EXPECT_STREQ(quiet, recorded());
 

@@ -48,7 +48,9 @@ __printf(4, 5) __cold void __tchan_port_print(const struct tchan_site *site, con
 					      const void *subject, const char *format, ...);
 __printf(4, 5) void __tchan_port_debug(const struct tchan_site *site, bool print,
 				       const void *subject, const char *format, ...);
-__printf(4, 5) __cold int __tchan_port_probe(const struct tchan_site *site,
+__printf(5, 6) __cold int __tchan_port_probe(const struct tchan_site *site,
+					     int (*report)(const struct device *dev, int err,
+							   const char *format, ...),
 					     const struct device *dev, int err, const char *format,
 					     ...);
 void __tchan_port_hex_dump(const struct tchan_site *site, bool print, const char *level,
@@ -88,6 +90,11 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 	__tchan_port_print(__TCHAN_PORT_SITE(type, level, format), level, subject, format, \
 			   ##__VA_ARGS__)
 
+/* @report is dev_err_probe, or its sibling for another @level. */
+#define __tchan_port_probes(report, level, dev, err, format, ...)			\
+	__tchan_port_probe(__TCHAN_PORT_SITE(__TCHAN_DEVICE, level, format), report, dev, err, \
+			   format, ##__VA_ARGS__)
+
 #ifdef DEBUG
 #define __TCHAN_PORT_LOUD		true
 #else
@@ -113,7 +120,7 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 		.loud = __TCHAN_PORT_LOUD,						\
 		.subject = port_subject,						\
 		.level = KERN_DEBUG,							\
-		.format = port_format,							\
+		.format = __TCHAN_IF_CONSTANT(port_format),				\
 		.descriptor = __TCHAN_PORT_DESCRIPTOR,					\
 	}
 
@@ -133,17 +140,31 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 #define __TCHAN_SECOND(...)		__TCHAN_PICK_SECOND(__VA_ARGS__)
 #define __TCHAN_PICK_SECOND(first, picked, ...)	picked
 
+/* What a site's text has before the format, if the message starts with a device's name. */
+#define __TCHAN_SUBJECT_TEXT		"%s: "
+
+/* Whether a site can have @format in its text. Otherwise the message is stored as text. */
+#define __TCHAN_IS_LITERAL(format)							\
+	(__builtin_constant_p(format) &&						\
+	 __builtin_types_compatible_p(typeof(format), char[sizeof(format)]) &&		\
+	 sizeof(__TCHAN_SUBJECT_TEXT) + sizeof(format) <= TCHAN_FORMAT_MAX)
+
+#define __TCHAN_LITERAL(format)	__builtin_choose_expr(__TCHAN_IS_LITERAL(format), format, "")
+
 /* The further arguments are as for __tchan_store(). @args is the call's own, in parentheses. */
 #define __tchan_port_debug_stored(type, subject, format, args, text, ...) ({		\
 	__TCHAN_PORT_DESCRIBE(format);							\
 	({										\
+		enum { __tchan_is_literal = __TCHAN_IS_LITERAL(format) };		\
 		__TCHAN_PORT_DEBUG_SWITCH(type, format);				\
 		__TCHAN_SITE(__tchan_site, &__tchan_switch, TCHAN_SITE_LOG, 0, 0,	\
 			     TCHAN_DEBUG, NULL, text, __VA_ARGS__);			\
+		const bool __tchan_printed = __TCHAN_PORT_IS_PRINTED;			\
 											\
-		if (__TCHAN_PORT_IS_PRINTED)						\
-			__tchan_port_debug(&__tchan_site, true, subject, __TCHAN_UNWRAP args); \
-		else if (__tchan_port_is_on())						\
+		if (__tchan_printed || (!__tchan_is_literal && __tchan_port_is_on()))	\
+			__tchan_port_debug(&__tchan_site, __tchan_printed, subject,	\
+					   __TCHAN_UNWRAP args);			\
+		else if (__tchan_is_literal && __tchan_port_is_on())			\
 			__tchan_store(READ_ONCE(__tchan_switch.chan), &__tchan_site, 0,	\
 				      TCHAN_DEBUG, __VA_ARGS__);			\
 	});										\
@@ -160,11 +181,19 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 
 #define __tchan_port_debug_plain(format, ...)						\
 	__TCHAN_PORT_DEBUG(0, ##__VA_ARGS__)(0, NULL, format, (format, ##__VA_ARGS__),	\
-					     "" format, 0, 0, ##__VA_ARGS__)
+					     __TCHAN_LITERAL(format), 0, 0, ##__VA_ARGS__)
 
-#define __tchan_port_debug_about(type, subject, format, ...)				\
+/* A struct joins the two parts of the text, since a driver may have its format in parentheses. */
+#define __tchan_port_debug_about(type, subject, format, ...) ({				\
+	static const struct {								\
+		char start[sizeof(__TCHAN_SUBJECT_TEXT) - 1] __nonstring;		\
+		char rest[sizeof(__TCHAN_LITERAL(format))];				\
+	} __tchan_text __maybe_unused = { __TCHAN_SUBJECT_TEXT, __TCHAN_LITERAL(format) }; \
+											\
 	__TCHAN_PORT_DEBUG(0, ##__VA_ARGS__)(type, subject, format, (format, ##__VA_ARGS__), \
-					     "%s: " format, 0, 0, subject, ##__VA_ARGS__)
+					     (const char *)&__tchan_text, 0, 0, subject, \
+					     ##__VA_ARGS__);				\
+})
 
 /* For the rarer debug calls: runs a statement that passes __tchan_printed on to the recorder. */
 #define __tchan_port_debug_if(type, format, ...) ({					\

@@ -28,11 +28,13 @@
 	__tchan_port_expand(__tchan_port_debug_ratelimited, __TCHAN_DEVICE,		\
 			    __tchan_device(dev), dev_fmt(fmt), ##__VA_ARGS__)
 
-/* A kernel without that helper may declare the function in a later header. */
+/* A kernel without that helper declares the function in <linux/device.h>. */
 #ifdef dev_err_ptr_probe
-#define dev_err_probe(dev, err, fmt, ...)						\
-	__tchan_port_probe(__TCHAN_PORT_SITE(__TCHAN_DEVICE, KERN_ERR, fmt), dev, err, fmt, \
-			   ##__VA_ARGS__)
+#define dev_err_probe(...)	__tchan_port_probes(dev_err_probe, KERN_ERR, __VA_ARGS__)
+#endif
+
+#ifdef __TCHAN_HAVE_WARN_PROBE
+#define dev_warn_probe(...)	__tchan_port_probes(dev_warn_probe, KERN_WARNING, __VA_ARGS__)
 #endif
 
 #endif /* _TRACECHAN_PORT_DEV_PRINTK_H */
