@@ -269,6 +269,7 @@ static void add_run(struct tchan_live *live, struct tchan_batch *batch)
 	    !clocks_moved(given->dmesg_offset_ns, run.dmesg_offset_ns))
 		return;
 
+	run.read_ns = ktime_get_ns();
 	/* A freeze that came and went since the last read is why records were refused. */
 	if (given->start_ns && !given->frozen && !run.frozen && run.frozen_ns != given->frozen_ns)
 		tchan_run_describe_freeze(tchan_batch_add(batch, TCHAN_CHUNK_RUN, 0, &run,

@@ -15,12 +15,20 @@
 KNOWN='select(.type | IN($expected[].type, "damage", "lost")) | . as $event |
 	with_entries(select(.key | IN($expected[] | select(.type == $event.type) | keys[])))'
 
-# shellcheck disable=SC2317 # ktap_test_result calls it
-reads_whole() {
-	local json=${image%.image}.json
+# shellcheck disable=SC2317 # ktap_test_result calls these
+{
+	# Whether stdin has all that is in this file of JSON.
+	has_all_of() {
+		jq -cS --slurpfile expected "$1" "$KNOWN" | diff - <(jq -cS . "$1") | sed 's/^/# /'
+	}
 
-	report "$image" --json | jq -cS --slurpfile expected "$json" "$KNOWN" |
-		diff - <(jq -cS . "$json") | sed 's/^/# /'
+	reads_whole() {
+		report "$image" --json | has_all_of "${image%.image}.json"
+	}
+
+	has_its_tasks() {
+		tracectl threads "$image" --json | has_all_of "${image%.image}.threads.json"
+	}
 }
 
 # A file may hold the images of several releases, and copying passes their blocks through.
@@ -38,10 +46,14 @@ all_read_alike_from_one_file() {
 newest=$(tracectl --version | grep -oP 'image format \K[0-9]+') ||
 	ktap_exit_fail_msg "tracectl does not say which format it has"
 mapfile -t images < <(seq -f tests/data/format-%g.image "$newest")
-images+=(tests/data/format-2-events.image)
-ktap_set_plan $((${#images[@]} + 1))
+mapfile -t busy < <(seq -f tests/data/format-%g-busy.image 2 "$newest")
+images+=(tests/data/format-2-events.image "${busy[@]}" "${busy[@]/busy/trigger}")
+ktap_set_plan $((${#images[@]} + ${#busy[@]} + 1))
 for image in "${images[@]}"; do
 	ktap_test_result "${image##*/}" reads_whole
+done
+for image in "${busy[@]}"; do
+	ktap_test_result "the tasks in ${image##*/}" has_its_tasks
 done
 ktap_test_result "all in one file" all_read_alike_from_one_file
 ktap_finished

@@ -115,11 +115,15 @@ CASE(rotated_files_read_on_their_own)
 	EXPECT_STREQ("", job.err);
 	EXPECT_CONTAINS(story(job.out), "..27009");
 	/* Joined, they have no gap and no repeat. */
-	ASSERT_EQ(0, system("cat /tmp/part.3 /tmp/part.4 > /tmp/joined; rm /tmp/part.*"));
+	ASSERT_EQ(0, system("cat /tmp/part.3 /tmp/part.4 > /tmp/joined"));
 	job = try_tracectl("report", "--json", "/tmp/joined");
 	EXPECT_STREQ("", job.err);
 	EXPECT_FALSE(contains(story(job.out), "|"));
 	EXPECT_LT(strtoul(story(job.out) + strlen("n="), NULL, 10), 19500);
+	/* A shell's glob puts part.10 before part.9. */
+	ASSERT_EQ(0, system("cat /tmp/part.4 /tmp/part.3 > /tmp/joined; rm /tmp/part.*"));
+	EXPECT_EQ(occurrences(job.out, "\"n="),
+		  occurrences(tracectl("report", "--json", "/tmp/joined"), "\"n="));
 }
 
 CASE(closed_pipe_ends_it_quietly)

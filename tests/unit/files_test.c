@@ -93,6 +93,77 @@ UNIT_TEST(file_cut_anywhere_does_not_hide_the_next)
 	image_free(&second);
 }
 
+/* Two CPUs take turns from the second @from on, each with records numbered from there. */
+static void add_piece(struct image *image, struct tchan_run run, u64 from, u64 watermark_ns)
+{
+	run.start_ns = 1;
+	image_begin(image, &run);
+	image_watermark(image, from * SECOND);
+	image_numbers(image, 0, from * 2, from * SECOND, 2);
+	image_numbers(image, 1, from * 2, from * SECOND, 2);
+	image_watermark(image, watermark_ns);
+	image_end(image);
+}
+
+static void add_incident(struct image *image, enum tchan_ending ending, u64 from)
+{
+	add_piece(image, (struct tchan_run){ .ending = ending, .end_ns = (from + 1) * SECOND },
+		  from, INT64_MAX);
+}
+
+static void add_stream_piece(struct image *image, u64 from)
+{
+	add_piece(image, (struct tchan_run){ .read_ns = from * SECOND }, from, (from + 1) * SECOND);
+}
+
+/* Frees both. */
+static void assert_read_as_apart(struct image *first, struct image *second)
+{
+	char *alone = strdup(invoke(report, first, "-").out), *apart;
+
+	assert_true(asprintf(&apart, "%s%s", alone, invoke(report, second, "-").out) > 0);
+	image_bytes(first, second->data, second->size);
+	assert_string_equal(invoke(report, first, "-").out, apart);
+	free(alone);
+	free(apart);
+	image_free(first);
+	image_free(second);
+}
+
+UNIT_TEST(files_of_one_run_keep_their_endings_and_records_in_any_order)
+{
+	for (u64 from = 4; from <= 6; from++) {
+		struct image first = {}, second = {};
+
+		add_incident(&first, TCHAN_ENDING_TRIGGER, 5);
+		add_incident(&second, TCHAN_ENDING_PANIC, from);
+		assert_read_as_apart(&first, &second);
+	}
+}
+
+UNIT_TEST(files_of_a_stream_in_the_wrong_order_lose_nothing)
+{
+	struct image later = {}, earlier = {};
+
+	add_stream_piece(&later, 10);
+	add_stream_piece(&earlier, 9);
+	assert_read_as_apart(&later, &earlier);
+}
+
+UNIT_TEST(file_of_another_channel_is_merged_by_time_after_a_later_one)
+{
+	struct image image = {};
+
+	add_stream_piece(&image, 10);
+	image_begin(&image, &(struct tchan_run){ .start_ns = 1, .read_ns = 12 * SECOND });
+	image_numbers(&image, 2, 0, SECOND, 2);
+	image_numbers(&image, 3, 0, SECOND, 2);
+	image_end(&image);
+	assert_has(invoke(report, &image, "-").out,
+		   "002 init-1 nic info rx: n=0\n[    1.000000000] 003 ");
+	image_free(&image);
+}
+
 /* Each makes the reader move its input, so they cannot come at any rate for free. */
 UNIT_TEST(file_of_misaligned_chunks_takes_bounded_work)
 {

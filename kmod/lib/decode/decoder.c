@@ -18,12 +18,15 @@
  * @event: the last one handed out
  * @ledger: the current run's rings and events
  * @watermark_ns: events up to this time are due
+ * @reached_ns: the latest watermark in any image of the current run
  * @queue_max: with more queued than this, the oldest event is due
  * @used: the budget that the stores have spent
  * @framing: the search for chunks
  * @damaged_bytes: the length of the current stretch of damage
  * @error: once set, no more input is taken
  * @version: 0 until there has been an intact chunk
+ * @run_changes: how often another run has begun
+ * @awaits_run: the current image has had no TCHAN_CHUNK_RUN yet
  * @ended: the last chunk was TCHAN_CHUNK_END
  * @finished: no more input will come
  * @has_run: @run is valid
@@ -38,12 +41,15 @@ struct tchan_decoder {
 	struct tchan_event event;
 	struct tchan_ledger ledger;
 	u64 watermark_ns;
+	u64 reached_ns;
 	size_t queue_max;
 	size_t used;
 	struct tchan_framing framing;
 	u64 damaged_bytes;
 	int error;
 	u32 version;
+	u32 run_changes;
+	bool awaits_run;
 	bool ended;
 	bool finished;
 	bool has_run;
@@ -80,7 +86,7 @@ void tchan_decoder_free(struct tchan_decoder *decoder)
 /* How far the image has got: the time for an event that has none of its own. */
 static u64 now(const struct tchan_decoder *decoder)
 {
-	return tchan_max(decoder->watermark_ns, decoder->run.start_ns);
+	return tchan_max(decoder->reached_ns, decoder->run.start_ns);
 }
 
 static int add_notice(struct tchan_decoder *decoder, enum tchan_event_type type, u64 count,
@@ -143,9 +149,31 @@ static void change_run(struct tchan_decoder *decoder)
 	decoder->surroundings.system = NULL;
 	tchan_surroundings_start_image(&decoder->surroundings);
 	decoder->watermark_ns = 0;
+	decoder->reached_ns = 0;
+	decoder->run_changes++;
 	decoder->has_run = false;
 	decoder->changing_run = false;
 	decoder->error = adopt_run(decoder);
+}
+
+/*
+ * The pieces of a stream carry on from each other. An image with another ending than the last, or
+ * one that is older than what has been read, counts as another run. Otherwise its records would
+ * pass for ones that are accounted for.
+ */
+static bool carries_on(const struct tchan_decoder *decoder, const struct tchan_run *next)
+{
+	const struct tchan_run *run = &decoder->run;
+	const u64 time_ns = next->end_ns ? next->end_ns : next->read_ns;
+
+	if (next->start_ns != run->start_ns || strcmp(next->boot_id, run->boot_id))
+		return false;
+	if (!decoder->awaits_run)
+		return true;
+	if (run->ending == TCHAN_ENDING_RUNNING)
+		return !time_ns || time_ns >= decoder->reached_ns;
+	return next->ending == run->ending && next->end_ns == run->end_ns &&
+	       next->trigger.id == run->trigger.id;
 }
 
 static int take_run(struct tchan_decoder *decoder, const struct tchan_chunk *chunk)
@@ -164,7 +192,11 @@ static int take_run(struct tchan_decoder *decoder, const struct tchan_chunk *chu
 	next->trigger.rule[sizeof(next->trigger.rule) - 1] = '\0';
 	next->trigger.message[sizeof(next->trigger.message) - 1] = '\0';
 
-	decoder->changing_run = decoder->has_run && !tchan_same_run(next, &decoder->run);
+	decoder->changing_run = decoder->has_run && !carries_on(decoder, next);
+	/* A further image may have other channels, whose records go further back. */
+	if (decoder->has_run && decoder->awaits_run)
+		decoder->watermark_ns = 0;
+	decoder->awaits_run = false;
 	return decoder->changing_run ? 0 : adopt_run(decoder);
 }
 
@@ -175,6 +207,7 @@ static int take_watermark(struct tchan_decoder *decoder, const struct tchan_chun
 	if (tchan_chunk_body_size(chunk) < sizeof(*time_ns))
 		return add_damage(decoder, TCHAN_DAMAGE_BYTES, chunk->size);
 	decoder->watermark_ns = tchan_max(decoder->watermark_ns, *time_ns);
+	decoder->reached_ns = tchan_max(decoder->reached_ns, *time_ns);
 	return 0;
 }
 
@@ -205,6 +238,7 @@ static int route_chunk(struct tchan_decoder *decoder, const struct tchan_chunk *
 	switch (chunk->type) {
 	case TCHAN_CHUNK_START:
 		decoder->version = tchan_max(decoder->version, chunk->id);
+		decoder->awaits_run = true;
 		tchan_surroundings_start_image(&decoder->surroundings);
 		return chunk->id > TCHAN_FORMAT_VERSION ? -EPROTONOSUPPORT : 0;
 	case TCHAN_CHUNK_RUN:
@@ -323,6 +357,11 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder)
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder)
 {
 	return decoder->has_run ? &decoder->run : NULL;
+}
+
+u32 tchan_decoder_run_changes(const struct tchan_decoder *decoder)
+{
+	return decoder->run_changes;
 }
 
 const struct tchan_system *tchan_decoder_system(const struct tchan_decoder *decoder)

@@ -44,6 +44,9 @@ u32 tchan_decoder_version(const struct tchan_decoder *decoder);
 /* The latest state of the run with its strings terminated, or NULL before the first. */
 const struct tchan_run *tchan_decoder_run(const struct tchan_decoder *decoder);
 
+/* This rises whenever another run begins, or an image that does not carry on from the last. */
+u32 tchan_decoder_run_changes(const struct tchan_decoder *decoder);
+
 /*
  * The current run's kernel and modules, as far as they have come, or NULL. They come before the
  * first event. It is valid until @decoder is freed, and a later image of the run updates it.
@@ -52,12 +55,6 @@ const struct tchan_system *tchan_decoder_system(const struct tchan_decoder *deco
 
 /* The current image's snapshot so far, or NULL. It is valid until @decoder is fed again. */
 const struct tchan_snapshot_info *tchan_decoder_snapshot(const struct tchan_decoder *decoder);
-
-/* Whether two terminated states are of one run. */
-static inline bool tchan_same_run(const struct tchan_run *a, const struct tchan_run *b)
-{
-	return a->start_ns == b->start_ns && !strcmp(a->boot_id, b->boot_id);
-}
 
 /* The current run's stack with this id, as far as it is defined yet. NULL for TCHAN_STACK_NONE. */
 const struct tchan_stack_info *tchan_decoder_stack(const struct tchan_decoder *decoder, u32 id);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides which events lie in the stretch that --since, --until and --tail choose. */
-#include "lib/decode/decoder.h"
+#include "lib/image/clocks.h"
 #include "util/arith.h"
 #include "util/message.h"
 #include "window.h"
@@ -67,13 +67,14 @@ static void set_bounds(struct window *window)
 	window->until_ns = until_ns;
 }
 
-void window_take_run(struct window *window, const struct tchan_run *run)
+void window_take_run(struct window *window, const struct tchan_run *run, u32 run_changes)
 {
 	if (!window->since.kind && !window->until.kind)
 		return;
 	/* Another run uses the same ids for other rings. */
-	if (!tchan_same_run(run, &window->run))
+	if (run_changes != window->run_changes)
 		window_free(window);
+	window->run_changes = run_changes;
 	window->run = *run;
 	set_bounds(window);
 }

@@ -31,6 +31,7 @@ enum shown_clock {
  * @has_limit: the history may have grown since the tail was found
  * @limit: if @has_limit, how many more records may pass
  * @run: the current run
+ * @run_changes: the decoder's count for it
  * @time_zero: the first line that there would be without the window, for --time relative
  * @has_been_open: in some run, @since was not after @until
  * @since_ns: @since on the current run's CLOCK_MONOTONIC, by the latest offsets of its clocks
@@ -51,6 +52,7 @@ struct window {
 	u64 skip;
 	u64 limit;
 	struct tchan_run run;
+	u32 run_changes;
 	struct instant time_zero;
 	__int128 since_ns;
 	__int128 until_ns;
@@ -71,7 +73,7 @@ static inline bool window_needs_end(const struct window *window)
 }
 
 /* Call this before the run's first event, and again whenever the offsets of its clocks change. */
-void window_take_run(struct window *window, const struct tchan_run *run);
+void window_take_run(struct window *window, const struct tchan_run *run, u32 run_changes);
 
 /* Takes each event in order. Only a record that has @passed all other filters counts. */
 bool window_holds(struct window *window, const struct tchan_event *event, bool passed);

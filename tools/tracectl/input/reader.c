@@ -58,7 +58,8 @@ static void introduce(struct reader *reader)
 	struct sink *sink = reader->sink;
 
 	if (run) {
-		const bool another = reader->has_run && !tchan_same_run(run, &reader->run);
+		const u32 changes = tchan_decoder_run_changes(reader->decoder);
+		const bool another = reader->has_run && changes != reader->run_changes;
 
 		if (another)
 			tell_cut_off(reader);
@@ -68,6 +69,7 @@ static void introduce(struct reader *reader)
 		if (sink->run)
 			sink->run(sink, run, another);
 		reader->run = *run;
+		reader->run_changes = changes;
 		reader->has_run = true;
 	}
 	while ((channel = tchan_decoder_channel(reader->decoder, reader->nr_channels))) {
@@ -178,7 +180,8 @@ static size_t take(struct reader *reader, struct tchan_chunk *chunk, size_t room
 	if (taken < 0)
 		refuse(reader, taken);
 	if (tchan_decoder_run(reader->decoder))
-		window_take_run(&reader->filter.window, tchan_decoder_run(reader->decoder));
+		window_take_run(&reader->filter.window, tchan_decoder_run(reader->decoder),
+				tchan_decoder_run_changes(reader->decoder));
 	if (sink->chunk && tchan_chunk_intact(chunk, taken)) {
 		/* An open wait can come before its run's first event. */
 		if (chunk->type == TCHAN_CHUNK_WAIT)

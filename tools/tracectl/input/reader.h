@@ -31,6 +31,7 @@
  * @image_cut_off: an image lacks its end, and the sink has yet to be told
  * @has_run: there has been a run
  * @run: the latest run that the sink was told about
+ * @run_changes: the decoder's count at that time
  * @nr_channels: how many of the decoder's channels have been considered for the sink
  */
 struct reader {
@@ -55,6 +56,7 @@ struct reader {
 	bool image_cut_off;
 	bool has_run;
 	struct tchan_run run;
+	u32 run_changes;
 	size_t nr_channels;
 };
 

@@ -85,6 +85,7 @@ struct tchan_trigger_note {
  * @reserved: 0
  * @trigger: the one that has caused @frozen, or that has kept this copy
  * @held_refusals: records that flooded rings refused while a lead-up was being copied
+ * @read_ns: in the image of a running recorder, when this was read from it; else 0
  *
  * Members may be added at the end. Those that a shorter body lacks are 0.
  */
@@ -119,6 +120,7 @@ struct tchan_run {
 	__u32 reserved;
 	struct tchan_trigger_note trigger;
 	__u64 held_refusals;
+	__u64 read_ns;
 };
 
 enum tchan_clock {
