@@ -413,6 +413,10 @@ attribute-sets:
         name: waiting
         type: flag
         doc: No registered channel is for it.
+      -
+        name: unmet
+        type: string
+        doc: Its first condition for which no site has a value of that name and kind.
   -
     name: apply
     name-prefix: tchan-a-apply-
@@ -934,7 +938,7 @@ operations:
       dump:
         reply:
           attributes: [id, pattern, groups, level, match, where, action, after, origin, fired,
-                       missed, resting, waiting]
+                       missed, resting, waiting, unmet]
     -
       name: trigger-del
       doc: Deletes the trigger with this id, or all without one.

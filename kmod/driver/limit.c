@@ -10,9 +10,6 @@
 #define BURST		10
 #define WINDOW_NS	(5 * NSEC_PER_SEC)
 
-#define REPORT	"suppressed" TCHAN_FIELD_START TCHAN_FIELD_COUNT "calls" \
-		TCHAN_FIELD_START TCHAN_FIELD_STRING "of"
-
 /* Some limit may have calls that no record has told of. */
 static bool any_unreported;
 
@@ -29,7 +26,7 @@ static noinline void record_count(const struct tchan_site *from, const struct tc
 	struct tchan_site *site;
 
 	preempt_disable_notrace();
-	site = tchan_derive(&derived, from, TCHAN_SITE_EVENT, REPORT);
+	site = tchan_derive(&derived, from, TCHAN_SITE_EVENT, TCHAN_LIMIT_REPORT);
 	site->mask = mask;
 	site->level = min_t(unsigned int, level, TCHAN_VERBOSE);
 	tchan_derived_add(site, __TCHAN_INT64);

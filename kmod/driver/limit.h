@@ -5,6 +5,10 @@
 
 #include "channel/site_table.h"
 
+/* The name and the fields of the record that counts suppressed calls. */
+#define TCHAN_LIMIT_REPORT	"suppressed" TCHAN_FIELD_START TCHAN_FIELD_COUNT "calls" \
+				TCHAN_FIELD_START TCHAN_FIELD_STRING "of"
+
 /* Tells each limit of a new @table which site it is for. */
 void tchan_limits_adopt(const struct tchan_site_table *table);
 

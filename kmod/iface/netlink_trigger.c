@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/stringify.h>
 
+#include "driver/unmet.h"
 #include "history/incident.h"
+#include "settings/choice.h"
 #include "settings/trigger_list.h"
 #include "netlink_message.h"
 #include "netlink_snapshot.h"
@@ -61,6 +63,13 @@ static int put_spec(struct sk_buff *skb, const struct tchan_trigger_spec *spec)
 	       put_u64(skb, TCHAN_A_TRIGGER_AFTER, spec->after_ns);
 }
 
+static int put_obstacle(struct sk_buff *skb, const struct tchan_trigger *trigger)
+{
+	if (tchan_trigger_is_waiting(trigger))
+		return nla_put_flag(skb, TCHAN_A_TRIGGER_WAITING);
+	return put_string(skb, TCHAN_A_TRIGGER_UNMET, tchan_unmet_condition(trigger));
+}
+
 static int put_trigger(struct sk_buff *skb, const void *item)
 {
 	const struct tchan_trigger *trigger = item;
@@ -72,19 +81,23 @@ static int put_trigger(struct sk_buff *skb, const void *item)
 	       put_u64(skb, TCHAN_A_TRIGGER_MISSED, atomic64_read(&trigger->missed)) ?:
 	       (trigger->resting ?
 		put_u64(skb, TCHAN_A_TRIGGER_RESTING, jiffies64_to_nsecs(rest)) : 0) ?:
-	       (tchan_trigger_is_waiting(trigger) ? nla_put_flag(skb, TCHAN_A_TRIGGER_WAITING) : 0);
+	       put_obstacle(skb, trigger);
 }
 
 int tchan_netlink_trigger_start(struct netlink_callback *cb)
 {
 	const struct tchan_trigger *trigger;
-	int err = 0;
+	int err;
 
 	tchan_incident_settle();
+	err = mutex_lock_killable(&tchan_choices_lock);
+	if (err)
+		return err;
 	mutex_lock(&tchan_channels_lock);
 	list_for_each_entry(trigger, &tchan_triggers, link)
 		err = err ?: tchan_netlink_snapshot_add(cb, put_trigger, trigger);
 	mutex_unlock(&tchan_channels_lock);
+	mutex_unlock(&tchan_choices_lock);
 	if (err)
 		tchan_netlink_snapshot_done(cb);
 	return err;

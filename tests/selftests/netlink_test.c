@@ -470,6 +470,7 @@ static void show_triggers_and_call_sites(void)
 	static const char lines[] =
 		"trigger add absent --level err --match x --where x=1 --do keep\n"
 		"trigger add nic --do keep\n"
+		"trigger add nic --where absent=1 --do keep\n"
 		"sites --module tc_driver --function run_site --off\n";
 
 	file_save("/tmp/triggers.conf", (struct buffer){ (char *)lines, strlen(lines) });

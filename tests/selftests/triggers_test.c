@@ -219,12 +219,41 @@ CASE(mistakes_change_nothing)
 	EXPECT_REFUSAL(try_add("nic", "--do", "keep", "--after", "2m"), 2, "at most 60 seconds");
 	EXPECT_REFUSAL(try_add("nic", "--do", "keep", "--match", "I/O", "error"), 2, "in quotes");
 	EXPECT_REFUSAL(try_add("nic", "--do", "keep", "--group", "hub"), 1, "hub");
+	EXPECT_REFUSAL(try_add("nic,usb", "--do", "keep"), 2, "a trigger for each channel");
 	EXPECT_STREQ("", tracectl("trigger", "--json"));
 
 	EXPECT_CONTAINS(try_add("nic", "--do", "keep", "--group", "rx").err, "not record 'rx'");
 	EXPECT_STREQ("trigger 1\n", add("nic", "--do", "keep", "--group", "rx"));
 	EXPECT_REFUSAL(try_tracectl("trigger", "del", "1", "7"), 1, "no trigger 7");
 	EXPECT_STREQ("rx", json_text(trigger(1), "groups"));
+	add("usb", "--do", "keep");
+	tracectl("trigger", "del", "1,", "2");
+	EXPECT_STREQ("", tracectl("trigger", "--json"));
+}
+
+CASE(a_condition_that_no_site_can_meet_is_pointed_out)
+{
+	static const char *const fitting[] = {
+		"duration>50ms", "State=BUSY", "size>1M", "calls>0", "line=1", "comm=sh",
+	};
+	static const char *const unmet[] = { "durration>50ms", "duration>50MB", "fd=3" };
+	static const char line[] = "\ntrigger add rare --where stat=1 --do keep\n";
+
+	rare("chatter 0");
+	for (size_t i = 0; i < ARRAY_SIZE(unmet); i++) {
+		EXPECT_CONTAINS(try_add("rare", "--where", "line>0", "--where", unmet[i], "--do",
+					"keep").err, text("--where '%s' fits no value", unmet[i]));
+		EXPECT_STREQ("waiting", json_text(trigger(i + 1), "state"));
+		EXPECT_STREQ(unmet[i], json_text(trigger(i + 1), "unmet"));
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(fitting); i++)
+		EXPECT_STREQ("", try_add("rare", "--where", fitting[i], "--do", "keep").err);
+	EXPECT_CONTAINS(tracectl("trigger"), "waiting for a site with durration>50ms");
+
+	tracectl("events", "syscalls:sys_enter_close", "--on");
+	EXPECT_STREQ("armed", json_text(trigger(3), "state"));
+	file_save(CONF, (struct buffer){ (char *)line, strlen(line) });
+	EXPECT_CONTAINS(try_tracectl("apply", CONF).err, CONF ":2: --where 'stat=1' fits no");
 }
 
 CASE(each_that_matches_fires_and_a_deleted_one_only_keeps)

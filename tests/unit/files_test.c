@@ -164,6 +164,19 @@ UNIT_TEST(file_of_another_channel_is_merged_by_time_after_a_later_one)
 	image_free(&image);
 }
 
+UNIT_TEST(files_after_the_first_are_refused_before_any_output)
+{
+	struct image image = {};
+	struct outcome outcome;
+
+	add_incident(&image, TCHAN_ENDING_PANIC, 1);
+	outcome = invoke(report, &image, "-", "nic", "/var/lib/tracechan/crash.2");
+	assert_has(outcome.err, "'/var/lib/tracechan/crash.2' is a second file");
+	assert_string_equal(outcome.out, "");
+	assert_has(invoke(stats, &image, "-", "nic.tchan.2").err, "is a second file");
+	image_free(&image);
+}
+
 /* Each makes the reader move its input, so they cannot come at any rate for free. */
 UNIT_TEST(file_of_misaligned_chunks_takes_bounded_work)
 {

@@ -163,6 +163,7 @@ enum {
 	TCHAN_A_TRIGGER_MISSED,		/* u64: firings whose lead-up could not be kept */
 	TCHAN_A_TRIGGER_RESTING,	/* u64: ns for which it does not look at records */
 	TCHAN_A_TRIGGER_WAITING,	/* flag: no registered channel is for it */
+	TCHAN_A_TRIGGER_UNMET,		/* string: a condition that no site has a value for */
 
 	__TCHAN_A_TRIGGER_MAX,
 	TCHAN_A_TRIGGER_MAX = (__TCHAN_A_TRIGGER_MAX - 1)

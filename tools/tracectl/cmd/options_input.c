@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The options that say what to read, and the reading of it. */
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "input/input.h"
 #include "kernel/module.h"
@@ -191,10 +192,25 @@ static void require_channel(const char *word)
 	channels_free(&channels);
 }
 
+/* A shell's glob has turned into several files, or a second one was typed. */
+static void refuse_further_files(const struct words *channels)
+{
+	for (size_t i = 0; i < channels->count; i++) {
+		const char *word = channels->items[i];
+
+		if (strchr(word, '/') || has_image_suffix(word) ||
+		    (tchan_glob("crash.*", word) && !access(word, F_OK)))
+			fail_usage("'%s' is a second file; join the files with cat, and read '-'",
+				   word);
+	}
+}
+
 void input_options_read(struct input_options *input, struct sink *sink)
 {
 	if (input->maybe_path)
 		require_channel(input->maybe_path);
+	if (input->path)
+		refuse_further_files(&input->reader.filter.channels);
 	input->reader.sink = sink;
 	if (input->path)
 		input_read_file(&input->reader, input->path);

@@ -163,6 +163,8 @@ static struct trigger new_trigger(const struct request *request)
 		fail_usage("trigger add needs --do keep, --do freeze or --do panic");
 	trigger.pattern = request->words.items[0];
 	trigger.groups = within_limit("--group", request->groups.text);
+	if (strchr(trigger.pattern, ','))
+		fail_usage("a trigger has one CHANNEL or glob; add a trigger for each channel");
 	channels_check_pattern(trigger.pattern);
 	return trigger;
 }
@@ -178,24 +180,33 @@ static void add(const struct request *request)
 		output_printf("trigger %u\n", id);
 }
 
+static u32 parse_id(const char *word)
+{
+	const u64 id = option_count("trigger del", word);
+
+	if (!id || id > UINT32_MAX)
+		fail("no trigger %llu; 'tracectl trigger list' shows them", id);
+	return id;
+}
+
 static void remove_named(const struct words *words)
 {
+	char *list = words_join(words), *rest = NULL, *word;
 	u32 ids[TCHAN_MAX_TRIGGERS];
+	size_t count = 0;
 
-	if (words->count == 1 && tchan_word_is(tchan_word_of(words->items[0]), "all")) {
+	if (tchan_word_is(tchan_word_of(list), "all")) {
 		kernel_remove_trigger(0);
+		free(list);
 		return;
 	}
-	if (!words->count || words->count > ARRAY_SIZE(ids))
+	for (word = strtok_r(list, ", ", &rest); word && count < ARRAY_SIZE(ids);
+	     word = strtok_r(NULL, ", ", &rest))
+		ids[count++] = parse_id(word);
+	if (!count || word)
 		fail_usage("trigger del needs 1 to %d IDs, or 'all'", TCHAN_MAX_TRIGGERS);
-	for (size_t i = 0; i < words->count; i++) {
-		const u64 id = option_count("trigger del", words->items[i]);
-
-		if (!id || id > UINT32_MAX)
-			fail("no trigger %llu; 'tracectl trigger list' shows them", id);
-		ids[i] = id;
-	}
-	triggers_delete(ids, words->count);
+	triggers_delete(ids, count);
+	free(list);
 }
 
 void cmd_trigger(int argc, char **argv)

@@ -119,6 +119,41 @@ static void note_waiting(const struct rules *rules)
 	channels_free(&channels);
 }
 
+static bool has_condition(const struct trigger *trigger, const char *condition)
+{
+	for (size_t i = 0; i < trigger->nr_conditions; i++)
+		if (!strcmp(trigger->where[i], condition))
+			return true;
+	return false;
+}
+
+static void note_if_unmet(const struct trigger *sent, const struct triggers *in_force)
+{
+	for (const struct trigger *at = in_force->items; at < in_force->items + in_force->count;
+	     at++) {
+		if (!at->unmet || strcmp(at->pattern, sent->pattern) ||
+		    !has_condition(sent, at->unmet))
+			continue;
+		message_set_place(sent->path, sent->line);
+		note("--where '%s' fits no value of a call site, or of a tracepoint that is on; %s",
+		     at->unmet, "the trigger waits for one");
+		message_set_place(NULL, 0);
+		return;
+	}
+}
+
+static void note_unmet(const struct triggers *sent)
+{
+	struct triggers in_force;
+
+	/* Changing takes other rights than reading. */
+	if (!sent->count || triggers_try_kernel(&in_force))
+		return;
+	for (size_t i = 0; i < sent->count; i++)
+		note_if_unmet(&sent->items[i], &in_force);
+	triggers_free(&in_force);
+}
+
 u32 rules_send(struct rules *rules, bool only_check)
 {
 	static const struct nla_policy policy[TCHAN_A_MAX + 1] = {
@@ -136,6 +171,7 @@ u32 rules_send(struct rules *rules, bool only_check)
 	if (err)
 		kernel_fail(err, only_check ? "check the settings" : "apply the settings");
 	note_waiting(rules);
+	note_unmet(&rules->triggers);
 	return rules->trigger_id;
 }
 

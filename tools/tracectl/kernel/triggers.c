@@ -33,6 +33,7 @@ static void take_trigger(const struct reply *reply, void *context)
 		.missed = reply_number(reply, TCHAN_A_TRIGGER_MISSED),
 		.resting_ns = reply_number(reply, TCHAN_A_TRIGGER_RESTING),
 		.waiting = reply->attrs[TCHAN_A_TRIGGER_WAITING],
+		.unmet = reply_copy(reply, TCHAN_A_TRIGGER_UNMET),
 	};
 	reply_for_each(reply, TCHAN_A_TRIGGER_WHERE, take_condition, trigger);
 }
@@ -48,6 +49,7 @@ int triggers_try_kernel(struct triggers *triggers)
 		[TCHAN_A_TRIGGER_ID] = { .type = NLA_U32 },
 		[TCHAN_A_TRIGGER_ORIGIN] = { .type = NLA_STRING },
 		[TCHAN_A_TRIGGER_FIRED ... TCHAN_A_TRIGGER_RESTING] = { .type = NLA_U64 },
+		[TCHAN_A_TRIGGER_UNMET] = { .type = NLA_STRING },
 	};
 
 	triggers->count = 0;
@@ -75,6 +77,7 @@ void triggers_free(struct triggers *triggers)
 		free((char *)at->groups);
 		free((char *)at->match);
 		free((char *)at->path);
+		free((char *)at->unmet);
 	}
 }
 

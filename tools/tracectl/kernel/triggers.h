@@ -24,6 +24,7 @@ struct nl_msg;
  * @missed: how often the lead-up could then not be kept
  * @resting_ns: for how much longer it does not look at records
  * @waiting: no registered channel is for it
+ * @unmet: a condition for which no site has a value, or NULL
  */
 struct trigger {
 	const char *pattern;
@@ -41,6 +42,7 @@ struct trigger {
 	u64 missed;
 	u64 resting_ns;
 	bool waiting;
+	const char *unmet;
 };
 
 struct triggers {

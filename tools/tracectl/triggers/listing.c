@@ -7,7 +7,7 @@
 
 enum {
 	ID, CHANNEL, GROUPS, LEVEL, MATCH, WHERE, ACTION, AFTER, FIRED, MISSED, STATE, RESTING,
-	FROM, NR_COLUMNS
+	UNMET, FROM, NR_COLUMNS
 };
 
 static const struct listing listing = {
@@ -24,6 +24,7 @@ static const struct listing listing = {
 		[MISSED] = { "MISSED", "missed", .numeric = true, .optional = true },
 		[STATE] = { "STATE", "state" },
 		[RESTING] = { .key = "resting_ns" },
+		[UNMET] = { .key = "unmet" },
 		[FROM] = { "FROM", "file", .optional = true },
 	},
 	.nr_columns = NR_COLUMNS,
@@ -46,6 +47,22 @@ static void set_conditions(struct table *table, const struct trigger *trigger)
 	table_set_text(table, WHERE, "%.*s", (int)text.length, room);
 }
 
+static void set_state(struct table *table, const struct trigger *trigger)
+{
+	if (trigger->resting_ns) {
+		table_set_string(table, STATE, "resting");
+		table_set_text(table, STATE, "resting for %s",
+			       human_duration(trigger->resting_ns).text);
+	} else if (trigger->unmet) {
+		table_set_string(table, STATE, "waiting");
+		table_set_text(table, STATE, "waiting for a site with %s", trigger->unmet);
+	} else {
+		table_set_string(table, STATE, trigger->waiting ? "waiting" : "armed");
+	}
+	table_set_duration(table, RESTING, trigger->resting_ns);
+	table_set_optional(table, UNMET, trigger->unmet);
+}
+
 static void add_row(struct table *table, const struct trigger *trigger)
 {
 	table_set_number(table, ID, trigger->id);
@@ -62,12 +79,7 @@ static void add_row(struct table *table, const struct trigger *trigger)
 	table_set_number(table, MISSED, trigger->missed);
 	if (!trigger->missed)
 		table_set_text(table, MISSED, "%s", "");
-	table_set_string(table, STATE,
-			 trigger->resting_ns ? "resting" : trigger->waiting ? "waiting" : "armed");
-	if (trigger->resting_ns)
-		table_set_text(table, STATE, "resting for %s",
-			       human_duration(trigger->resting_ns).text);
-	table_set_duration(table, RESTING, trigger->resting_ns);
+	set_state(table, trigger);
 	table_set_optional(table, FROM, trigger->path);
 	table_end_row(table, "trigger");
 }
