@@ -5,6 +5,7 @@
  */
 #include <linux/delay.h>
 #include <linux/kthread.h>
+#include <linux/nmi.h>
 #include <linux/timer.h>
 #include <linux/tracechan.h>
 #include <linux/vmalloc.h>
@@ -178,6 +179,27 @@ BUGGY spins_twice(void)
 	__release(&spinning_lock);
 }
 
+static void wants_spinlock(struct work_struct *work)
+{
+	spin_lock(&spinning_lock);
+	spin_unlock(&spinning_lock);
+	no_tail_call();
+}
+
+/* It keeps its own CPU's watchdog quiet, so that only the innocent waiter is reported. */
+BUGGY hogs_spinlock(void)
+{
+	static DECLARE_WORK(waiter, wants_spinlock);
+
+	spin_lock(&spinning_lock);
+	schedule_work_on(0, &waiter);
+	while (opaque(1)) {
+		touch_softlockup_watchdog();
+		udelay(9);
+	}
+	spin_unlock(&spinning_lock);
+}
+
 BUGGY locks_twice(void)
 {
 	mutex_lock(&lock_a);
@@ -296,7 +318,7 @@ static const struct bug {
 	BUG_ROW(polls_deaf), BUG_ROW(spins_twice), BUG_ROW(a_then_b), BUG_ROW(b_then_a),
 	BUG_ROW(wants_a), BUG_ROW(stops_polling), BUG_ROW(awaits_reply), BUG_ROW(reads_table),
 	BUG_ROW(keeps_a), BUG_ROW(dies_with_a), BUG_ROW(complains), BUG_ROW(flushes_polling),
-	BUG_ROW(locks_twice),
+	BUG_ROW(locks_twice), BUG_ROW(hogs_spinlock),
 };
 
 static int bug_thread(void *bug)

@@ -2,7 +2,6 @@
 /* The memory in an ELF or kdump-compressed dump, through libkdumpfile. */
 #include <libkdumpfile/kdumpfile.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 
 #include "util/message.h"
 #include "cut.h"

@@ -5,7 +5,6 @@
  * are big-endian, and the offset -1 ends the list.
  */
 #include <endian.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/progress.h"
