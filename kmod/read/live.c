@@ -37,6 +37,7 @@ struct followed {
  * @watermark_ns: the last watermark that was given
  * @unmarked: the bytes given since then
  * @started: the file's start has been given
+ * @has_history: the file starts with all that the rings held
  * @wants_snapshot: the blocked tasks are still to be given
  * @defining: records have been copied whose definitions are still to be given
  * @tables: what it has been given of the definitions
@@ -51,6 +52,7 @@ struct tchan_live {
 	u64 watermark_ns;
 	size_t unmarked;
 	bool started;
+	bool has_history;
 	bool wants_snapshot;
 	bool defining;
 	struct tchan_tables_cursor tables;
@@ -108,6 +110,7 @@ struct tchan_live *tchan_live_new(const struct tchan_selection *selection, bool 
 		return NULL;
 	live->selection = selection;
 	live->tables.wants_open_waits = history;
+	live->has_history = history;
 	live->wants_snapshot = history;
 	INIT_LIST_HEAD(&live->followed);
 
@@ -153,6 +156,7 @@ void tchan_live_restart(struct tchan_live *live)
 	if (!live->started)
 		return;
 	live->started = false;
+	live->has_history = false;
 	live->pass = RB_ROOT_CACHED;
 	live->watermark_ns = 0;
 	memset(&live->tables, 0, sizeof(live->tables));
@@ -260,6 +264,7 @@ static void add_run(struct tchan_live *live, struct tchan_batch *batch)
 	struct tchan_run *given = &live->run, run;
 
 	tchan_run_describe(&run);
+	run.flags |= live->has_history ? TCHAN_RUN_HAS_HISTORY : 0;
 	if (run.start_ns == given->start_ns && run.frozen_ns == given->frozen_ns &&
 	    run.flags == given->flags && run.oopses == given->oopses && run.taint == given->taint &&
 	    run.evicted_channels == given->evicted_channels &&

@@ -126,6 +126,24 @@ CASE(rotated_files_read_on_their_own)
 		  occurrences(tracectl("report", "--json", "/tmp/joined"), "\"n="));
 }
 
+CASE(a_dump_that_is_joined_on_loses_nothing_and_two_repeat_nothing)
+{
+	struct job job = {};
+
+	say("nic", "before");
+	tracectl("dump", "nic", "-o", "/tmp/early");
+	stream_start(&job, "/tmp/stream", ARGS("stream", "nic", "ping", "-o", "/tmp/stream"));
+	say("nic", "during");
+	EXPECT_EQ(0, job_interrupt(&job));
+	tracectl("dump", "nic", "-o", "/tmp/late");
+
+	ASSERT_EQ(0, system("cat /tmp/stream /tmp/late > /tmp/joined; rm /tmp/stream"));
+	EXPECT_STREQ("during|before|during",
+		     story(tracectl("report", "--json", "/tmp/joined", "nic")));
+	ASSERT_EQ(0, system("cat /tmp/early /tmp/late > /tmp/joined"));
+	EXPECT_STREQ("before|during", story(tracectl("report", "--json", "/tmp/joined", "nic")));
+}
+
 CASE(closed_pipe_ends_it_quietly)
 {
 	const char *const *commands[] = {

@@ -150,6 +150,16 @@ UNIT_TEST(files_of_a_stream_in_the_wrong_order_lose_nothing)
 	assert_read_as_apart(&later, &earlier);
 }
 
+UNIT_TEST(file_of_a_crash_after_a_stream_keeps_what_came_before_that)
+{
+	struct image stream = {}, crash = {};
+
+	add_stream_piece(&stream, 10);
+	add_piece(&crash, (struct tchan_run){ .ending = TCHAN_ENDING_PANIC, .end_ns = 20 * SECOND },
+		  9, INT64_MAX);
+	assert_read_as_apart(&stream, &crash);
+}
+
 UNIT_TEST(file_of_another_channel_is_merged_by_time_after_a_later_one)
 {
 	struct image image = {};

@@ -156,10 +156,15 @@ static void change_run(struct tchan_decoder *decoder)
 	decoder->error = adopt_run(decoder);
 }
 
+static bool has_history(const struct tchan_run *run)
+{
+	return run->ending != TCHAN_ENDING_RUNNING || run->flags & TCHAN_RUN_HAS_HISTORY;
+}
+
 /*
- * The pieces of a stream carry on from each other. An image with another ending than the last, or
- * one that is older than what has been read, counts as another run. Otherwise its records would
- * pass for ones that are accounted for.
+ * The pieces of a stream carry on from each other. An image that has another ending than the last,
+ * or that may reach further back than those before it, counts as another run. Otherwise its records
+ * would pass for ones that are accounted for.
  */
 static bool carries_on(const struct tchan_decoder *decoder, const struct tchan_run *next)
 {
@@ -170,6 +175,8 @@ static bool carries_on(const struct tchan_decoder *decoder, const struct tchan_r
 		return false;
 	if (!decoder->awaits_run)
 		return true;
+	if (has_history(next) && !has_history(run))
+		return false;
 	if (run->ending == TCHAN_ENDING_RUNNING)
 		return !time_ns || time_ns >= decoder->reached_ns;
 	return next->ending == run->ending && next->end_ns == run->end_ns &&

@@ -38,7 +38,7 @@ static bool holds_position(const struct buffer *chunks, const struct position *p
 		if (!tchan_chunk_intact(chunk, chunks->length - at))
 			break;
 		if (chunk->type == TCHAN_CHUNK_RUN)
-			return tchan_chunk_body_size(chunk) >= offsetof(struct tchan_run, release) &&
+			return tchan_chunk_body_size(chunk) > offsetof(struct tchan_run, release) &&
 			       position_is_in(position, (const void *)(chunk + 1));
 	}
 	return false;

@@ -34,6 +34,7 @@ enum tchan_frozen {
 #define TCHAN_RUN_OOPS_WAITING	0x4	/* only these frozen rings hold the lead-up to an oops */
 #define TCHAN_RUN_HIBERNATING	0x8	/* it ended after a hibernation's snapshot */
 #define TCHAN_RUN_HAS_TAINT	0x10	/* @taint is known */
+#define TCHAN_RUN_HAS_HISTORY	0x20	/* this live image starts with all that the rings held */
 
 /**
  * struct tchan_trigger_note - which trigger has fired, and on which record
