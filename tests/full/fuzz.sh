@@ -60,12 +60,24 @@ make_seeds() {
 		'\1all,-on 0x3' '\0021,5-9' '\3-10s' '\0032031-04-05 13:05:07.5 UTC' '\0035 min ago'
 }
 
-# Some seeds are large, so the inputs that run fast are preferred.
-fuzz() {
-	LLVM_PROFILE_FILE=$TC_OUT/$1.raw FUZZ_IMAGE=$TC_OUT/tour "tests/fuzz/fuzz_$1.fuzzer" \
-		-max_total_time="${TC_FUZZ_S:-600}" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 \
-		-entropic_scale_per_exec_time=1 -artifact_prefix="$TC_OUT/$1-" "$corpus/$1" \
+# run_fuzzer NAME SECONDS OPTION...
+run_fuzzer() {
+	LLVM_PROFILE_FILE=$TC_OUT/$1.%p.raw FUZZ_IMAGE=$TC_OUT/tour "tests/fuzz/fuzz_$1.fuzzer" \
+		-max_total_time="$2" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 \
+		-entropic_scale_per_exec_time=1 -artifact_prefix="$TC_OUT/$1-" "${@:3}" "$corpus/$1" \
 		&> "$TC_OUT/$1.log"
+}
+
+# The large seeds of images run thirty times as slowly, so small inputs get most of the time.
+fuzz() {
+	local seconds=${TC_FUZZ_S:-600}
+
+	if [[ $1 == image ]]; then
+		run_fuzzer image $((seconds * 3 / 4)) -max_len=4096 || return
+		grep '^Done ' "$TC_OUT/image.log" | sed 's/^/# small images: /'
+		seconds=$((seconds / 4 + 1))
+	fi
+	run_fuzzer "$1" "$seconds"
 }
 
 # coverage NAME: an object for each source file, with what that fuzzer reached in it.
@@ -77,7 +89,7 @@ coverage() {
 found_nothing() {
 	grep '^Done ' "$TC_OUT/$1.log" | sed 's/^/# /' ||
 		{ grep -v '^#' "$TC_OUT/$1.log" | tail -n 60 | sed 's/^/# /' && return 1; }
-	llvm-profdata merge -o "$TC_OUT/$1.profile" "$TC_OUT/$1.raw" &&
+	llvm-profdata merge -o "$TC_OUT/$1.profile" "$TC_OUT/$1".*.raw &&
 		coverage "$1" | jq -ser --arg files "${covers[$1]}" '
 			[.[] | select(.filename | test($files)).summary.lines] |
 			"# \(map(.covered) | add) of \(map(.count) | add) lines in \($files)"'
