@@ -150,7 +150,8 @@ bool tchan_shadow_restore(void)
 }
 
 /* Whether the bank held an incident from after the snapshot. If so, it is now in the copy. */
-static bool find_late_incident(const struct shadow *shadow, struct tchan_bank *found)
+static noinline_for_stack bool find_late_incident(const struct shadow *shadow,
+						  struct tchan_bank *found)
 {
 	const u64 size = tchan_bank_size(tchan_region.size);
 	struct tchan_bank usual;

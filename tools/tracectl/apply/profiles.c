@@ -140,10 +140,10 @@ static void set_state(struct table *table, const char *path, const struct choice
 void profiles_print(bool json, struct words at_boot)
 {
 	static const struct column columns[] = {
-		[NAME] = { "PROFILE", "name" },
-		[APPLIED] = { "APPLIED", "applied" },
-		[AT_BOOT] = { "AT BOOT", "at_boot" },
-		[SUMMARY] = { "RECORDS", "summary" },
+		[NAME] = { .title = "PROFILE", .key = "name" },
+		[APPLIED] = { .title = "APPLIED", .key = "applied" },
+		[AT_BOOT] = { .title = "AT BOOT", .key = "at_boot" },
+		[SUMMARY] = { .title = "RECORDS", .key = "summary" },
 		[PATH] = { .key = "file" },
 	};
 	static const struct listing listing = { .columns = columns, .nr_columns = NR_COLUMNS };

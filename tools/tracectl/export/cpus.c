@@ -58,7 +58,12 @@ static void begin(struct activity *activity, const struct tchan_event *event,
 		  enum tchan_context context, u64 number, bool chosen)
 {
 	*activity = (struct activity){
-		.slice = { event->cpu, context, event->time_ns, event->time_ns },
+		.slice = {
+			.cpu = event->cpu,
+			.context = context,
+			.start_ns = event->time_ns,
+			.end_ns = event->time_ns,
+		},
 		.channel = event->channel->name,
 		.number = number,
 		.chosen = chosen,
