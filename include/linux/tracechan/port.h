@@ -149,7 +149,12 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 	 __builtin_types_compatible_p(typeof(format), char[sizeof(format)]) &&		\
 	 sizeof(__TCHAN_SUBJECT_TEXT) + sizeof(format) <= TCHAN_FORMAT_MAX)
 
+#ifdef __CHECKER__
+/* sparse cannot initialize an array from a literal that was chosen in this way. */
+#define __TCHAN_LITERAL(format)	""
+#else
 #define __TCHAN_LITERAL(format)	__builtin_choose_expr(__TCHAN_IS_LITERAL(format), format, "")
+#endif
 
 /* The further arguments are as for __tchan_store(). @args is the call's own, in parentheses. */
 #define __tchan_port_debug_stored(type, subject, format, args, text, ...) ({		\
