@@ -17,6 +17,9 @@ static const char *format_of(const struct tchan_site *site)
 {
 	const struct __tchan_port *port = tchan_port_of(site);
 
+	/* Dynamic debug also knows a format that is in a variable. */
+	if (port && port->descriptor)
+		return printk_skip_headers(port->descriptor->format);
 	if (port)
 		return port->format ? printk_skip_headers(port->format) : NULL;
 	if (site->type <= TCHAN_SITE_CHECK)

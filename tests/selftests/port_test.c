@@ -71,6 +71,8 @@ CASE(a_site_is_switched_by_file_and_line)
 	EXPECT_EQ(EIO, module_try_load("tc_ported", "fail=1"));
 	EXPECT_STREQ("tcp: loading", dump_story("tc_ported"));
 	module_load("tc_ported", "");
+	rows = tracectl("sites", "--module", "tc_ported", "--format", "tcp named", "--json");
+	EXPECT_EQ(2, occurrences(rows, "\n"));
 	rows = tracectl("sites", "--module", "tc_ported", "--format", "debug at", "--json");
 	EXPECT_EQ(1, occurrences(rows, "\n"));
 	line = json_number(event_find(rows, "call_site"), "line");
