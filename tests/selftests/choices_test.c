@@ -16,6 +16,12 @@ static void shell(const char *command)
 		fail("'%s' failed", command);
 }
 
+/* Whether this is one of the small kernels that the tests build, and @command fails on it. */
+static bool small_kernel_fails(const char *command)
+{
+	return contains("clang kasan kcsan", getenv("TC_KERNEL")) && system(command);
+}
+
 static const char *save(const char *content)
 {
 	file_save(FILE_A, (struct buffer){ (char *)content, strlen(content) });
@@ -82,6 +88,8 @@ CASE(a_filter_decides_and_one_that_fits_nothing_changes_nothing)
 
 CASE(a_choice_waits_for_its_module_and_says_so)
 {
+	if (small_kernel_fails("modprobe -nq jbd2"))
+		SKIP(return, "this kernel has no jbd2");
 	EXPECT_REFUSAL(try_tracectl("events", "sched_swich"), 1, "did you mean 'sched_switch'?");
 	EXPECT_REFUSAL(try_tracectl("events", "blok:*", "--on"), 0,
 		       "waits for a module to load; did you mean 'block'?");
@@ -104,6 +112,8 @@ CASE(a_choice_waits_for_its_module_and_says_so)
 /* A kprobe's event is listed with the tracepoints, but cannot be recorded. */
 CASE(a_switch_that_achieves_nothing_fails)
 {
+	if (small_kernel_fails("test -e /sys/kernel/tracing/kprobe_events"))
+		SKIP(return, "this kernel has no events of kprobes");
 	shell("echo p:tc/probe kernel_restart >> /sys/kernel/tracing/kprobe_events");
 	EXPECT_REFUSAL(try_tracectl("events", "tc:probe", "--on"), 1, "tc:probe is not recorded: ");
 	EXPECT_CONTAINS(tracectl("events", "tc:*"), "failed");
@@ -197,6 +207,8 @@ CASE(each_profile_applies_in_silence_and_is_taken_back)
 		{ "network", "kfree_skb" }, { "storage", "block_rq_issue" },
 	};
 
+	if (small_kernel_fails("modprobe -nq nvme-core"))
+		SKIP(return, "the profiles are for a kernel with a distribution's drivers");
 	EXPECT_STREQ("gpu,hangs,network,storage", profiles(NULL));
 	for (size_t i = 0; i < ARRAY_SIZE(expected); i++) {
 		const struct job job = try_tracectl("apply", expected[i][0]);
@@ -216,6 +228,8 @@ CASE(each_profile_applies_in_silence_and_is_taken_back)
 
 CASE(a_link_applies_a_profile_at_boot_and_for_later_modules)
 {
+	if (small_kernel_fails("modprobe -nq nvme-core"))
+		SKIP(return, "this kernel has no nvme-core");
 	mkdir(ETC, 0755);
 	ASSERT_EQ(0, symlink(text("%s/tools/tracectl/profiles/storage.conf", getenv("TC_BUILD")),
 			     ETC "/50-disks.conf"));
