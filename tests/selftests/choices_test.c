@@ -16,12 +16,6 @@ static void shell(const char *command)
 		fail("'%s' failed", command);
 }
 
-/* Whether this is one of the small kernels that the tests build, and @command fails on it. */
-static bool small_kernel_fails(const char *command)
-{
-	return contains("clang kasan kcsan", getenv("TC_KERNEL")) && system(command);
-}
-
 static const char *save(const char *content)
 {
 	file_save(FILE_A, (struct buffer){ (char *)content, strlen(content) });

@@ -337,6 +337,8 @@ CASE(records_single_system_calls)
 CASE(names_the_obstacle_to_a_dynamic_event)
 {
 	mount("tracefs", TRACING, "tracefs", 0, NULL);
+	if (small_kernel_fails("test -e " TRACING "/kprobe_events"))
+		SKIP(return, "this kernel has no events of kprobes");
 	file_write(TRACING "/kprobe_events", "p:tc_probes/opened do_sys_openat2");
 	EXPECT_REFUSAL(try_tracectl("events", "tc_probes:opened", "--on"), 1, "dynamic event");
 	file_write(TRACING "/kprobe_events", "-:tc_probes/opened");

@@ -161,3 +161,8 @@ char *kernel_log(void)
 		buffer_add(&log, record, size);
 	return log.data;
 }
+
+bool small_kernel_fails(const char *command)
+{
+	return strstr("clang kasan kcsan", getenv("TC_KERNEL")) && system(command);
+}

@@ -46,4 +46,7 @@ void cgroup_remove(void);
 /* What the kernel has logged since the last call; nothing at the first. */
 char *kernel_log(void);
 
+/* Whether this is one of the small kernels that the tests build, and @command fails on it. */
+bool small_kernel_fails(const char *command);
+
 #endif /* _TC_MACHINE_H */
