@@ -164,5 +164,7 @@ char *kernel_log(void)
 
 bool small_kernel_fails(const char *command)
 {
-	return strstr("clang kasan kcsan", getenv("TC_KERNEL")) && system(command);
+	const char *kernel = getenv("TC_KERNEL");
+
+	return kernel && strstr("clang kasan kcsan", kernel) && system(command);
 }
