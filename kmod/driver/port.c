@@ -165,8 +165,7 @@ static __printf(5, 6) void record_format(const struct tchan_site *site, const ch
 	va_end(args);
 }
 
-int __tchan_port_probe(const struct tchan_site *site,
-		       int (*report)(const struct device *dev, int err, const char *format, ...),
+int __tchan_port_probe(const struct tchan_site *site, __tchan_probe_fn report,
 		       const struct device *dev, int err, const char *format, ...)
 {
 	va_list args;

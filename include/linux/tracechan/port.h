@@ -41,6 +41,10 @@ struct __tchan_port {
 	const struct tchan_channel *chan;
 };
 
+/* This is dev_err_probe(), or its sibling for another level. */
+typedef int (*__tchan_probe_fn)(const struct device *dev, int err, const char *format, ...)
+	__printf(3, 4);
+
 /* Each records the message if its site is on. Unless it has a @print that is false, it prints. */
 __printf(2, 3) __cold int __tchan_port_printk(const struct tchan_site *site, const char *format,
 					      ...);
@@ -48,9 +52,7 @@ __printf(4, 5) __cold void __tchan_port_print(const struct tchan_site *site, con
 					      const void *subject, const char *format, ...);
 __printf(4, 5) void __tchan_port_debug(const struct tchan_site *site, bool print,
 				       const void *subject, const char *format, ...);
-__printf(5, 6) __cold int __tchan_port_probe(const struct tchan_site *site,
-					     int (*report)(const struct device *dev, int err,
-							   const char *format, ...),
+__printf(5, 6) __cold int __tchan_port_probe(const struct tchan_site *site, __tchan_probe_fn report,
 					     const struct device *dev, int err, const char *format,
 					     ...);
 void __tchan_port_hex_dump(const struct tchan_site *site, bool print, const char *level,
@@ -90,7 +92,6 @@ static __always_inline const struct __tchan_netdev *__tchan_netdev(const struct 
 	__tchan_port_print(__TCHAN_PORT_SITE(type, level, format), level, subject, format, \
 			   ##__VA_ARGS__)
 
-/* @report is dev_err_probe, or its sibling for another @level. */
 #define __tchan_port_probes(report, level, dev, err, format, ...)			\
 	__tchan_port_probe(__TCHAN_PORT_SITE(__TCHAN_DEVICE, level, format), report, dev, err, \
 			   format, ##__VA_ARGS__)
