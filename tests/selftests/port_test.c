@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A driver that is ported by one line, beside the same source as the kernel builds it. */
+/* quick-kernel: 6.1 */
 #include "lib/fixture.h"
 
 /* Loads, runs and unloads @module. Returns its lines in the kernel log, with their levels. */

@@ -4,6 +4,7 @@
 # the driver, and then ends in the next way.
 #
 # vm: --append "memmap=4M$0x10000000 crashkernel=256M"
+# quick-kernel: 6.12
 # shellcheck shell=dash disable=SC2317 # the last lines call boot_N
 
 # shellcheck source=lib/boots.sh
