@@ -125,16 +125,16 @@ const struct argp whole_run_argp = {
 };
 
 /* Rotation and compression add to the end of a file's name. */
-static bool has_image_suffix(const char *name)
+static bool looks_like_path(const char *word)
 {
-	return tchan_glob("*.tchan", name) || tchan_glob("*.tchan.*", name);
+	return strchr(word, '/') || tchan_glob("*.tchan", word) || tchan_glob("*.tchan.*", word);
 }
 
 static void take_path(struct input_options *input)
 {
 	struct words *words = &input->reader.filter.channels;
 	const char *first = words->count ? words->items[0] : "";
-	const bool is_path = !strcmp(first, "-") || strchr(first, '/') || has_image_suffix(first);
+	const bool is_path = !strcmp(first, "-") || looks_like_path(first);
 	struct stat status;
 
 	if (input->which_run != TCHAN_SOURCE_LIVE) {
@@ -198,8 +198,7 @@ static void refuse_further_files(const struct words *channels)
 	for (size_t i = 0; i < channels->count; i++) {
 		const char *word = channels->items[i];
 
-		if (strchr(word, '/') || has_image_suffix(word) ||
-		    (tchan_glob("crash.*", word) && !access(word, F_OK)))
+		if (looks_like_path(word) || (tchan_glob("crash.*", word) && !access(word, F_OK)))
 			fail_usage("'%s' is a second file; join the files with cat, and read '-'",
 				   word);
 	}
