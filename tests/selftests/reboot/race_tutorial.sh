@@ -19,7 +19,7 @@ step() {
 	said=$(sh -ec "sudo() { \"\$@\"; }; $commands" 2>&1) || complain "block $1 failed: $said"
 }
 
-plan 4
+plan 5
 step 1
 step 2
 matches "$said" '*frozen*'
@@ -37,6 +37,9 @@ matches "$said" "*submit, id: $id$NL*finish, id: $id, by: *finish, id: $id, by: 
 matches "$said" "*id: $id, by: reply*"
 matches "$said" "*id: $id, by: timeout*"
 verdict "the last records show both paths in one request"
+
+matches "$(tracectl dump race | grep -m 1 ' race ')" '*submit, id: 1'
+verdict "the history begins with the driver's first request"
 
 step 5
 check [ ! -d /sys/module/tracechan_race ]
