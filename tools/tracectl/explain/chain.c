@@ -12,6 +12,34 @@ const struct thread *chain_end(const struct thread *thread)
 	return thread;
 }
 
+struct longest_chain {
+	const struct thread *through;
+	const struct thread *start;
+	size_t links;
+};
+
+static void find_longest_chain(void *item, void *context)
+{
+	struct longest_chain *longest = context;
+	const struct thread *thread = item;
+	size_t links = 0;
+
+	for (; thread && thread != longest->through && !thread->deadlocked; links++)
+		thread = thread_blocker(thread);
+	if (thread == longest->through && links > longest->links) {
+		longest->start = item;
+		longest->links = links;
+	}
+}
+
+const struct thread *chain_start(const struct threads *threads, const struct thread *thread)
+{
+	struct longest_chain longest = { .through = thread, .start = thread };
+
+	map_for_each(&threads->tasks, find_longest_chain, &longest);
+	return longest.start;
+}
+
 struct phrase chain_awaited(const struct lock *lock)
 {
 	struct phrase phrase;

@@ -10,6 +10,9 @@
 /* Returns the task at the end of the chain that starts at @thread, or one in the cycle there. */
 const struct thread *chain_end(const struct thread *thread);
 
+/* Returns the task at the start of the longest chain that leads through @thread. */
+const struct thread *chain_start(const struct threads *threads, const struct thread *thread);
+
 /* "mutex pool_lock", "the work item nic_reset". */
 struct phrase chain_awaited(const struct lock *lock);
 

@@ -357,8 +357,10 @@ static void judge(struct verdict *verdict, struct hung *const *sorted, size_t co
 		make_culprit(verdict, hung->end);
 	verdict_sign(verdict, "hung");
 	verdict_show(verdict, hung->frames, judge_end(verdict, hung, has_rivals(sorted, count)));
+	/* Tasks that hang together differ in age by a tick or less, so any of them may be first. */
 	if (hung->thread && hung->thread->wait)
-		chain_list(&verdict->page, hung->thread);
+		chain_list(&verdict->page,
+			   chain_start(&verdict->evidence->tasks.threads, hung->thread));
 }
 
 static bool judge_all(struct verdict *verdict, struct map *all)
