@@ -32,6 +32,6 @@ reset_after() {
 		$1)	break
 		esac
 	done < /proc/kmsg
-	echo "$TC_BOOT 1000" >> "$TC_OUT/.vm/resets"
+	echo "$TC_BOOT;1000" >> "$TC_OUT/.vm/resets"
 	while :; do :; done
 }
