@@ -209,14 +209,17 @@ name="so do a kprobe event and function_graph, which changes return addresses"
 if [ -e $TRACING/kprobe_events ] && grep -qw function_graph $TRACING/available_tracers; then
 	echo 'p:theirs _printk' > $TRACING/kprobe_events
 	echo function_graph > $TRACING/current_tracer
-	echo 1 > $TRACING/events/kprobes/theirs/enable
+	# The calls within tracechan would push the event out of a buffer that it shared with them.
+	apart=$TRACING/instances/apart
+	mkdir $apart
+	echo 1 > $apart/events/kprobes/theirs/enable
 	for armed in 0 1; do
 		reload
 		echo $armed > /sys/kernel/debug/kprobes/enabled
 		says_all_quietly
 	done
-	has_line "$(grep theirs $TRACING/trace)" '*theirs: (_printk*'
-	echo 0 > $TRACING/events/kprobes/theirs/enable
+	has_line "$(grep theirs $apart/trace)" '*theirs: (_printk*'
+	must rmdir $apart
 	echo nop > $TRACING/current_tracer
 	verdict "$name"
 else

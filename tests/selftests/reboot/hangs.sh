@@ -117,7 +117,8 @@ must taskset -p 1 "$rcu_thread" > /dev/null
 other="$STALL and .cpu == 0 and .fields.cpu == 1 and .about.comm == \"without_irqs\" and
 	top == \"stuck_without_irqs\""
 stall_until "$other and .fields.kind == \"normal\"" without_irqs expedite_and_pause
-has "$json" "$other and .fields.kind == \"expedited\""
+expedited="$other and .fields.kind == \"expedited\""
+holds "$json" "$expedited" || stall_until "$expedited" without_irqs expedite_and_pause
 verdict "a stall that another CPU detects has the stack of the CPU whose interrupts are off"
 
 # The other CPU sleeps, but may still happen to notice first.

@@ -14,14 +14,19 @@ play() {
 	)
 }
 
+# A slow guest may say so at any time, even between the reads of two logs that should agree.
+without_slowness() {
+	sed -E '/NMI handler .* took too long|hrtimer: interrupt took/d'
+}
+
 # logged: the kernel's own log, as "<PRIORITY>[TIME] TEXT". A tab is shown as tracectl shows it.
 logged() {
-	dmesg --syslog --raw | sed 's/\t/\\t/g'
+	dmesg --syslog --raw | without_slowness | sed 's/\t/\\t/g'
 }
 
 # recorded [OPTION...]: the channel in the same form. Any other line stays as it is.
 recorded() {
-	tracectl dump kmsg --time dmesg "$@" | awk '
+	tracectl dump kmsg --time dmesg "$@" | without_slowness | awk '
 	BEGIN {
 		n = split("emerg alert crit err warn notice info debug", names)
 		while (n--)
@@ -49,10 +54,9 @@ same() {
 	cmp -s "$1" "$2" || complain "$(diff "$1" "$2" | head -n 20)"
 }
 
-# told [OPTION...]: the channel's lines without their times and process ids. A slow guest may remark
-# on its NMI handler, and that is left out.
+# told [OPTION...]: the channel's lines without their times and process ids.
 told() {
-	tracectl dump kmsg "$@" | sed -E '/^#|NMI handler .* took too long/d
+	tracectl dump kmsg "$@" | without_slowness | sed -E '/^#/d
 		s/^\[[ 0-9.]*\] //; s/-[0-9]+ (\[[a-z]+\] )?kmsg / \1/'
 }
 
